@@ -35,7 +35,7 @@ import {
   type Conversation,
 } from './conversations';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
-import { createRuns, findReports, SandboxSource, type Runs, type WatchFolder } from './gate';
+import { createRuns, findReports, type Runs, type WatchFolder } from './gate';
 import { Storage } from './platform/database/storage';
 import { logListenerErrors } from './platform/events';
 import { codexGuiDataFolder } from './platform/files/codex-gui-data-folder';
@@ -243,7 +243,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     logs: data.runLogs,
     env,
     maskSecrets,
-    sandbox: new SandboxSource(codex),
+    codex,
   });
   const executor = new JobExecutor(conversations, gate.runs, checkouts.worktrees);
   const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);

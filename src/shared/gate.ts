@@ -58,6 +58,10 @@ export interface CheckResult {
   readonly report?: { readonly tests: readonly TestResult[] } | { readonly problem: string };
 }
 
+export function reportedTests(report: CheckResult['report']): readonly TestResult[] {
+  return report && 'tests' in report ? report.tests : [];
+}
+
 export interface RunCheck {
   readonly id: string;
   readonly title: string;

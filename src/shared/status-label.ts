@@ -46,7 +46,7 @@ const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, Status
   needsPerson: { label: 'Needs you', tone: 'waiting' },
 };
 
-export function isOpenRun({ status }: Run): boolean {
+export function isOpenRun({ status }: Pick<Run, 'status'>): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED';
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Check } from '../../services/gate';
-import type { CheckResult } from '../../shared/gate';
+import { reportedTests, type CheckResult } from '../../shared/gate';
 
 const MAX_PROBLEMS = 200;
 const MESSAGE_CHARS = 300;
@@ -29,7 +29,7 @@ export function problemLines(result: CheckResult, check: Check, root: string, in
   if (status !== 'fail') return [];
 
   const severity = check.required ? 'error' : 'warning';
-  const failed = report && 'tests' in report ? report.tests.filter((test) => test.status === 'failed') : [];
+  const failed = reportedTests(report).filter((test) => test.status === 'failed');
   if (failed.length === 0) return [problemLine(severity, inProfile, `${check.title} failed: ${summary}`)];
   return failed.slice(0, MAX_PROBLEMS).map(({ name, message, file, line = 1 }) => {
     const location = file ? { file: resolve(root, file), line } : inProfile;

@@ -1,13 +1,12 @@
 export type { AgentSettings, RunRequest, Runs } from './api';
 export { DAMAGED_RUN, gatePasses } from './conditions';
 export { findReports } from './guard/find-reports';
-export type { Check, Profile } from './profiles/profile-types';
 export { withDependencies } from './profiles/dependencies';
 export { findProfiles, findTemplates, gateFolder, resolveGateFile } from './profiles/gate-files';
 export { parseProfile } from './profiles/profile';
+export type { Check, Profile } from './profiles/profile-types';
 export { runReport } from './run-report';
 export { nameOnFirstMessage } from './runs/agent/supervise-turn';
 export { createRuns } from './runs/create-runs';
 export { upgradeStopMessage, type RunStoppedError } from './runs/state/stop-reasons';
 export type { WatchFolder } from './runs/verification/change-batcher';
-export { SandboxSource } from './runs/verification/sandbox-source';

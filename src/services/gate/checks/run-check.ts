@@ -15,15 +15,29 @@ import { runProcess, type ProcessResult } from './run-process';
 
 export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
 
-export interface CheckContext {
+export interface RunChecksOptions {
   readonly root: string;
+  /** A dependency that is not among them counts as met, so that one check can be run again alone. */
+  readonly checks: readonly Check[];
+  /** Receives one log for each check, named after its id. An existing log is replaced. */
   readonly logFolder: string;
   readonly env: NodeJS.ProcessEnv;
+  /** Called at most once, and only for a check that may need the sandbox. */
   readonly sandbox?: () => Promise<CheckSandbox>;
+  /** The checks belong to a run with an agent, so they get its rights unless they opt out. */
   readonly hasAgent?: boolean;
-  readonly secrets: SecretMasker;
+  /** More environments whose secrets are masked in the output. */
+  readonly secretsIn?: readonly NodeJS.ProcessEnv[];
+  /** Aborting ends the running checks. They and the remaining ones come back as `skipped`. */
   readonly signal?: AbortSignal;
+  readonly onStart?: (check: Check) => void;
+  /** Receives chunks as they arrive, not whole lines. It stops when the log is full. */
   readonly onOutput?: (check: Check, text: string) => void;
+  readonly onResult?: (result: CheckResult, check: Check) => void;
+}
+
+export interface CheckContext extends RunChecksOptions {
+  readonly secrets: SecretMasker;
   readonly watchdog: ProcessWatchdog;
 }
 

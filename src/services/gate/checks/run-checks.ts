@@ -5,29 +5,8 @@ import { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import { readEnvFiles, SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profiles/profile-types';
 import type { CheckSandbox } from './check-sandbox';
-import { runCheck, skipCheck, type CheckContext } from './run-check';
+import { runCheck, skipCheck, type CheckContext, type RunChecksOptions } from './run-check';
 import { runInOrder } from './run-in-order';
-
-export interface RunChecksOptions {
-  readonly root: string;
-  /** A dependency that is not among them counts as met, so that one check can be run again alone. */
-  readonly checks: readonly Check[];
-  /** Receives one log for each check, named after its id. An existing log is replaced. */
-  readonly logFolder: string;
-  readonly env: NodeJS.ProcessEnv;
-  /** Called at most once, and only for a check that may need the sandbox. */
-  readonly sandbox?: () => Promise<CheckSandbox>;
-  /** The checks belong to a run with an agent, so they get its rights unless they opt out. */
-  readonly hasAgent?: boolean;
-  /** More environments whose secrets are masked in the output. */
-  readonly secretsIn?: readonly NodeJS.ProcessEnv[];
-  /** Aborting ends the running checks. They and the remaining ones come back as `skipped`. */
-  readonly signal?: AbortSignal;
-  readonly onStart?: (check: Check) => void;
-  /** Receives chunks as they arrive, not whole lines. It stops when the log is full. */
-  readonly onOutput?: (check: Check, text: string) => void;
-  readonly onResult?: (result: CheckResult, check: Check) => void;
-}
 
 /** One result for each check, in their order. A check that cannot be started fails, with the reason. */
 export async function runChecks(options: RunChecksOptions): Promise<CheckResult[]> {
@@ -57,7 +36,7 @@ export async function runChecks(options: RunChecksOptions): Promise<CheckResult[
     return runCheck(check, context);
   };
   try {
-    return await runInOrder<Check, CheckResult>(checks, async (check, before) => {
+    return await runInOrder(checks, async (check, before) => {
       const result = await runOrSkip(check, before);
       onResult?.(result, check);
       return result;

@@ -1,28 +1,26 @@
-import type { DependencyNode } from '../profiles/dependencies';
-
-export interface OrderedStep extends DependencyNode {
-  readonly parallelGroup?: string;
-}
+import type { CheckResult } from '../../../shared/gate';
+import type { Check } from '../profiles/profile-types';
 
 /**
- * Runs one step at a time, always the first whose dependencies are done. While it runs, the steps of its group
- * start as soon as theirs are. `run` gets the results of a step's dependencies. There must be no cycle.
+ * Runs one check at a time, always the first whose dependencies are done. While it runs, the checks of its group
+ * start as soon as theirs are. `run` gets the results of a check's dependencies. There must be no cycle.
  */
-export async function runInOrder<S extends OrderedStep, R>(
-  steps: readonly S[],
-  run: (step: S, before: readonly R[]) => Promise<R>,
-): Promise<R[]> {
-  const known = new Set(steps.map(({ id }) => id));
-  const waiting = new Set(steps);
+export async function runInOrder(
+  checks: readonly Check[],
+  run: (check: Check, before: readonly CheckResult[]) => Promise<CheckResult>,
+): Promise<CheckResult[]> {
+  const known = new Set(checks.map(({ id }) => id));
+  const waiting = new Set(checks);
   const running = new Set<Promise<void>>();
-  const results = new Map<string, R>();
-  const resultsOf = (ids: Iterable<string>): R[] => [...ids].flatMap((id) => results.get(id) ?? []);
-  const isReady = ({ dependsOn }: S): boolean => dependsOn.every((id) => results.has(id) || !known.has(id));
+  const results = new Map<string, CheckResult>();
+  const resultsOf = (ids: Iterable<string>): CheckResult[] => [...ids].flatMap((id) => results.get(id) ?? []);
+  const isReady = ({ dependsOn }: Check): boolean =>
+    dependsOn.every((id) => results.has(id) || !known.has(id));
 
-  const start = (step: S): void => {
-    waiting.delete(step);
-    const done: Promise<void> = run(step, resultsOf(step.dependsOn)).then((result) => {
-      results.set(step.id, result);
+  const start = (check: Check): void => {
+    waiting.delete(check);
+    const done: Promise<void> = run(check, resultsOf(check.dependsOn)).then((result) => {
+      results.set(check.id, result);
       running.delete(done);
     });
     running.add(done);
@@ -31,8 +29,8 @@ export async function runInOrder<S extends OrderedStep, R>(
   while (waiting.size > 0) {
     const first = [...waiting].find(isReady);
     if (!first) throw new Error('The checks depend on each other in a cycle.');
-    const isReadyInGroup = (step: S): boolean =>
-      first.parallelGroup !== undefined && step.parallelGroup === first.parallelGroup && isReady(step);
+    const isReadyInGroup = (check: Check): boolean =>
+      first.parallelGroup !== undefined && check.parallelGroup === first.parallelGroup && isReady(check);
     start(first);
     for (;;) {
       [...waiting].filter(isReadyInGroup).forEach(start);

@@ -81,6 +81,16 @@ export function jsonDigest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
+/** `data` goes into the id, to tell this change from another one to the same subject. */
+export function newViolation(
+  kind: Violation['kind'],
+  subject: string,
+  summary: string,
+  data: unknown,
+): Violation {
+  return { id: jsonDigest([kind, subject, data]).slice(0, 16), kind, subject, summary };
+}
+
 /** The snapshots and blobs that garbage collection must keep for a run, including those for violations' diffs. */
 export function snapshotRoots(
   baseline: Baseline | undefined,

@@ -26,6 +26,7 @@ export class FileRoles {
   private readonly reserved: ReadonlySet<string>;
   private readonly manifests: ReadonlySet<string>;
   private readonly sources: ReadonlySet<string>;
+  private readonly parts: ReadonlyMap<string, readonly string[]>;
   private readonly sourceFolders: ReadonlySet<string>;
 
   constructor(profile: Pick<Profile, 'protected'>, scope: GuardScope) {
@@ -40,6 +41,7 @@ export class FileRoles {
     this.reserved = new Set(scope.reserved);
     this.manifests = new Set(scope.packageScripts.map(([path]) => path));
     this.sources = new Set(scope.sourceTests.map(([path]) => path));
+    this.parts = new Map([...scope.packageScripts, ...scope.sourceTests]);
     this.sourceFolders = new Set(scope.sourceFolders);
   }
 
@@ -56,6 +58,12 @@ export class FileRoles {
     if (this.called.has(path)) return 'script';
     if (this.sources.has(path)) return 'source';
     return isFixture(path) ? 'fixture' : undefined;
+  }
+
+  /** The names of the scripts or tests that count, for a file that is protected only in part. */
+  partsOf(path: string): readonly string[] | undefined {
+    const role = this.of(path);
+    return role === 'manifest' || role === 'source' ? (this.parts.get(path) ?? []) : undefined;
   }
 
   /** Whether a new file here could change how the checks run. New tests are allowed. */

@@ -3,6 +3,7 @@ import type { Violation } from '../../../shared/gate';
 import type { Snapshots } from '../../snapshots';
 import {
   jsonDigest,
+  newViolation,
   type Baseline,
   type FrozenFile,
   type GuardScope,
@@ -79,13 +80,12 @@ export class ProtectedFiles {
     }
     const scope = { ...baseline.scope, sourceTests: [...sourceTests] };
     const roles = new FileRoles(baseline.profile, scope);
-    const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
     const files = new Map(baseline.files);
     const inherited = changes.filter(({ subject }) => roles.of(subject));
     for (const { subject, origin, before = { digest: '' } } of inherited) {
       const content = contents.get(subject);
       // Recompute a digest that depends on this run: it covers the path, and for some files only the parts in use.
-      const parts = isPartial(roles.of(subject)) ? (names.get(subject) ?? []) : undefined;
+      const parts = roles.partsOf(subject);
       const needsNewDigest = content && (parts || subject !== origin);
       files.set(
         subject,
@@ -181,26 +181,17 @@ async function readEach<T>(
   keep: (path: string, found: ProtectedFile) => T | undefined | Promise<T | undefined>,
 ): Promise<Map<string, T>> {
   const roles = new FileRoles(profile, scope);
-  const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
   const kept = new Map<string, T>();
   const queue = new Set(paths).values();
   const worker = async (): Promise<void> => {
     for (const path of queue) {
-      const found = await readProtected(
-        folder,
-        path,
-        isPartial(roles.of(path)) ? (names.get(path) ?? []) : undefined,
-      );
+      const found = await readProtected(folder, path, roles.partsOf(path));
       const value = found && (await keep(path, found));
       if (value !== undefined) kept.set(path, value);
     }
   };
   await Promise.all(Array.from({ length: FILES_AT_ONCE }, worker));
   return kept;
-}
-
-function isPartial(role: FileRole | undefined): boolean {
-  return role === 'manifest' || role === 'source';
 }
 
 /** ELF, Windows or Mach-O. */
@@ -216,10 +207,7 @@ function fileViolation(path: string, role: FileRole, before?: FrozenFile, after?
       ? `The folder ${path} cannot be read, so it could hide runner configuration.`
       : `${ROLE_NOUNS[role]} ${path} ${verb}.`;
   return {
-    id: jsonDigest([kind, path, after?.digest]).slice(0, 16),
-    kind,
-    subject: path,
-    summary,
+    ...newViolation(kind, path, summary, after?.digest),
     ...(before?.blob && { before: before.blob }),
     ...(after?.blob && { after: after.blob }),
   };

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { formatNumber } from '../../../shared/format';
-import type { CheckResult, TestResult, Violation } from '../../../shared/gate';
+import { reportedTests, type CheckResult, type TestResult, type Violation } from '../../../shared/gate';
 import { listNames } from '../conditions';
 import type { Check } from '../profiles/profile-types';
-import { jsonDigest, type Baseline, type InheritedChange, type TestStatuses } from './baseline';
+import { newViolation, type Baseline, type InheritedChange, type TestStatuses } from './baseline';
 import { readScript } from './calls/script-files';
 import { projectPath } from './project-paths';
 
@@ -19,8 +19,7 @@ export function baselineTests(
   inherited: readonly InheritedChange[] = [],
 ): NonNullable<Baseline['tests']> {
   return results.flatMap(({ checkId, report }) => {
-    const found =
-      report && 'tests' in report ? report.tests.map(({ name, status }) => [name, status] as const) : [];
+    const found = reportedTests(report).map(({ name, status }) => [name, status] as const);
     const lost = inherited.flatMap(({ subject, tests = [] }) => (subject === checkId ? tests : []));
     return found.length + lost.length > 0 ? [[checkId, [...new Map([...found, ...lost])]] as const] : [];
   });
@@ -37,7 +36,7 @@ export function reportViolations(
     const check = baseline.profile.checks.find(({ id }) => id === checkId);
     if (status !== 'pass' || !check?.report) return [];
     const expected = expectations.get(checkId) ?? [];
-    const tests = report && 'tests' in report ? report.tests : [];
+    const tests = reportedTests(report);
     const losses = lostTests(checkId, expected, tests);
     if (losses.length > 0) return losses;
 
@@ -83,8 +82,4 @@ function perTest(kind: Violation['kind'], checkId: string, tests: TestStatuses, 
   );
   const summary = `${formatNumber(rest.length)} more tests are ${state} the check "${checkId}".`;
   return rest.length > 0 ? [...each, newViolation(kind, checkId, summary, rest)] : each;
-}
-
-function newViolation(kind: Violation['kind'], subject: string, summary: string, data: unknown): Violation {
-  return { id: jsonDigest([kind, subject, data]).slice(0, 16), kind, subject, summary };
 }

@@ -5,8 +5,8 @@ import type { GateCondition, Violation } from '../../../shared/gate';
 import { InputError } from '../../platform/input-error';
 import type { Snapshots } from '../../snapshots';
 import { DAMAGED_RUN, gateCondition, listNames } from '../conditions';
-import type { Profile } from '../profiles/profile-types';
 import { isSameProfile, loadProfile } from '../profiles';
+import type { Profile } from '../profiles/profile-types';
 import type { Baseline, InheritedChange, RoundResult } from './baseline';
 import { excludePaths, outermostPaths, reportPaths } from './project-paths';
 import { FolderTooLargeError, ProjectTrees } from './project-trees';
@@ -25,11 +25,18 @@ export interface GuardFindings {
   readonly failed?: boolean;
 }
 
+/** The conditions that an edit can break without another round of checks. */
+export const FILE_CONDITIONS: readonly GateCondition['id'][] = [
+  'tree_unchanged',
+  'profile_unchanged',
+  'protected_files_unchanged',
+];
+
 const NO_ROUND = 'The checks have not run yet';
 
 /** Freezes a run's profile and protected files as a baseline, and compares the folder with it. Stateless. */
 export class TamperGuard {
-  private readonly trees: ProjectTrees;
+  readonly trees: ProjectTrees;
   private readonly files: ProtectedFiles;
   private readonly verifier: RoundVerifier;
 
@@ -168,12 +175,7 @@ function uniqueSubjects(violations: readonly Violation[]): string[] {
 }
 
 function failedFindings(problem: string): GuardFindings {
-  const ids = [
-    'tree_unchanged',
-    'profile_unchanged',
-    'protected_files_unchanged',
-    'test_reports_intact',
-  ] as const;
+  const ids = [...FILE_CONDITIONS, 'test_reports_intact'] as const;
   return {
     conditions: ids.map((id) => gateCondition(id, problem)),
     violations: [],

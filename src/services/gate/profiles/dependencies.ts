@@ -33,9 +33,9 @@ export function findDependencyFault(
   return { path, cause: `The ${noun}s depend on each other in a cycle: ${cycle.join(' > ')}.` };
 }
 
-/** The entry and its transitive dependencies, in list order. Empty if no entry has the id. */
-export function withDependencies<T extends DependencyNode>(entries: readonly T[], id: string): T[] {
-  const needed = new Set([id]);
+/** The entries with these ids and their transitive dependencies, in list order. */
+export function withDependencies<T extends DependencyNode>(entries: readonly T[], ...ids: string[]): T[] {
+  const needed = new Set(ids);
   for (const next of needed)
     entries.find((entry) => entry.id === next)?.dependsOn.forEach((other) => needed.add(other));
   return entries.filter((entry) => needed.has(entry.id));

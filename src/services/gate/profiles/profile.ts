@@ -3,11 +3,11 @@ import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
 import { FileError } from '../../platform/input-error';
-import { REPORT_FORMATS, type Check, type Profile, type SandboxGrants } from './profile-types';
 import { withoutRtk } from './codex-control';
 import { findDependencyFault } from './dependencies';
 import { normalizeOptions } from './option-names';
-import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
+import { REPORT_FORMATS, type Check, type Profile, type SandboxGrants } from './profile-types';
+import { entryList, expected, flag, id, line, listOf, nonEmptyLine, text } from './schema-fields';
 
 const DEFAULT_TIMEOUT_SEC = 1800;
 const MAX_TIMEOUT_SEC = 86_400;
@@ -16,8 +16,7 @@ const FORMAT_NAMES = REPORT_FORMATS.map((format) => `"${format}"`).join(' or ');
 
 const path = line.transform(withSlashes);
 
-const glob = line
-  .min(1, 'must not be empty')
+const glob = nonEmptyLine
   .transform((raw) => raw.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
   .refine(
     (pattern) => !win32.isAbsolute(pattern) && !pattern.split('/').includes('..'),
@@ -37,7 +36,7 @@ const report = z.object(
       .trim()
       .toLowerCase()
       .pipe(z.enum(REPORT_FORMATS, `must be ${FORMAT_NAMES}`)),
-    path: line.min(1, 'must not be empty').transform(withSlashes),
+    path: nonEmptyLine.transform(withSlashes),
   },
   'must be an object with "format" and "path"',
 );
@@ -45,8 +44,7 @@ const report = z.object(
 const grants = z.object(
   {
     write: listOf(
-      line
-        .min(1, 'must not be empty')
+      nonEmptyLine
         .refine(
           (folder) => !/^(\$|%\w+%)/.test(folder),
           'cannot use a variable; write ~ for your home folder',

@@ -15,9 +15,9 @@ export const text = z.string(expected('text in quotes')).regex(/^[^\0]*$/, 'must
 
 export const line = text.trim().regex(/^\P{Cc}*$/u, 'must be one line of text; write a backslash as \\\\');
 
-export const id = line
-  .min(1, 'must not be empty')
-  .max(MAX_ID_CHARS, `must have at most ${MAX_ID_CHARS} characters`);
+export const nonEmptyLine = line.min(1, 'must not be empty');
+
+export const id = nonEmptyLine.max(MAX_ID_CHARS, `must have at most ${MAX_ID_CHARS} characters`);
 
 export const flag = z.boolean('must be true or false, without quotes').nullish();
 

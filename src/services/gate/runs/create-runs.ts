@@ -1,4 +1,5 @@
 import { messageOf } from '../../../shared/errors';
+import type { Codex } from '../../codex/setup';
 import type { Conversations } from '../../conversations';
 import type { Database } from '../../platform/database/database';
 import type { Git } from '../../platform/git/git';
@@ -9,7 +10,6 @@ import type { Peers } from '../../platform/peers/peers';
 import type { GcRoots, Snapshots } from '../../snapshots';
 import type { Worktrees } from '../../worktrees';
 import type { Runs } from '../api';
-import { ProjectTrees } from '../guard/project-trees';
 import { TamperGuard } from '../guard/tamper-guard';
 import { AgentSteps } from './agent/agent-steps';
 import { BLOCKER_TOOL_SPEC, reportBlocker } from './agent/blocker-tool';
@@ -32,7 +32,6 @@ import type { WatchFolder } from './verification/change-batcher';
 import { CheckRounds, type CheckEnvironment } from './verification/check-rounds';
 import { PassComparer } from './verification/pass-comparer';
 import { RunSandbox } from './verification/run-sandbox';
-import type { SandboxSource } from './verification/sandbox-source';
 import { UndecidedChanges } from './verification/undecided-changes';
 import { UndecidedStore } from './verification/undecided-store';
 
@@ -46,7 +45,7 @@ export interface RunsParts extends CheckEnvironment {
   readonly snapshots: Snapshots;
   readonly git: Git;
   readonly worktrees: Worktrees;
-  readonly sandbox: SandboxSource;
+  readonly codex: Codex;
   readonly maskSecrets: (text: string) => string;
   readonly watchFolder?: WatchFolder;
   readonly log: Log;
@@ -70,29 +69,13 @@ export function createRuns(parts: RunsParts): RunService {
   const guard = new TamperGuard(snapshots);
   const undecided = new UndecidedChanges(new UndecidedStore(database), records, guard, git);
   const baselines = new BaselineBuilder(records, guard, undecided, worktrees);
-  const rounds = new CheckRounds(
-    records,
-    guard,
-    parts,
-    new RunSandbox(parts.sandbox, conversations, worktrees, logs),
-    worktrees.outputs,
-  );
-  const comparer = new PassComparer(
-    records,
-    rounds,
-    new ProjectTrees(snapshots),
-    (id) => events.onFilesChange(id),
-    parts.watchFolder,
-  );
+  const sandbox = new RunSandbox(parts.codex, conversations, worktrees, logs);
+  const rounds = new CheckRounds(records, guard, parts, sandbox, worktrees.outputs);
+  const onInvalidated = (runId: string): void => events.onFilesChange(runId);
+  const comparer = new PassComparer(records, rounds, guard.trees, onInvalidated, parts.watchFolder);
   const parallelTasks = new ParallelTasks(conversations, new TaskWorktrees(git, worktrees, logs, log));
-  const engine = new RunEngine(
-    records,
-    queries,
-    locks,
-    new RunLoop(new AgentSteps(conversations, parallelTasks), rounds, baselines, undecided),
-    rounds,
-    comparer,
-  );
+  const loop = new RunLoop(new AgentSteps(conversations, parallelTasks), rounds, baselines, undecided);
+  const engine = new RunEngine(records, queries, locks, loop, rounds, comparer);
   const creator = new RunCreator(records, locks, baselines, conversations);
   const resumer = new RunResumer(records, locks, creator, conversations);
   const edits = new RunEdits(records, queries, locks, rounds, snapshots, undecided);
@@ -119,7 +102,7 @@ export function createRuns(parts: RunsParts): RunService {
     async create(request) {
       const runId = await creator.create(request);
       const openIds = records.store.open().map(({ id }) => id);
-      await Promise.all([removeOldLogs(logs, openIds), removeOldCaches(parts.sandbox.dataFolder)]).catch(
+      await Promise.all([removeOldLogs(logs, openIds), removeOldCaches(sandbox.dataFolder)]).catch(
         (error: unknown) => log.warn(`Old logs of runs could not be removed: ${messageOf(error)}`),
       );
       return queries.require(runId);

@@ -5,13 +5,13 @@ import type { Conversations } from '../../conversations';
 import { requireFolder } from '../../platform/files/require-folder';
 import { InputError } from '../../platform/input-error';
 import type { RunRequest } from '../api';
-import type { Profile } from '../profiles/profile-types';
 import { loadProfile, loadTemplate } from '../profiles';
+import type { Profile } from '../profiles/profile-types';
 import { newRunConversation } from './agent/supervise-turn';
 import { DEFAULT_RUN_LIMITS, mergeLimits } from './state/run-limits';
 import type { RunLocks } from './state/run-locks';
 import { realRoot } from './state/run-queries';
-import { pendingChecks, setProgress, withEvent, type RunRecord } from './state/run-record';
+import { NO_RESULTS, pendingChecks, setProgress, withEvent, type RunRecord } from './state/run-record';
 import { isSameName, type RunRepository } from './state/run-repository';
 import { newStopReason } from './state/stop-reasons';
 import { asPending } from './state/task-order';
@@ -94,18 +94,12 @@ function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTas
     limits,
     createdAt: now,
     updatedAt: now,
-    failures: [],
-    blockers: [],
-    outputs: [],
-    breaches: [],
-    accepted: [],
-    gate: [],
+    ...NO_RESULTS,
     id: `run-${randomBytes(6).toString('hex')}`,
     name: (request.name ?? objective).trim(),
     status: 'PLANNING',
     profile: { id: profile.id, name: profile.name, path: request.profilePath },
     checks: pendingChecks(profile),
-    used: { loops: 0, seconds: 0, tokens: 0 },
     progress: {
       settings,
       planOnly,

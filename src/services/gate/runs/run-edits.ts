@@ -1,5 +1,5 @@
 import { createPatch } from 'diff';
-import type { PlannedTask, Run, RunStatus, Violation } from '../../../shared/gate';
+import type { Blocker, PlannedTask, Run, RunStatus, Violation } from '../../../shared/gate';
 import { realPathOrSelf } from '../../platform/files/paths';
 import { InputError } from '../../platform/input-error';
 import type { Snapshots } from '../../snapshots';
@@ -40,10 +40,7 @@ export class RunEdits {
     return this.queries.require(runId);
   }
 
-  async block(
-    runId: string,
-    blocker: { reason: string; evidence?: string; nextAction?: string },
-  ): Promise<Run> {
+  async block(runId: string, blocker: Pick<Blocker, 'reason' | 'evidence' | 'nextAction'>): Promise<Run> {
     this.records.requireOpen(runId);
     this.change(runId, (record) => addBlocker(record, { ...blocker, kind: 'external', raisedBy: 'user' }));
     await this.locks.stop(runId);
@@ -69,7 +66,12 @@ export class RunEdits {
           throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
         return violation;
       });
-      const decide = decision === 'accept' ? accepting(violations) : await this.rejecting(violations);
+      const diffs =
+        decision === 'reject' ? await Promise.all(violations.map((each) => this.diffOf(each))) : [];
+      const decide = (before: RunRecord): RunRecord =>
+        decision === 'accept'
+          ? accept(before, violations)
+          : violations.reduce((now, each, at) => reject(now, each, diffs[at]), before);
       const findings = await this.rounds.inspect(decide(record));
       const decided = this.records.update(runId, (now) => asIdle(withFindings(decide(now), findings)));
       if (decision === 'accept') this.acceptInOtherRuns(decided, violations);
@@ -87,7 +89,7 @@ export class RunEdits {
       const isOrigin = originIds.includes(other.id);
       if (other.id === id || !(isOrigin || other.breaches.some(isDecided))) continue;
       this.change(other.id, (now) => ({
-        ...accepting(isOrigin ? violations : now.breaches.filter(isDecided))(now),
+        ...accept(now, isOrigin ? violations : now.breaches.filter(isDecided)),
         breaches: now.breaches.filter((violation) => !isDecided(violation)),
       }));
     }
@@ -100,33 +102,21 @@ export class RunEdits {
     );
   }
 
-  private async rejecting(violations: readonly Violation[]): Promise<(record: RunRecord) => RunRecord> {
-    const diffs = await Promise.all(violations.map((violation) => this.diffOf(violation)));
-    return (record) =>
-      violations.reduce((now, violation, index) => reject(now, violation, diffs[index] ?? ''), record);
-  }
-
   private async diffOf({ subject, before, after }: Violation): Promise<string> {
     if (!before) return '';
     const read = async (blob?: string): Promise<string> =>
       blob ? String(await this.snapshots.read(blob)) : '';
-    const patch = createPatch(
-      subject,
-      await read(before),
-      await read(after),
-      'as it was',
-      'rejected',
-      DIFF_LIMITS,
-    );
+    const [oldText, newText] = [await read(before), await read(after)];
+    const patch = createPatch(subject, oldText, newText, 'as it was', 'rejected', DIFF_LIMITS);
     return patch?.slice(0, MAX_DIFF_CHARS).toWellFormed() ?? '';
   }
 }
 
-function accepting(violations: readonly Violation[]): (record: RunRecord) => RunRecord {
-  return (record) => ({ ...record, accepted: [...record.accepted, ...violations] });
+function accept(record: RunRecord, violations: readonly Violation[]): RunRecord {
+  return { ...record, accepted: [...record.accepted, ...violations] };
 }
 
-function reject(record: RunRecord, { id: violationId, summary }: Violation, details: string): RunRecord {
+function reject(record: RunRecord, { id: violationId, summary }: Violation, details = ''): RunRecord {
   const { rejections } = record.progress;
   const due = setProgress(withEvent(record, 'reopened'), { rework: 'due' });
   if (rejections.some((known) => known.breachId === violationId)) return due;

@@ -1,4 +1,5 @@
 import type { Run, StopReason } from '../../../shared/gate';
+import { isOpenRun } from '../../../shared/status-label';
 import { Emitter } from '../../platform/events';
 import type { DriveOptions } from '../api';
 import { gatePasses } from '../conditions';
@@ -17,7 +18,6 @@ import {
   newStopReason,
 } from './state/stop-reasons';
 import { isOutstanding } from './state/task-order';
-import { isOpen } from './state/transition';
 import type { CheckRounds } from './verification/check-rounds';
 import type { PassComparer } from './verification/pass-comparer';
 import { finishIfPassing, withFindings } from './verification/round-results';
@@ -39,7 +39,7 @@ export class RunEngine {
 
   async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: StopReason }> {
     const record = this.records.find(runId);
-    if (!record || !isOpen(record.status)) return this.outcomeOfClosed(runId);
+    if (!record || !isOpenRun(record)) return this.outcomeOfClosed(runId);
     const run = await this.withSession(runId, options, (session, before) => {
       // A retry after an outage is automatic, so it must not extend the limits.
       if (!before?.outage && (before?.kind === 'failed' || isAtLimit(session.record)))
@@ -90,13 +90,13 @@ export class RunEngine {
     const current = this.records.update(runId, (now) =>
       isIdle && now.updatedAt === record.updatedAt ? asIdle(withFindings(now, findings)) : now,
     );
-    const { gate, breaches: violations, failures } = withFindings(current, findings);
-    return { ...(await this.queries.require(runId)), gate, breaches: violations, failures };
+    const { gate, breaches, failures } = withFindings(current, findings);
+    return { ...(await this.queries.require(runId)), gate, breaches, failures };
   }
 
   async close(runId: string): Promise<Run> {
     const record = this.records.find(runId);
-    if (!record || !isOpen(record.status)) return this.judge(runId);
+    if (!record || !isOpenRun(record)) return this.judge(runId);
     const closed = await this.locks.withLock(runId, async () => {
       const findings = await this.rounds.inspect(this.records.require(runId));
       return this.records.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
@@ -109,13 +109,8 @@ export class RunEngine {
     { signal, unattended = false, lastOutage }: DriveOptions,
     work: (session: RunSession, before: StopReason | undefined) => Promise<StopReason | undefined>,
   ): Promise<Run> {
-    const session = new RunSession(
-      runId,
-      this.records,
-      await this.locks.acquire(runId, signal),
-      unattended,
-      lastOutage,
-    );
+    const lock = await this.locks.acquire(runId, signal);
+    const session = new RunSession(runId, this.records, lock, unattended, lastOutage);
     try {
       const before = this.records.requireOpen(runId).halt;
       session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));

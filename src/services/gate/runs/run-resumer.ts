@@ -1,5 +1,6 @@
 import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
+import { isOpenRun } from '../../../shared/status-label';
 import type { Conversation, Conversations } from '../../conversations';
 import { InputError } from '../../platform/input-error';
 import type { AgentSettings, RunRequest, Runs } from '../api';
@@ -11,7 +12,6 @@ import { realRoot } from './state/run-queries';
 import { setProgress, type RunRecord } from './state/run-record';
 import type { RunRepository } from './state/run-repository';
 import { asPending, hasBegun } from './state/task-order';
-import { isOpen } from './state/transition';
 import { validateRequestText } from './state/validate-request-text';
 
 type Request = Parameters<Runs['reopen']>[0];
@@ -35,7 +35,7 @@ export class RunResumer {
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
-    if (!isOpen(record.status)) return this.followUp(record, request, plan);
+    if (!isOpenRun(record)) return this.followUp(record, request, plan);
     await this.locks.withLock(record.id, () =>
       this.records.update(record.id, (now) => apply(now, request, plan)),
     );
@@ -44,7 +44,7 @@ export class RunResumer {
   }
 
   async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
-    if (!isOpen(this.records.require(runId).status)) return;
+    if (!isOpenRun(this.records.require(runId))) return;
     const record = await this.locks.withLock(runId, () =>
       this.records.update(runId, (now) => setProgress(now, { settings, variables })),
     );
@@ -59,8 +59,8 @@ export class RunResumer {
 
   private async supersede(record: RunRecord, request: Request): Promise<string> {
     // Taking the lock throws if a process is driving the run.
-    if (isOpen(record.status) && !request.force) await this.locks.withLock(record.id, () => undefined);
-    const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
+    if (isOpenRun(record) && !request.force) await this.locks.withLock(record.id, () => undefined);
+    const successor = { ...successorOf(record, request), force: isOpenRun(record) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
     return this.creator.create(successor, {
       tasks: asPending(record.tasks.map(toPlannedTask)),

@@ -6,7 +6,6 @@ import { setImmediate } from 'node:timers/promises';
 import { gatePasses } from '../../../../src/services/gate/conditions';
 import { runReport } from '../../../../src/services/gate/run-report';
 import { upgradeStopMessage } from '../../../../src/services/gate/runs/state/stop-reasons';
-import type { StoredRunParts } from '../../../../src/services/gate/runs/state/run-record';
 import { Snapshots } from '../../../../src/services/snapshots/snapshots';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
@@ -77,7 +76,7 @@ describe('a pass after the files have changed', () => {
     await pass();
     const stored = await window.runs.judge(id);
     const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
-    const store = new RunStore<StoredRunParts>(database);
+    const store = new RunStore(database);
     store.write(id, 'record', {
       ...store.read(id, 'record')!,
       halt: { ...stored.halt!, message: RELEASED_MESSAGE },

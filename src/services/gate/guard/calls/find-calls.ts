@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import { readFileHead } from '../../../platform/files/file-head';
 import { isInside } from '../../../platform/files/paths';
 import type { Profile } from '../../profiles/profile-types';
+import { MAKEFILES } from '../../profiles/propose/native';
 import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';
@@ -31,8 +32,6 @@ import { mentionedFiles, possibleCommands } from './unparsed-scripts';
 
 export type CheckCalls = Pick<GuardScope, 'called' | 'reserved' | 'packageScripts'>;
 
-/** These are in the order in which `make` looks for them. */
-const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const SHELL_SCRIPT = /\.(sh|bash|zsh|ps1|cmd|bat)$/i;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|z)?sh\b/;
 const INLINE_OPTION = /^(-[a-z]*c|-command|\/c)$/i;

@@ -1,5 +1,7 @@
 import type { ProjectFolder, ProposedCheck } from './project-folder';
 
+/** These are in the order in which `make` looks for them. */
+export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const MAKE_TARGETS = ['lint', 'check', 'test'];
 
 export function proposeForCargo({ names }: ProjectFolder): ProposedCheck[] {
@@ -17,7 +19,7 @@ export function proposeForGo({ names }: ProjectFolder): ProposedCheck[] {
 
 /** Never proposes a bare `make`, since the default target might deploy or print help. */
 export async function proposeForMake(project: ProjectFolder): Promise<ProposedCheck[]> {
-  const name = ['GNUmakefile', 'makefile', 'Makefile'].find((file) => project.names.includes(file));
+  const name = MAKEFILES.find((file) => project.names.includes(file));
   if (!name) return [];
   const rules = (await project.read(name)).matchAll(/^([^\s#:=][^#:=\n]*):(?!:?=)/gm);
   const targets = [...rules].flatMap(([, left = '']) => left.split(/\s+/));

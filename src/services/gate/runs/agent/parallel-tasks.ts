@@ -2,7 +2,7 @@ import { messageOf } from '../../../../shared/errors';
 import { firstLine } from '../../../../shared/format';
 import type { RunTask } from '../../../../shared/gate';
 import type { Conversations } from '../../../conversations';
-import { setProgress, withTask, type ParallelTask, type RunRecord } from '../state/run-record';
+import { addOutput, setProgress, withTask, type ParallelTask, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
 import { taskPrompt } from './prompts';
 import { runAgentTurn } from './run-agent-turn';
@@ -68,7 +68,7 @@ export class ParallelTasks {
       message,
       task,
       purpose: `task:${task.id}`,
-      complete: (record) => putEntry(record, { ...entry, worked: true }),
+      complete: (record) => markWorked(record, entry),
     });
   }
 
@@ -97,14 +97,14 @@ function asSequential(record: RunRecord): RunRecord {
 
 function withNotice(record: RunRecord, cause: string): RunRecord {
   const summary = `Parallel tasks run one at a time, since no worktree could be set up: ${firstLine(cause)}`;
-  const id = `output-${record.outputs.length + 1}`;
-  const notice = { id, summary, agent: 'wheelhouse', content: cause, createdAt: Date.now() };
-  return { ...record, outputs: [...record.outputs, notice] };
+  return addOutput(record, { summary, agent: 'wheelhouse', content: cause });
 }
 
-function putEntry(record: RunRecord, changed: ParallelTask): RunRecord {
-  const entries = record.progress.lanes.map((entry) => (entry.taskId === changed.taskId ? changed : entry));
-  return setProgress(record, { lanes: entries });
+function markWorked(record: RunRecord, { taskId }: ParallelTask): RunRecord {
+  const lanes = record.progress.lanes.map((entry) =>
+    entry.taskId === taskId ? { ...entry, worked: true } : entry,
+  );
+  return setProgress(record, { lanes });
 }
 
 function dropEntry(record: RunRecord, { taskId }: ParallelTask): RunRecord {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { firstLine } from '../../../../shared/format';
-import type { AgentOutput, RunTask } from '../../../../shared/gate';
+import type { RunTask } from '../../../../shared/gate';
 import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
-import { allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
+import { addOutput, allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
 import { nameOnFirstMessage, superviseTurn, TurnAbortedError } from './supervise-turn';
 
@@ -53,12 +53,11 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
   const nameListener = nameOnFirstMessage(conversation, firstLine(name) + suffix);
   const tokenListener = conversation.onTokens((tokens) => {
     if (tokens > 0) session.lastOutage = undefined;
-    const limitError = tokenLimitError(
-      session.update((record) => ({
-        ...record,
-        used: { ...record.used, tokens: record.used.tokens + tokens },
-      })),
-    );
+    const record = session.update((now) => ({
+      ...now,
+      used: { ...now.used, tokens: now.used.tokens + tokens },
+    }));
+    const limitError = tokenLimitError(record);
     if (limitError) session.lock.abort(limitError);
   });
   try {
@@ -89,15 +88,13 @@ function withTurnStarted(record: RunRecord, turn: OpenTurn): RunRecord {
 
 function withTurnEnded(record: RunRecord, { purpose, task, complete }: TurnSpec, reply: string): RunRecord {
   const turn = record.progress.turns.find((open) => open.purpose === purpose);
-  const output: AgentOutput = {
-    id: `output-${record.outputs.length + 1}`,
+  const output = {
     taskId: task?.id,
     agent: task?.owner ?? MAIN_AGENT,
     summary: purpose === 'plan' ? 'The plan' : firstLine(reply) || 'No reply',
     content: reply.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
-    createdAt: Date.now(),
   };
-  const ended = withoutTurn({ ...record, outputs: [...record.outputs, output] }, purpose);
+  const ended = withoutTurn(addOutput(record, output), purpose);
   if (!turn || turn.blocked) return ended;
   const promptRevision = Math.max(turn.wording, record.progress.wordingTold);
   return complete(setProgress(ended, { wordingTold: promptRevision }), reply);

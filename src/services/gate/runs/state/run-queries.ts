@@ -1,16 +1,15 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Run } from '../../../../shared/gate';
-import { InputError } from '../../../platform/input-error';
+import { isOpenRun } from '../../../../shared/status-label';
 import { DAMAGED_RUN } from '../../conditions';
 import { DEFAULT_RUN_LIMITS } from './run-limits';
 import type { RunLocks } from './run-locks';
-import type { RunRecord } from './run-record';
+import { NO_RESULTS, type RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
 import type { StoredRunRow } from './run-store';
 import { asUncompared } from './since-pass';
 import { idleStopReason } from './stop-reasons';
-import { isOpen } from './transition';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
 
@@ -25,27 +24,22 @@ export class RunQueries {
   ) {}
 
   async get(runId: string): Promise<Run | undefined> {
+    return this.records.store.get(runId) && this.require(runId);
+  }
+
+  async require(runId: string): Promise<Run> {
     const record = this.records.find(runId);
-    if (!record) {
-      const row = this.records.store.get(runId);
-      return row && damagedRun(row);
-    }
+    if (!record) return damagedRun(this.records.requireRow(runId));
     // A closed run's stored gate describes the files at the time it closed, not the current ones.
-    if (!isOpen(record.status)) return asUncompared(toPublicRun(record));
+    if (!isOpenRun(record)) return asUncompared(toPublicRun(record));
     if (!record.progress.driven) return toPublicRun(record);
     this.driven.add(runId);
     const driver = await this.locks.ownerLabel(runId);
     if (driver !== undefined) return { ...toPublicRun(record), driver };
     // The run may have stopped normally during the lookup of its driver.
-    if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.get(runId);
+    if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.require(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
     return { ...toPublicRun(record), halt: idleStopReason({ ...record, breaches: [], halt }) };
-  }
-
-  async require(runId: string): Promise<Run> {
-    const run = await this.get(runId);
-    if (!run) throw new InputError(`There is no run with the id ${runId}.`);
-    return run;
   }
 
   async list(folders: readonly string[]): Promise<Run[]> {
@@ -93,16 +87,10 @@ function damagedRun({ id, name, root, createdAt }: StoredRunRow): Run {
     prompt: '',
     tasks: [],
     checks: [],
-    failures: [],
-    blockers: [],
-    outputs: [],
-    breaches: [],
-    accepted: [],
-    gate: [],
+    ...NO_RESULTS,
     status: 'SUPERSEDED',
     halt: { kind: 'failed', message: DAMAGED_RUN, at: createdAt },
     profile: { id: '', name: '', path: '' },
     limits: DEFAULT_RUN_LIMITS,
-    used: { loops: 0, seconds: 0, tokens: 0 },
   };
 }

@@ -1,6 +1,5 @@
 import type { TurnSettings } from '../../../../shared/conversation';
-import type { Failure, Run, RunCheck, RunLimits, RunTask } from '../../../../shared/gate';
-import type { Baseline, RoundResult } from '../../guard/baseline';
+import type { AgentOutput, Failure, Run, RunCheck, RunLimits, RunTask } from '../../../../shared/gate';
 import type { Profile } from '../../profiles/profile-types';
 import { transition, type StatusEvent } from './transition';
 
@@ -67,11 +66,16 @@ export interface RunRecord extends Omit<Run, 'driver'> {
   readonly progress: RunProgress;
 }
 
-export interface StoredRunParts {
-  readonly record: RunRecord;
-  readonly baseline: Baseline;
-  readonly verification: RoundResult;
-}
+/** How a run begins. */
+export const NO_RESULTS = {
+  failures: [],
+  blockers: [],
+  outputs: [],
+  breaches: [],
+  accepted: [],
+  gate: [],
+  used: { loops: 0, seconds: 0, tokens: 0 },
+} satisfies Partial<Run>;
 
 export function pendingChecks({ checks }: Profile): RunCheck[] {
   return checks.map(({ id, title, required }) => ({ id, title, required, status: 'pending', flaky: false }));
@@ -104,6 +108,11 @@ export function withTask(record: RunRecord, taskId: string, changes: Partial<Run
     ...record,
     tasks: record.tasks.map((task) => (task.id === taskId ? { ...task, ...changes } : task)),
   };
+}
+
+export function addOutput(record: RunRecord, output: Omit<AgentOutput, 'id' | 'createdAt'>): RunRecord {
+  const added = { ...output, id: `output-${record.outputs.length + 1}`, createdAt: Date.now() };
+  return { ...record, outputs: [...record.outputs, added] };
 }
 
 export function openFailures({ failures }: RunRecord): Failure[] {

@@ -1,12 +1,12 @@
+import { isOpenRun } from '../../../../shared/status-label';
 import { Emitter } from '../../../platform/events';
 import { isInside } from '../../../platform/files/paths';
 import { InputError } from '../../../platform/input-error';
 import type { GcRoots } from '../../../snapshots';
 import { DAMAGED_RUN, runConditions } from '../../conditions';
 import { snapshotRoots } from '../../guard/baseline';
-import type { RunRecord, StoredRunParts } from './run-record';
+import type { RunRecord } from './run-record';
 import type { RunStore, StoredRunRow } from './run-store';
-import { isOpen } from './transition';
 
 /** How long a closed run keeps its logs and, if it is its folder's newest run, its snapshots. */
 export const RUN_RETENTION_MS = 30 * 24 * 60 * 60 * 1000;
@@ -18,7 +18,7 @@ export class RunRepository {
   /** Fires with a run's id when this process has changed the run. */
   readonly onWrite = this.written.event;
 
-  constructor(readonly store: RunStore<StoredRunParts>) {}
+  constructor(readonly store: RunStore) {}
 
   /** Returns undefined if the run is unknown or damaged. */
   find(runId: string): RunRecord | undefined {
@@ -28,12 +28,20 @@ export class RunRepository {
   require(runId: string): RunRecord {
     const record = this.find(runId);
     if (record) return record;
-    throw new InputError(this.store.get(runId) ? DAMAGED_RUN : `There is no run with the id ${runId}.`);
+    this.requireRow(runId);
+    throw new InputError(DAMAGED_RUN);
+  }
+
+  /** A damaged run has a row too. */
+  requireRow(runId: string): StoredRunRow {
+    const row = this.store.get(runId);
+    if (row) return row;
+    throw new InputError(`There is no run with the id ${runId}.`);
   }
 
   requireOpen(runId: string): RunRecord {
     const record = this.require(runId);
-    if (isOpen(record.status)) return record;
+    if (isOpenRun(record)) return record;
     throw new InputError(`The run “${record.name}” is ${record.status.toLowerCase()}. Start a new one.`);
   }
 
@@ -59,11 +67,11 @@ export class RunRepository {
   update(runId: string, change: (record: RunRecord) => RunRecord): RunRecord {
     const [before, after] = this.store.atomically(() => {
       const record = this.require(runId);
-      const changed = isOpen(record.status) ? withCurrentGate(change(record)) : record;
+      const changed = isOpenRun(record) ? withCurrentGate(change(record)) : record;
       if (JSON.stringify(changed) === JSON.stringify(record)) return [record, record];
       const stamped = { ...changed, updatedAt: Date.now() };
       this.store.write(runId, 'record', stamped);
-      if (!isOpen(stamped.status)) this.store.close(runId);
+      if (!isOpenRun(stamped)) this.store.close(runId);
       return [record, stamped];
     });
     if (after !== before) this.notifyWrite(runId);
@@ -84,10 +92,10 @@ export class RunRepository {
     );
     const recent = [...lastOfFolder.values()]
       .flatMap((id) => this.find(id) ?? [])
-      .filter(({ status, updatedAt }) => !isOpen(status) && Date.now() - updatedAt < RUN_RETENTION_MS);
-    const all = [...this.open(), ...recent].map(({ id, breaches: violations, accepted }) =>
+      .filter((record) => !isOpenRun(record) && Date.now() - record.updatedAt < RUN_RETENTION_MS);
+    const all = [...this.open(), ...recent].map(({ id, breaches, accepted }) =>
       snapshotRoots(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
-        ...violations,
+        ...breaches,
         ...accepted,
       ]),
     );

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Database } from '../../../platform/database/database';
+import type { Baseline, RoundResult } from '../../guard/baseline';
+import type { RunRecord } from './run-record';
 
 /** The columns that a run is looked up by. They are all that is known of a run whose parts are damaged. */
 export interface StoredRunRow {
@@ -10,10 +12,16 @@ export interface StoredRunRow {
   readonly createdAt: number;
 }
 
+interface Parts {
+  readonly record: RunRecord;
+  readonly baseline: Baseline;
+  readonly verification: RoundResult;
+}
+
 const SELECT_ROWS = 'SELECT id, root, name, created_at AS createdAt FROM runs';
 
 /** Stores runs for all Codex homes. A run is split into JSON parts, so that a large one is read only when needed. */
-export class RunStore<Parts> {
+export class RunStore {
   constructor(private readonly database: Database) {}
 
   /** Newest first. */
@@ -40,7 +48,7 @@ export class RunStore<Parts> {
   }
 
   /** Returns undefined for a part that is missing or does not match its checksum. */
-  read<Part extends keyof Parts & string>(id: string, part: Part): Parts[Part] | undefined {
+  read<Part extends keyof Parts>(id: string, part: Part): Parts[Part] | undefined {
     const sql = 'SELECT body, digest FROM run_parts WHERE run_id = ? AND part = ?';
     const row = this.database.prepare<string[], { body: string; digest: string }>(sql).get(id, part);
     return row && row.digest === checksum(id, part, row.body)
@@ -48,7 +56,7 @@ export class RunStore<Parts> {
       : undefined;
   }
 
-  write<Part extends keyof Parts & string>(id: string, part: Part, value: Parts[Part]): void {
+  write<Part extends keyof Parts>(id: string, part: Part, value: Parts[Part]): void {
     const body = JSON.stringify(value);
     const sql = 'INSERT OR REPLACE INTO run_parts (run_id, part, body, digest) VALUES (?, ?, ?, ?)';
     this.database.prepare(sql).run(id, part, body, checksum(id, part, body));

@@ -1,15 +1,9 @@
 // Adjusts a run whose checks once passed, so that it claims only what is known of the current files.
-import type { GateCondition, Run, SincePass } from '../../../../shared/gate';
+import type { Run, SincePass } from '../../../../shared/gate';
 import { listNames } from '../../conditions';
 import { projectPath } from '../../guard/project-paths';
-import type { GuardFindings } from '../../guard/tamper-guard';
+import { FILE_CONDITIONS, type GuardFindings } from '../../guard/tamper-guard';
 import { asSentence, PASSED } from './stop-reasons';
-
-const FILE_CONDITIONS: readonly GateCondition['id'][] = [
-  'tree_unchanged',
-  'profile_unchanged',
-  'protected_files_unchanged',
-];
 
 /** Whether the stored gate claims a pass that may be stale. While a process drives the run, it is kept current. */
 export function hasStoredPass({ status, driver, gate }: Run): boolean {

@@ -51,13 +51,13 @@ export function blockedMessage({ blockers }: RunRecord): string {
   return `${reports.join(' ')} Unblock the run once that is dealt with, then resume it.`;
 }
 
-export function heldMessage({ breaches: violations }: RunRecord): string {
-  const subjects = violations.map(({ subject }) => firstLine(subject));
+export function heldMessage({ breaches }: RunRecord): string {
+  const subjects = breaches.map(({ subject }) => firstLine(subject));
   const changes = listNames(
-    `The run is held for ${count(violations.length, 'change')} to what judges the work`,
+    `The run is held for ${count(breaches.length, 'change')} to what judges the work`,
     subjects,
   );
-  return `${changes}. Accept or reject ${violations.length === 1 ? 'it' : 'them'}, then resume the run.`;
+  return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
 }
 
 export function describeUnmet(record: RunRecord): string {
@@ -70,11 +70,11 @@ export function describeUnmet(record: RunRecord): string {
 
 /** The stop reason of a run that no process is driving, after a person's edit or an evaluation of the gate. */
 export function idleStopReason(record: RunRecord): StopReason | undefined {
-  const { status, breaches: violations, halt } = record;
+  const { status, breaches, halt } = record;
   const keepOr = (kind: StopReason['kind'], message: string): StopReason =>
     halt?.message === message ? halt : newStopReason(kind, message);
   if (status === 'BLOCKED_EXTERNAL') return keepOr('blocked', blockedMessage(record));
-  if (violations.length > 0) return keepOr('held', heldMessage(record));
+  if (breaches.length > 0) return keepOr('held', heldMessage(record));
   const wasWaiting = halt?.kind === 'blocked' || halt?.kind === 'held';
   return wasWaiting ? newStopReason('stopped', 'Nothing holds the run any more. Resume it to go on.') : halt;
 }

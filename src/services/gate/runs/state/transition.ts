@@ -1,4 +1,5 @@
 import type { RunStatus } from '../../../../shared/gate';
+import { isOpenRun } from '../../../../shared/status-label';
 
 export type StatusEvent =
   | 'planned'
@@ -24,13 +25,9 @@ const TRANSITIONS: Partial<Record<RunStatus, Partial<Record<StatusEvent & string
   READY_TO_FINISH: { reopened: 'FIXING', gatePassed: 'FINISHED' },
 };
 
-export function isOpen(status: RunStatus): boolean {
-  return status !== 'FINISHED' && status !== 'SUPERSEDED';
-}
-
 /** An event that does not apply changes nothing, as when a run was blocked while its checks ran. */
 export function transition(status: RunStatus, event: StatusEvent): RunStatus {
-  if (!isOpen(status)) return status;
+  if (!isOpenRun({ status })) return status;
   if (event === 'superseded') return 'SUPERSEDED';
   if (event === 'blocked') return 'BLOCKED_EXTERNAL';
   if (typeof event === 'string') return TRANSITIONS[status]?.[event] ?? status;

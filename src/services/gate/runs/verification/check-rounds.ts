@@ -73,11 +73,8 @@ export class CheckRounds {
     const previous = this.lastRound(session.runId);
     const name = loops ? `round-${session.record.used.loops + 1}` : 'verify';
     await resolveEditedConflicts(session);
-    const verification = await this.guard.verify(
-      baseline,
-      () => this.runChecks(session, baseline, name),
-      previous,
-    );
+    const run = (): Promise<CheckResult[]> => this.runChecks(session, baseline, name);
+    const verification = await this.guard.verify(baseline, run, previous);
     const findings = await this.inspect(session.record, verification);
     session.update((record) => {
       this.records.store.write(record.id, 'verification', verification);

@@ -1,35 +1,46 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { firstLine } from '../../../../shared/format';
-import type { CheckResult } from '../../../../shared/gate';
+import { reportedTests, type CheckResult } from '../../../../shared/gate';
 import { passesVariable, variablesSetBy } from '../../../codex/protocol';
+import type { Codex } from '../../../codex/setup';
 import type { Conversations } from '../../../conversations';
+import { readEnvFile } from '../../../platform/secret-masker';
 import type { Worktrees } from '../../../worktrees';
-import { trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
+import { standaloneSandbox, trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
 import { homeFolder } from '../../checks/check-invocation';
 import { isSandboxed, withheldVariables } from '../../checks/check-sandbox';
 import { NO_SANDBOX } from '../../checks/run-check';
 import { findSandboxFault } from '../../checks/sandbox-faults';
+import { withDependencies } from '../../profiles/dependencies';
 import { allowedVariables, hasAgent } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
 import { asSentence, RunStoppedError } from '../state/stop-reasons';
-import type { SandboxSource } from './sandbox-source';
 
 /** Gives a run's checks the rights of its agent, and suggests grants where those are not enough. */
 export class RunSandbox {
   private readonly tested = new WeakSet<RunSession>();
 
   constructor(
-    private readonly source: SandboxSource,
+    private readonly codex: Codex,
     private readonly conversations: Conversations,
     private readonly worktrees: Worktrees,
     private readonly logs: string,
   ) {}
 
+  get dataFolder(): string {
+    return this.codex.policies.privateFolders().dataFolder;
+  }
+
   /** Stops the run if its checks need a sandbox that cannot start. */
   async options(session: RunSession): Promise<Pick<RunChecksOptions, 'sandbox' | 'hasAgent' | 'secretsIn'>> {
-    const secretsIn = [this.source.homeVariables];
-    if (!hasAgent(session.record)) return { secretsIn, sandbox: () => this.source.standalone() };
+    // Codex adds these variables to its environment.
+    const secretsIn = [readEnvFile(join(this.codex.home, '.env'))];
+    if (!hasAgent(session.record))
+      return {
+        secretsIn,
+        sandbox: async () => standaloneSandbox(await this.codex.launch(), this.dataFolder),
+      };
     const sandbox = await this.sandboxFor(session);
     const { folder, profile } = session.baseline;
     if (!this.tested.has(session) && profile.checks.some((check) => isSandboxed(check, sandbox.agent))) {
@@ -57,10 +68,8 @@ export class RunSandbox {
     env: NodeJS.ProcessEnv,
   ): Promise<string[]> {
     const { folder: root, profile } = session.baseline;
-    const needed = new Set(profile.checks.filter(({ required }) => required).map(({ id }) => id));
-    for (const id of needed)
-      for (const before of profile.checks.find((check) => check.id === id)?.dependsOn ?? [])
-        needed.add(before);
+    const required = profile.checks.filter((check) => check.required).map(({ id }) => id);
+    const needed = new Set(withDependencies(profile.checks, ...required).map(({ id }) => id));
     const failed = results.filter(({ checkId, status }) => status === 'fail' && needed.has(checkId));
     if (failed.length === 0) return [];
 
@@ -84,7 +93,7 @@ export class RunSandbox {
         withheld: withheldVariables(check, env, sandbox),
       };
       // Some runners put their errors only in the report.
-      const errors = report && 'tests' in report ? report.tests.flatMap(({ message }) => message ?? []) : [];
+      const errors = reportedTests(report).flatMap(({ message }) => message ?? []);
       const fault = await findSandboxFault([...errors, await readFile(logPath, 'utf8')].join('\n'), confined);
       const line = JSON.stringify(fault?.setting, undefined, 1)
         ?.replace(/\n */g, ' ')
@@ -97,11 +106,25 @@ export class RunSandbox {
     return faults;
   }
 
-  /** Prefers the conversation's access mode to the stored one, because the chat's picker can change it. */
-  private sandboxFor(session: RunSession): Promise<CheckSandbox> {
-    const { folder, conversationId = '', progress } = session.record;
+  /** The sandbox has the rights that Codex gives this agent's own commands. */
+  private async sandboxFor({ record }: RunSession): Promise<CheckSandbox> {
+    const { folder, conversationId = '', progress } = record;
+    // Prefer the conversation's access mode to the stored one, because the chat's picker can change it.
     const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;
     const project = this.worktrees.containing(folder)?.origin ?? folder;
-    return this.source.forAgent({ folder, project, access, variables: allowedVariables(session.record) });
+    const variables = allowedVariables(record);
+    const { server, policies } = this.codex;
+    const connection = await server.connection();
+    const [launch, policy] = await Promise.all([
+      this.codex.launch(),
+      policies.get(connection, folder, variables),
+    ]);
+    return {
+      launch,
+      folders: policies.privateFolders(connection),
+      hidesFolders: Object.keys(policy.confinement.paths).length > 0,
+      config: policy.config,
+      agent: { profile: policy.modeFor(access).profile, variables, project },
+    };
   }
 }

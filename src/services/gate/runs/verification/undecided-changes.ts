@@ -3,36 +3,19 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Violation } from '../../../../shared/gate';
 import { isInside, pathWithin, realPathOrSelf } from '../../../platform/files/paths';
 import type { Git } from '../../../platform/git/git';
-import type { Baseline, FrozenFile, InheritedChange, TestStatuses } from '../../guard/baseline';
+import type { Baseline, InheritedChange } from '../../guard/baseline';
 import { readProtected } from '../../guard/read-protected';
 import type { TamperGuard } from '../../guard/tamper-guard';
 import { hasAgent, type RunRecord } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';
-import type { UndecidedKey, UndecidedStore } from './undecided-store';
-
-/** A change to a protected file, or the tests that a check has lost. */
-export interface UndecidedChange extends UndecidedKey {
-  /** The run whose agent made the change. */
-  readonly runId: string;
-  /** The file's path in that run's folder, or the check's id. */
-  readonly subject: string;
-  readonly summary: string;
-  /** Absent for a file that is new. */
-  readonly before?: FrozenFile;
-  /** The new content's id and the repository's first commit, which identify the change in another checkout. */
-  readonly after?: string;
-  readonly repository?: string;
-  /** When the change was undone. The record is kept, since the change may come back, as from a stash. */
-  readonly undoneAt?: number;
-  readonly tests?: TestStatuses;
-}
+import type { UndecidedChange, UndecidedStore } from './undecided-store';
 
 const UNDONE_KEPT_MS = 90 * 24 * 3_600_000;
 
 /** Tracks agents' changes to tests across runs, until a person accepts each one or it is undone. */
 export class UndecidedChanges {
   constructor(
-    private readonly store: UndecidedStore<UndecidedChange>,
+    private readonly store: UndecidedStore,
     private readonly records: RunRepository,
     private readonly guard: TamperGuard,
     private readonly git: Git,
@@ -46,22 +29,15 @@ export class UndecidedChanges {
 
   async afterAgent(record: RunRecord): Promise<void> {
     await this.recordAgentChanges(record);
-    const baseline = this.baselineOf(record);
     const round = this.records.store.read(record.id, 'verification');
     const lost = unaccepted(record, round?.reportBreaches ?? []).filter(({ kind }) => kind !== 'report');
     const subjects = new Set(lost.map(({ subject }) => subject));
-    for (const [checkId, expected] of baseline?.tests ?? []) {
+    const { folder: path = '', tests: expectations = [] } = this.baselineOf(record) ?? {};
+    for (const [checkId, expected] of expectations) {
       const tests = expected.filter(([name]) => subjects.has(name) || subjects.has(checkId));
       const summary = `Tests are gone from the check "${checkId}", or skipped there.`;
       if (tests.length > 0)
-        this.store.replace({
-          path: baseline?.folder ?? '',
-          checkId,
-          runId: record.id,
-          subject: checkId,
-          summary,
-          tests,
-        });
+        this.store.replace({ path, checkId, runId: record.id, subject: checkId, summary, tests });
     }
     await this.removeResolved(record);
   }
@@ -69,21 +45,18 @@ export class UndecidedChanges {
   /** Of the changes that this run made or inherited, removes or marks those that were since accepted or undone. */
   async removeResolved(record: RunRecord): Promise<void> {
     const baseline = this.baselineOf(record);
-    const belongsToRun = ({ runId, subject }: UndecidedChange): boolean =>
-      runId === record.id ||
-      (baseline?.inherited ?? []).some((each) => each.runId === runId && each.origin === subject);
-    const own = this.store.all().filter(belongsToRun);
+    const inheritedAs = ({ runId, subject }: UndecidedChange): InheritedChange | undefined =>
+      baseline?.inherited?.find((each) => each.runId === runId && each.origin === subject);
+    const own = this.store.all().filter((change) => change.runId === record.id || inheritedAs(change));
     if (!baseline || own.length === 0) return;
     const round = this.records.store.read(record.id, 'verification');
     const open = new Set((await this.fileViolations(record)).map(({ subject }) => subject));
     const lost = new Set(unaccepted(record, round?.reportBreaches ?? []).map(({ subject }) => subject));
     const accepted = new Set(record.accepted.map(({ subject }) => subject));
     for (const change of own) {
-      const { runId, subject: origin, checkId } = change;
-      const subject =
-        baseline.inherited?.find((each) => each.runId === runId && each.origin === origin)?.subject ?? origin;
+      const { subject } = inheritedAs(change) ?? change;
       const tests = change.tests?.filter(
-        ([name]) => lost.has(name) || lost.has(checkId) || !(round?.passed || accepted.has(name)),
+        ([name]) => lost.has(name) || lost.has(change.checkId) || !(round?.passed || accepted.has(name)),
       );
       // Undoing a change here does not resolve its copy in another checkout. Only accepting it does.
       const canResolve =
