@@ -1,27 +1,20 @@
 import type { Command } from 'commander';
-import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { commandOnRun, type ReportFlags } from '../flags/common-flags';
 import { findRun, noRunMessage } from '../lookup/find-run';
 import { EXIT, exitCodeOfGate } from '../output/exit-codes';
 import { gateJson } from '../output/json';
-import { gateLines, nextSteps, runHeadline } from '../output/run-text';
-import { heldLines } from '../output/show-run';
+import { gateLines, runHeadline } from '../output/run-text';
+import { closingLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addGateCommands(program: Command, runtime: CliRuntime): void {
-  program
-    .command('gate')
-    .description('judge the gate on the present files, running no check')
-    .addOption(taskNameFlag())
-    .addOption(jsonFlag())
-    .action((flags: ReportFlags) => runGate(runtime, 'judge', flags));
-
-  program
-    .command('close')
-    .description('finish a run, if its gate passes now')
-    .addOption(taskNameFlag())
-    .addOption(jsonFlag())
-    .action((flags: ReportFlags) => runGate(runtime, 'close', flags));
+  commandOnRun(program, 'gate', 'judge the gate on the present files, running no check').action(
+    (flags: ReportFlags) => runGate(runtime, 'judge', flags),
+  );
+  commandOnRun(program, 'close', 'finish a run, if its gate passes now').action((flags: ReportFlags) =>
+    runGate(runtime, 'close', flags),
+  );
 }
 
 async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: ReportFlags): Promise<void> {
@@ -32,5 +25,5 @@ async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: Re
 
   if (flags.json) return printJson(gateJson(run ?? { gate: [], breaches: [], accepted: [] }));
   if (!run) return print(['The gate does not pass.', noRunMessage(runtime.folder)]);
-  print([runHeadline(run), ...gateLines(run, true), ...(await heldLines(run, services)), ...nextSteps(run)]);
+  print([runHeadline(run), ...gateLines(run, true), ...(await closingLines(run, services))]);
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { runReport } from '../../services/gate';
 import type { Run } from '../../shared/gate';
-import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { commandOnRun, detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { findRun, noRunMessage, requireRun } from '../lookup/find-run';
 import { outputJson, runJson, taskJson } from '../output/json';
 import { localTime, outputLines, runHeadline, runLines, taskLines, usageText } from '../output/run-text';
@@ -51,22 +51,15 @@ const LIST_COMMANDS: Readonly<Record<string, ListCommand>> = {
 };
 
 export function addReportCommands(program: Command, runtime: CliRuntime): void {
-  program
-    .command('status')
-    .description('show a run’s status (the default command)')
-    .addOption(taskNameFlag())
-    .addOption(detailedFlag('the prompt, every condition, and what is resolved'))
-    .addOption(jsonFlag())
-    .action((flags: ReportFlags) => showStatus(runtime, flags));
+  const details = 'the prompt, every condition, and what is resolved';
+  commandOnRun(program, 'status', 'show a run’s status (the default command)', details).action(
+    (flags: ReportFlags) => showStatus(runtime, flags),
+  );
 
   for (const [name, listing] of Object.entries(LIST_COMMANDS)) {
-    program
-      .command(name)
-      .description(listing.description)
-      .addOption(taskNameFlag())
-      .addOption(detailedFlag(listing.details))
-      .addOption(jsonFlag())
-      .action((flags: ReportFlags) => showListing(runtime, listing, flags));
+    commandOnRun(program, name, listing.description, listing.details).action((flags: ReportFlags) =>
+      showListing(runtime, listing, flags),
+    );
   }
 
   program
@@ -77,12 +70,9 @@ export function addReportCommands(program: Command, runtime: CliRuntime): void {
     .addOption(jsonFlag())
     .action((flags: ReportFlags) => showHistory(runtime, flags));
 
-  program
-    .command('report')
-    .description('print a run’s report in Markdown, for a pull request')
-    .addOption(taskNameFlag())
-    .addOption(jsonFlag())
-    .action((flags: ReportFlags) => showReport(runtime, flags));
+  commandOnRun(program, 'report', 'print a run’s report in Markdown, for a pull request').action(
+    (flags: ReportFlags) => showReport(runtime, flags),
+  );
 }
 
 async function showStatus(runtime: CliRuntime, flags: ReportFlags): Promise<void> {

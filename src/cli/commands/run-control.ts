@@ -2,11 +2,11 @@ import { Option, type Command } from 'commander';
 import type { Runs } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import type { Run, RunStatus, Violation } from '../../shared/gate';
-import { jsonFlag, nonEmpty, oneOf, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { commandOnRun, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
 import { requireRun } from '../lookup/find-run';
 import { runJson } from '../output/json';
 import { nextSteps, runHeadline } from '../output/run-text';
-import { heldLines } from '../output/show-run';
+import { closingLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
 import { shortViolationId, violationLines } from '../output/violation-text';
 import type { CliRuntime } from '../runtime/cli-runtime';
@@ -29,17 +29,15 @@ interface UnblockFlags extends ReportFlags {
 }
 
 export function addRunControlCommands(program: Command, runtime: CliRuntime): void {
-  const command = (name: string, description: string): Command =>
-    program.command(name).description(description).addOption(taskNameFlag()).addOption(jsonFlag());
-
-  command('stop', 'stop a run, in whichever window or terminal it works').action((flags: ReportFlags) =>
-    updateRun(runtime, flags, async (runs, run) => {
-      await runs.stop(run.id);
-      return runs.compare((await runs.get(run.id)) ?? run);
-    }),
+  commandOnRun(program, 'stop', 'stop a run, in whichever window or terminal it works').action(
+    (flags: ReportFlags) =>
+      updateRun(runtime, flags, async (runs, run) => {
+        await runs.stop(run.id);
+        return runs.compare((await runs.get(run.id)) ?? run);
+      }),
   );
 
-  command('block', 'stop a run until something outside it is resolved')
+  commandOnRun(program, 'block', 'stop a run until something outside it is resolved')
     .requiredOption('--reason <text>', 'what is in the way', nonEmpty)
     .option('--evidence <text>', 'how you know')
     .option('--next-action <text>', 'what would resolve it')
@@ -47,7 +45,7 @@ export function addRunControlCommands(program: Command, runtime: CliRuntime): vo
       updateRun(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
     );
 
-  command('unblock', 'resolve a run’s blockers')
+  commandOnRun(program, 'unblock', 'resolve a run’s blockers')
     .option('--reason <text>', 'only the blocker with this reason', nonEmpty)
     .addOption(new Option('--next-status <status>', NEXT_STATUSES.join(', ')).argParser(oneOf(NEXT_STATUSES)))
     .action(({ reason, nextStatus, ...flags }: UnblockFlags) =>
@@ -55,7 +53,7 @@ export function addRunControlCommands(program: Command, runtime: CliRuntime): vo
     );
 
   for (const decision of ['accept', 'reject'] as const) {
-    command(decision, DECISIONS[decision].description)
+    commandOnRun(program, decision, DECISIONS[decision].description)
       .argument('[changes...]', 'ids or paths, as "gate" shows them (default: all)')
       .action((names: string[], flags: ReportFlags) => decide(runtime, decision, names, flags));
   }
@@ -89,7 +87,7 @@ async function decide(
   const ids = chosen.map(({ id }) => id);
   const run = await services.runs.decide(held.id, ids, decision);
   if (flags.json) return printJson(runJson(run));
-  print([DECISIONS[decision].done, ...shown, ...(await heldLines(run, services)), ...nextSteps(run)]);
+  print([DECISIONS[decision].done, ...shown, ...(await closingLines(run, services))]);
 }
 
 function findViolations({ breaches }: Run, name: string): Violation[] {

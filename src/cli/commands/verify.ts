@@ -14,8 +14,8 @@ import { findRun } from '../lookup/find-run';
 import { EXIT } from '../output/exit-codes';
 import { checkJson, gateJson } from '../output/json';
 import { withRunProgress } from '../output/run-progress';
-import { checkLine, checkLines, gateLines, nextSteps, runHeadline } from '../output/run-text';
-import { heldLines } from '../output/show-run';
+import { checkLine, checkLines, gateLines, runHeadline } from '../output/run-text';
+import { closingLines } from '../output/show-run';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
@@ -81,7 +81,7 @@ async function verifyRun(
 
   if (flags.json) return printJson({ ...resultJson(run), gate: gateJson(run) });
   const gateSummary = ['', runHeadline(run), ...gateLines(run, false)];
-  print(resultLines(run, flags).concat(gateSummary, await heldLines(run, services), nextSteps(run)));
+  print(resultLines(run, flags).concat(gateSummary, await closingLines(run, services)));
 }
 
 function toRunCheck({ id, title, required }: Check, last?: CheckResult): RunCheck {

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ACCESS_MODES, isAccess } from '../../shared/conversation';
 
 export interface ReportFlags {
@@ -12,6 +12,13 @@ export const detailedFlag = (adds: string): Option => new Option('--detailed', `
 
 export function taskNameFlag(meaning = 'the run’s name (default: the open run, or else the newest)'): Option {
   return new Option('--task-name <name>', meaning).argParser(nonEmpty);
+}
+
+/** Adds a command about the run that `--task-name` names. With `details`, `--detailed` shows those too. */
+export function commandOnRun(program: Command, name: string, description: string, details?: string): Command {
+  const command = program.command(name).description(description).addOption(taskNameFlag());
+  if (details) command.addOption(detailedFlag(details));
+  return command.addOption(jsonFlag());
 }
 
 export function nonEmpty(typed: string): string {

@@ -1,6 +1,7 @@
 // What `--json` prints. Scripts rely on these shapes, so add to them but never rename or remove.
 import { gatePasses } from '../../services/gate';
 import type { AgentOutput, Run, RunCheck, RunTask, Violation } from '../../shared/gate';
+import { templateEntry } from '../../shared/task-template';
 
 export function runJson(run: Run): object {
   const { limits, used, halt } = run;
@@ -65,19 +66,7 @@ export function gateJson(run: Pick<Run, 'gate' | 'breaches' | 'accepted'>): obje
 }
 
 export function taskJson(task: RunTask): object {
-  const { id, title, description, required, owner, modules, status, verified } = task;
-  return {
-    id,
-    title,
-    description,
-    required,
-    owner,
-    modules,
-    status,
-    verified,
-    depends_on: task.dependsOn,
-    parallel_group: task.parallelGroup ?? null,
-  };
+  return { ...templateEntry(task), status: task.status, verified: task.verified };
 }
 
 export function checkJson({ id, title, required, status, flaky, last }: RunCheck): object {

@@ -2,20 +2,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DataFolder } from '../../services/platform/files/data-folder';
 import type { PlannedTask } from '../../shared/gate';
+import { templateEntry } from '../../shared/task-template';
 
 export function planTemplate(tasks: readonly PlannedTask[]): object {
-  return {
-    tasks: tasks.map(({ id, title, description, required, owner, dependsOn, parallelGroup, modules }) => ({
-      id,
-      title,
-      description,
-      required,
-      owner,
-      modules,
-      depends_on: dependsOn,
-      parallel_group: parallelGroup ?? null,
-    })),
-  };
+  return { tasks: tasks.map(templateEntry) };
 }
 
 /** Always writes a new file, so that no edited plan is overwritten. Resolves with its path. */

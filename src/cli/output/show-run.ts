@@ -5,16 +5,17 @@ import { nextSteps, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';
 import { violationLines } from './violation-text';
 
-/** Prints the run's status, the changes that await a decision, and the commands to run next. */
 export async function showRun(
   run: Run,
   services: Services,
   { json, detailed }: { json?: boolean; detailed?: boolean },
 ): Promise<void> {
   if (json) return printJson(runJson(run));
-  print(runLines(run, detailed ?? false).concat(await heldLines(run, services), nextSteps(run)));
+  print(runLines(run, detailed ?? false).concat(await closingLines(run, services)));
 }
 
-export async function heldLines(run: Run, { review }: Services): Promise<string[]> {
-  return textSection('Held for your decision', await violationLines(run.breaches, review.contents));
+/** The changes that await a decision, and the commands to run next. */
+export async function closingLines(run: Run, { review }: Services): Promise<string[]> {
+  const held = await violationLines(run.breaches, review.contents);
+  return textSection('Held for your decision', held).concat(nextSteps(run));
 }

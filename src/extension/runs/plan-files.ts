@@ -7,6 +7,7 @@ import type { Runs } from '../../services/gate';
 import { isFileError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { hasEditablePlan } from '../../shared/run-actions';
+import { templateEntry } from '../../shared/task-template';
 import { revealFileError, showFile } from '../ui/open';
 import { saveDocument } from '../ui/save-document';
 import { loadProfilesApi } from '../verification/profiles-api';
@@ -68,15 +69,10 @@ function withoutPath(error: unknown): never {
 }
 
 function planText(run: Run): string {
-  const tasks = run.tasks.map(({ id, title, description, required, owner, ...more }) => ({
-    id,
-    title,
-    description,
-    required,
-    owner,
-    depends_on: more.dependsOn,
-    parallel_group: more.parallelGroup,
-    modules: more.modules.length > 0 ? more.modules : undefined,
+  const tasks = run.tasks.map((task) => ({
+    ...templateEntry(task),
+    parallel_group: task.parallelGroup,
+    modules: task.modules.length > 0 ? task.modules : undefined,
   }));
   return `${HEADER}\n${JSON.stringify({ tasks }, undefined, 2)}\n`;
 }

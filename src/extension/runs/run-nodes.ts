@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import type { Run, Violation } from '../../shared/gate';
 import { formatAge } from '../../shared/history';
-import { runActions } from '../../shared/run-actions';
-import {
-  checkStatusLabel,
-  conditionStatusLabel,
-  markOptional,
-  runStatusLabel,
-  taskStatusLabel,
-} from '../../shared/status-label';
+import { runCard, type RunCard, type RunCardRow } from '../../shared/run-card';
 import { toneIcon } from '../ui/icons';
-import { runTreeNode, type RunNode, type RunTreeRow } from './run-tree-node';
+import { rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
+import type { RunArgs } from './run-list';
 
-type Leaf = Omit<RunTreeRow, 'runId'>;
+export type RunNode = RowNode<RunArgs>;
+
+/** `opens` is a command without `wheelhouse.run.`. */
+interface Leaf extends Omit<TreeRow<RunArgs>, 'id'>, Pick<RunArgs, 'itemIds'> {
+  /** Unique within the run, and the same from one refresh to the next. */
+  readonly key: string;
+}
 
 interface NodeOptions {
   readonly earlier?: readonly Run[];
@@ -32,13 +32,12 @@ const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
 };
 
 export function runNode(run: Run, { earlier = [], place, title, isExpanded }: NodeOptions): RunNode {
-  const { label, tone } = runStatusLabel(run);
-  return runTreeNode({
-    runId: run.id,
+  const card = runCard(run);
+  return nodeOf(run, {
     itemIds: run.breaches.map(({ id }) => id),
     key: 'run',
     title: title ?? run.name,
-    description: [label, place].filter(Boolean).join(' · '),
+    description: [card.label, place].filter(Boolean).join(' · '),
     detail: [
       run.objective !== run.name && run.objective,
       run.driver && `Runs in ${run.driver}`,
@@ -46,41 +45,47 @@ export function runNode(run: Run, { earlier = [], place, title, isExpanded }: No
     ]
       .filter(Boolean)
       .join('\n'),
-    icon: toneIcon(tone),
-    context: `run ${runActions(run).join(' ')} `,
+    icon: toneIcon(card.tone),
+    context: `run ${card.actions.join(' ')} `,
     isExpanded,
-    children: () => [...groups(run), ...earlierRuns(run, earlier)],
+    children: () => [...groups(run, card), ...earlierRuns(run, earlier)],
   });
 }
 
-function groups(run: Run): RunNode[] {
+function nodeOf({ id: runId }: Run, { itemIds, key, opens, ...row }: Leaf): RunNode {
+  return rowNode<RunArgs>(
+    { runId, itemIds },
+    { ...row, id: `${runId}/${key}`, opens: opens && `run.${opens}` },
+  );
+}
+
+function groups(run: Run, card: RunCard): RunNode[] {
   const group = (title: string, icon: string, leaves: readonly Leaf[], isExpanded = false): RunNode[] => {
     if (leaves.length === 0) return [];
     const children = (): RunNode[] =>
-      leaves.map((leaf) => runTreeNode({ ...leaf, runId: run.id, key: `${title}/${leaf.key}` }));
+      leaves.map((leaf) => nodeOf(run, { ...leaf, key: `${title}/${leaf.key}` }));
     const display = { description: String(leaves.length), icon: new vscode.ThemeIcon(icon) };
-    return [runTreeNode({ runId: run.id, key: title, title, ...display, isExpanded, children })];
+    return [nodeOf(run, { key: title, title, ...display, isExpanded, children })];
   };
-  const isBlocked = run.blockers.some(({ status }) => status === 'open');
   return [
     ...group('To decide', 'law', violations(run.breaches, 'waiting'), true),
     ...group('Changed since it passed', 'diff', changedFiles(run), true),
-    ...group('Blockers', 'debug-disconnect', blockers(run), isBlocked),
-    ...group('Tasks', 'checklist', tasks(run), true),
-    ...group('Checks', 'beaker', checks(run), true),
-    ...group('Gate', 'verified', conditions(run)),
+    ...group('Blockers', 'debug-disconnect', blockers(run), card.blockers.length > 0),
+    ...group('Tasks', 'checklist', tasks(run, card), true),
+    ...group('Checks', 'beaker', checks(card), true),
+    ...group('Gate', 'verified', conditions(card)),
     ...group('Failures', 'bug', failures(run)),
     ...group('Accepted', 'law', violations(run.accepted, 'good')),
     ...group('Outputs', 'comment', outputs(run)),
   ];
 }
 
-function earlierRuns({ id }: Run, earlier: readonly Run[]): RunNode[] {
+function earlierRuns(newest: Run, earlier: readonly Run[]): RunNode[] {
   if (earlier.length === 0) return [];
   const children = (): RunNode[] =>
     earlier.map((run) => runNode(run, { title: new Date(run.createdAt).toLocaleString() }));
   const display = { description: String(earlier.length), icon: new vscode.ThemeIcon('history') };
-  return [runTreeNode({ runId: id, key: 'earlier', title: 'Earlier runs', ...display, children })];
+  return [nodeOf(newest, { key: 'earlier', title: 'Earlier runs', ...display, children })];
 }
 
 function changedFiles({ sincePass }: Run): Leaf[] {
@@ -88,28 +93,26 @@ function changedFiles({ sincePass }: Run): Leaf[] {
   return paths.map((path) => ({ key: path, title: path, icon: new vscode.ThemeIcon('file') }));
 }
 
-function tasks(run: Run): Leaf[] {
-  return run.tasks.map((task) => {
-    const { label, tone } = markOptional(taskStatusLabel(task, run), task.required);
-    const display = { title: task.title, description: label, detail: task.description, icon: toneIcon(tone) };
-    return { key: task.id, itemIds: [task.id], opens: 'open', ...display };
-  });
+function tasks(run: Run, card: RunCard): Leaf[] {
+  return card.tasks.map((row, at) => ({
+    ...statusLeaf(row),
+    detail: run.tasks[at]?.description,
+    opens: 'open',
+  }));
 }
 
-function checks(run: Run): Leaf[] {
-  return run.checks.map((check) => {
-    const { label, tone } = markOptional(checkStatusLabel(check, run), check.required);
-    const display = { title: check.title, description: label, icon: toneIcon(tone) };
-    return { key: check.id, itemIds: [check.id], opens: check.last && 'showLog', ...display };
-  });
+function checks(card: RunCard): Leaf[] {
+  return card.checks.map((row) => ({ ...statusLeaf(row), opens: row.hasLog ? 'showLog' : undefined }));
 }
 
-function conditions(run: Run): Leaf[] {
-  return run.gate.map((condition) => {
-    const { label, tone } = conditionStatusLabel(condition, run);
-    const description = label || (condition.holds ? 'holds' : 'does not hold');
-    return { key: condition.id, title: condition.title, description, icon: toneIcon(tone) };
-  });
+function conditions({ gate }: RunCard): Leaf[] {
+  return gate.map((row) =>
+    statusLeaf({ ...row, label: row.label || (row.tone === 'good' ? 'holds' : 'does not hold') }),
+  );
+}
+
+function statusLeaf({ id, title, label, tone }: RunCardRow): Leaf {
+  return { key: id, itemIds: [id], title, description: label, icon: toneIcon(tone) };
 }
 
 function violations(all: readonly Violation[], tone: 'waiting' | 'good'): Leaf[] {

@@ -7,7 +7,7 @@ import type { Run } from '../../shared/gate';
 import { isOpenRun } from '../../shared/status-label';
 import { revealFileError } from '../ui/open';
 import { loadProfilesApi } from '../verification/profiles-api';
-import { askFolder, askObjective, askPlan, askProfile, confirmRunStart } from './start-questions';
+import { ask, askObjective, askPlan, confirmRunStart } from './start-questions';
 
 const MAX_NAME_CHARS = 80;
 
@@ -19,7 +19,7 @@ export class RunStarter {
 
   /** For the palette and the Runs view. `current` supplies only the model and the effort. */
   async fromQuestions(services: Services, current: Conversation): Promise<Run | undefined> {
-    const folder = await askFolder();
+    const folder = await ask.folder('A gated run');
     return folder === undefined ? undefined : this.create(services, current, { folder });
   }
 
@@ -45,7 +45,7 @@ export class RunStarter {
     if (!objective) return undefined;
     if (!given.objective) this.draftObjective = objective;
 
-    const profilePath = await askProfile(folder);
+    const profilePath = await ask.profile(folder);
     if (profilePath === undefined) return undefined;
     const profile = await loadProfilesApi(this.context).loadProfile(profilePath).catch(revealFileError);
     const plan = await askPlan(folder);

@@ -5,8 +5,7 @@ import { runStatusLabel } from '../../shared/status-label';
 import { workspaceFolders } from '../ui/current-editor';
 import { RowTree } from '../ui/row-tree';
 import type { RunList } from './run-list';
-import { runNode } from './run-nodes';
-import type { RunNode } from './run-tree-node';
+import { runNode, type RunNode } from './run-nodes';
 
 export const RUNS_VIEW = 'wheelhouse.runs';
 

@@ -10,7 +10,7 @@ import { shortRunName } from './run-list';
 const MAX_LISTED_CHECKS = 8;
 const MAX_COMMAND_CHARS = 100;
 
-const ask = new Wizard('Start Gated Run');
+export const ask = new Wizard('Start Gated Run');
 
 export function askObjective(value: string): Promise<string | undefined> {
   return ask.text({
@@ -20,9 +20,6 @@ export function askObjective(value: string): Promise<string | undefined> {
     validate: required('A run needs an objective.'),
   });
 }
-
-export const askFolder = (): Promise<string | undefined> => ask.folder('A gated run');
-export const askProfile = (folder: string): Promise<string | undefined> => ask.profile(folder);
 
 export async function askPlan(folder: string): Promise<{ templatePath?: string } | undefined> {
   const found = await findTemplates(folder);

@@ -1,17 +1,12 @@
-import { count, formatDuration, formatNumber } from '../../shared/format';
+import { count, formatDuration, truncateList } from '../../shared/format';
 import type { Run, Violation } from '../../shared/gate';
-import {
-  checkStatusLabel,
-  conditionStatusLabel,
-  markOptional,
-  runStatusLabel,
-  taskStatusLabel,
-  type Tone,
-} from '../../shared/status-label';
+import { runCard, type RunCardRow } from '../../shared/run-card';
+import { runStatusLabel, type Tone } from '../../shared/status-label';
 import { ReportText } from './report-text';
 
 const MAX_ROWS = 50;
 const MAX_BLOCKS = 5;
+const NOT_JUDGED = 'The gate has not been judged, so it has not passed.';
 /** These are not emoji, because a machine may have no font for those. */
 const MARKS: Readonly<Record<Tone, string>> = {
   pending: '○',
@@ -26,12 +21,13 @@ const MARKS: Readonly<Record<Tone, string>> = {
 /** Markdown for a pull request. Pass it a run that was just compared with the present files. */
 export function runReport(run: Run): string {
   const text = new ReportText(run);
+  const { gate, checks, tasks } = runCard(run);
   const blocks = [
     ...summary(run, text),
     ...section('Files changed since the gate passed', changedFiles(run, text)),
-    ...section('Gate', gate(run, text)),
-    ...section('Checks', checks(run, text)),
-    ...section('Tasks', tasks(run, text)),
+    ...section('Gate', gate.length > 0 ? statusRows(gate, text) : [NOT_JUDGED]),
+    ...section('Checks', statusRows(checks, text)),
+    ...section('Tasks', statusRows(tasks, text)),
     ...section('Changes to the tests that nobody has accepted', violationRows(run.breaches, text)),
     ...section('Changes to the tests that a person accepted', violationRows(run.accepted, text)),
     ...section('Blockers', blockers(run, text)),
@@ -65,30 +61,10 @@ function changedFiles({ sincePass }: Run, text: ReportText): string[] {
   return list(paths.map((path) => `${MARKS.outdated} ${text.line(path)}`));
 }
 
-function gate(run: Run, text: ReportText): string[] {
-  if (run.gate.length === 0) return ['The gate has not been judged, so it has not passed.'];
-  return list(
-    run.gate.map((condition) => {
-      const { label, tone } = conditionStatusLabel(condition, run);
-      return `${MARKS[tone]} ${text.line(condition.title)}${label && `: ${text.line(label)}`}`;
-    }),
-  );
-}
-
-function checks(run: Run, text: ReportText): string[] {
-  const rows = run.checks.map((check) => {
-    const { label, tone } = markOptional(checkStatusLabel(check, run), check.required);
-    return `${MARKS[tone]} ${text.line(check.title)}: ${text.line(label)}`;
-  });
-  return list(rows);
-}
-
-function tasks(run: Run, text: ReportText): string[] {
-  const rows = run.tasks.map((task) => {
-    const { label, tone } = markOptional(taskStatusLabel(task, run), task.required);
-    return `${MARKS[tone]} ${text.line(task.title)}: ${label}`;
-  });
-  return list(rows);
+function statusRows(rows: readonly RunCardRow[], text: ReportText): string[] {
+  const line = ({ title, label, tone }: RunCardRow): string =>
+    `${MARKS[tone]} ${text.line(title)}${label && `: ${text.line(label)}`}`;
+  return list(rows.map(line));
 }
 
 function violationRows(all: readonly Violation[], text: ReportText): string[] {
@@ -125,7 +101,6 @@ function section(title: string, blocks: readonly string[]): string[] {
 }
 
 function list(rows: readonly string[]): string[] {
-  const more = rows.length > MAX_ROWS ? [`and ${formatNumber(rows.length - MAX_ROWS)} more`] : [];
-  const items = [...rows.slice(0, MAX_ROWS), ...more].map((row) => `- ${row}`);
+  const items = truncateList(rows, MAX_ROWS).map((row) => `- ${row}`);
   return items.length > 0 ? [items.join('\n')] : [];
 }

@@ -1,6 +1,7 @@
 import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
 import { isOpenRun } from '../../../shared/status-label';
+import { templateEntry } from '../../../shared/task-template';
 import type { Conversation, Conversations } from '../../conversations';
 import { InputError } from '../../platform/input-error';
 import type { AgentSettings, RunRequest, Runs } from '../api';
@@ -63,7 +64,7 @@ export class RunResumer {
     const successor = { ...successorOf(record, request), force: isOpenRun(record) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
     return this.creator.create(successor, {
-      tasks: asPending(record.tasks.map(toPlannedTask)),
+      tasks: asPending(record.tasks.map((task) => ({ ...task, conversationId: undefined }))),
       approvesProfileOf,
     });
   }
@@ -146,10 +147,5 @@ function changesPrompt(
 }
 
 function isSamePlan({ tasks }: RunRecord, plan: readonly PlannedTask[]): boolean {
-  return JSON.stringify(tasks.map(toPlannedTask)) === JSON.stringify(plan.map(toPlannedTask));
-}
-
-function toPlannedTask(task: PlannedTask): PlannedTask {
-  const { id, title, description, required, owner, dependsOn, parallelGroup, modules } = task;
-  return { id, title, description, required, owner, dependsOn, parallelGroup, modules };
+  return JSON.stringify(tasks.map(templateEntry)) === JSON.stringify(plan.map(templateEntry));
 }
