@@ -12,6 +12,7 @@ export const FOLDER_ORDER = {
   'src/services/conversations': 'store transcript core features conversation.ts conversations.ts history',
   'src/services/worktrees': 'worktree-store.ts worktree-backups.ts changes setup apply removal',
   'src/services/gate': 'conditions.ts api.ts profiles checks guard runs',
+  'src/services/gate/profiles': 'profile-types.ts',
   'src/services/gate/checks': 'check-invocation.ts reports',
   'src/services/gate/guard': 'baseline.ts manifests.ts project-paths.ts calls',
   'src/services/gate/runs': 'state agent verification',
