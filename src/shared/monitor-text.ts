@@ -1,40 +1,11 @@
 // The text that the editor, the chat and the command line show for monitors.
 import { count } from './format';
-import type { DeliveryStatus, Monitor, SourceConfig } from './monitors';
+import { SOURCE_KINDS, SOURCES, type SourceKind } from './monitor-sources';
+import type { DeliveryStatus, Monitor } from './monitors';
 
-type Kind = SourceConfig['kind'];
-
-/** Codicons. */
-export const SOURCE_ICONS: Readonly<Record<Kind, string>> = {
-  agmsg: 'mail',
-  file: 'file-text',
-  command: 'terminal',
-  webhook: 'plug',
-  editor: 'warning',
-};
-
-/** For events that go to an existing conversation. A monitor that starts jobs needs the user's own instruction. */
-export function defaultInstruction(source: SourceConfig): string {
-  if (source.kind === 'agmsg') return 'Read the mail, and if it needs an answer, reply through agmsg.';
-  if (source.kind === 'editor') return 'Find the cause, and fix it.';
-  return 'Tell me briefly what happened, and whether it needs my attention.';
-}
-
-/** Also the default name of a new monitor. */
-export function describeSource(source: SourceConfig): string {
-  switch (source.kind) {
-    case 'agmsg':
-      return `agmsg ${source.team}/${source.name}`;
-    case 'file':
-      return source.path.split(/[\\/]/).at(-1) ?? source.path;
-    case 'command':
-      return source.command.join(' ');
-    case 'webhook':
-      return `Webhook on port ${source.port}`;
-    case 'editor':
-      return source.on === 'taskFailed' ? 'Failed tasks' : 'New errors in Problems';
-  }
-}
+export const SOURCE_ICONS = Object.fromEntries(
+  SOURCE_KINDS.map((kind) => [kind, SOURCES[kind].icon]),
+) as Record<SourceKind, string>;
 
 export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;

@@ -1,32 +1,5 @@
 import type { Access } from './conversation';
-
-export type SourceConfig =
-  | {
-      readonly kind: 'agmsg';
-      readonly team: string;
-      readonly name: string;
-      /** The path of a store. With it, no team roster is needed. */
-      readonly database?: string;
-      readonly markRead?: boolean;
-      /** Gives the agent a tool that answers through agmsg's own script. */
-      readonly replies?: boolean;
-    }
-  | {
-      readonly kind: 'file';
-      readonly path: string;
-      readonly format: 'lines' | 'jsonl';
-      readonly filter?: string;
-      /** A label of the WHATWG Encoding Standard. UTF-8 without one. */
-      readonly encoding?: string;
-    }
-  | {
-      readonly kind: 'command';
-      readonly command: readonly string[];
-      readonly filter?: string;
-      readonly encoding?: string;
-    }
-  | { readonly kind: 'webhook'; readonly port: number; readonly encoding?: string }
-  | { readonly kind: 'editor'; readonly on: 'taskFailed' | 'newErrors' };
+import type { SourceConfig, SourceKind } from './monitor-sources';
 
 /** The settings of a job that a monitor or schedule starts. Only the user sets them. */
 export interface JobConfig {
@@ -81,7 +54,7 @@ export interface MonitorEvent {
 
 /** What the chat's collapsed card shows for a delivery. */
 export interface EventSummary {
-  readonly source: SourceConfig['kind'];
+  readonly source: SourceKind;
   readonly count: number;
 }
 

@@ -11,16 +11,11 @@ import {
 } from '../../services/automation/os-service';
 import { InputError } from '../../services/platform/input-error';
 import { commandToPaste } from '../../services/platform/process/quoting';
+import { SOURCES, type SourceConfigOf } from '../../shared/monitor-sources';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { redact } from '../../shared/redact';
-import {
-  absolutePath,
-  addMemberFlags,
-  addMonitorFlags,
-  AGMSG,
-  readMonitor,
-  type AgmsgFlags,
-} from '../flags/monitor-flags';
+import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
+import { absolutePath, addSettingFlag } from '../flags/source-flags';
 import { factPairs } from '../output/monitor-rows';
 import { printServiceFiles } from '../output/service-text';
 import { printRows } from '../output/tab-rows';
@@ -28,14 +23,14 @@ import { printErr, quoteLines } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { serviceHost } from '../runtime/service-host';
 
-type Member = Pick<AgmsgFlags, 'team' | 'name'>;
+export type AgmsgMember = Pick<SourceConfigOf<'agmsg'>, 'team' | 'name'>;
 
 export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): void {
   const group = agmsg.command('launch-agent').description('keep one agmsg watch running as a user service');
 
   const printCommand = group.command('print').description('print the service file, and write nothing');
-  addMonitorFlags(printCommand, AGMSG).action(async () => {
-    const spec = serviceSpec(runtime, printCommand, await readMonitor(runtime, printCommand, AGMSG));
+  addMonitorFlags(printCommand, 'agmsg').action(async () => {
+    const spec = serviceSpec(runtime, printCommand, await readMonitor(runtime, printCommand, 'agmsg'));
     printServiceFiles(createUserServices(serviceHost(runtime)).render(spec));
   });
 
@@ -44,11 +39,11 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
     .description('write the service file')
     .option('--force', 'replace one that is different')
     .option('--load', 'also start it, now and at each sign-in');
-  addMonitorFlags(installCommand, AGMSG).action(() => install(runtime, installCommand));
+  addMonitorFlags(installCommand, 'agmsg').action(() => install(runtime, installCommand));
 
   addMemberFlags(group.command('status'))
     .description('show its state, its arguments and the end of its log')
-    .action(async (member: Member) => {
+    .action(async (member: AgmsgMember) => {
       const status = await createUserServices(serviceHost(runtime)).status(serviceLabel(member));
       printRows([['launch-agent', 'status', ...factPairs(statusFacts(serviceLabel(member), status))]]);
       const warnings = [...status.stale, ...(status.stateError ? [status.stateError] : [])];
@@ -60,7 +55,7 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
 
   addMemberFlags(group.command('uninstall'))
     .description('stop it and remove its file')
-    .action(async (member: Member) => {
+    .action(async (member: AgmsgMember) => {
       const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(
         serviceLabel(member),
       );
@@ -69,10 +64,15 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
     });
 }
 
+function addMemberFlags(command: Command): Command {
+  const { team, name } = SOURCES.agmsg.settings;
+  return addSettingFlag(addSettingFlag(command, team), name);
+}
+
 async function install(runtime: CliRuntime, command: Command): Promise<void> {
   const { force = false, load = false } = command.opts<{ force?: boolean; load?: boolean }>();
   const { monitors } = runtime.open();
-  const config = await readMonitor(runtime, command, AGMSG);
+  const config = await readMonitor(runtime, command, 'agmsg');
   const spec = serviceSpec(runtime, command, config);
   const services = createUserServices(serviceHost(runtime));
   const { spec: installed, file } = await services.status(spec.id);
@@ -90,7 +90,10 @@ async function install(runtime: CliRuntime, command: Command): Promise<void> {
 }
 
 /** Reports on the services of this member and of the team's other members. */
-export async function launchAgentFindings(runtime: CliRuntime, member: Member): Promise<MonitorFinding[]> {
+export async function launchAgentFindings(
+  runtime: CliRuntime,
+  member: AgmsgMember,
+): Promise<MonitorFinding[]> {
   const services = createUserServices(serviceHost(runtime));
   const label = serviceLabel(member);
   const { dir, ext } = parse(services.manager.filePaths(label)[0]);
@@ -113,14 +116,14 @@ export async function launchAgentFindings(runtime: CliRuntime, member: Member): 
 }
 
 /** Uses codex-monitor's label, so that installing our service replaces its agent instead of running beside it. */
-function serviceLabel({ team, name }: Member): string {
+function serviceLabel({ team, name }: AgmsgMember): string {
   const sanitize = (text: string): string => text.toLowerCase().replace(/[^a-z0-9_-]/gu, '-');
   return `com.local.codex-monitor.agmsg.${sanitize(team)}.${sanitize(name)}`;
 }
 
 /** Passes the given flags on to the service, with absolute paths because a service starts in another folder. */
 function serviceSpec(runtime: CliRuntime, command: Command, { folder, target }: MonitorConfig): ServiceSpec {
-  const flags = command.opts<AgmsgFlags>();
+  const flags = command.opts<AgmsgMember & { agmsgDb?: string }>();
   const server = target.kind === 'thread' ? target.server : 'auto';
   const values: Record<string, string | number | boolean | undefined> = {
     ...flags,

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { readProcessList } from '../../services/external-servers';
 import { splitWords } from '../../services/platform/process/quoting';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
-import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor-flags';
+import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
 import { factPairs, findingRow, stateFacts } from '../output/monitor-rows';
 import { printRows, type TabRow } from '../output/tab-rows';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { addLaunchAgentCommands, launchAgentFindings } from './agmsg-launch-agent';
+import { addLaunchAgentCommands, launchAgentFindings, type AgmsgMember } from './agmsg-launch-agent';
 import { asWatchCommand } from './monitor-watch';
 
 /** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */
@@ -14,19 +14,19 @@ const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bw
 
 export function addAgmsgCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('agmsg').description('deliver agmsg mail to a thread');
-  asWatchCommand(group.command('watch').description('the same as: monitor watch agmsg'), AGMSG, runtime);
+  asWatchCommand(group.command('watch').description('the same as: monitor watch agmsg'), 'agmsg', runtime);
   const doctor = group
     .command('doctor')
     .description('check the store, the thread and who else reads the mail');
-  addMonitorFlags(doctor, AGMSG).action(() => diagnose(runtime, doctor));
+  addMonitorFlags(doctor, 'agmsg').action(() => diagnose(runtime, doctor));
   addLaunchAgentCommands(group, runtime);
 }
 
 /** As in codex-monitor, the findings do not change the exit code. */
 async function diagnose(runtime: CliRuntime, command: Command): Promise<void> {
   const { monitors, externalServers: servers } = runtime.open();
-  const config = await readMonitor(runtime, command, AGMSG);
-  const { team, name } = command.opts<AgmsgFlags>();
+  const config = await readMonitor(runtime, command, 'agmsg');
+  const { team, name } = command.opts<AgmsgMember>();
   const [candidates, findings, agents, processes] = await Promise.all([
     servers.discover(),
     monitors.diagnose(config),

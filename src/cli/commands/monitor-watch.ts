@@ -4,9 +4,10 @@ import type { Services } from '../../services/create-services';
 import { chooseThread } from '../../services/external-servers';
 import type { Disposable } from '../../services/platform/events';
 import { messageOf } from '../../shared/errors';
+import type { SourceKind } from '../../shared/monitor-sources';
 import { webhookAddress } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../shared/monitors';
-import { addMonitorFlags, readMonitor, type SourceFlags } from '../flags/monitor-flags';
+import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
 import { lastFailureText, logPrompts } from '../output/background-log';
 import { EXIT } from '../output/exit-codes';
 import { deliveryRow, dryRunRows } from '../output/monitor-rows';
@@ -14,12 +15,12 @@ import { printRows } from '../output/tab-rows';
 import { oneLine, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
-export function asWatchCommand(command: Command, source: SourceFlags, runtime: CliRuntime): Command {
+export function asWatchCommand(command: Command, kind: SourceKind, runtime: CliRuntime): Command {
   command.option('--dry-run', 'show the target and what is due, and send nothing');
   command.option('--retry', 'first run again the work that failed in an earlier watch');
-  return addMonitorFlags(command, source).action(async () => {
+  return addMonitorFlags(command, kind).action(async () => {
     const services = runtime.open();
-    const config = await readMonitor(runtime, command, source);
+    const config = await readMonitor(runtime, command, kind);
     const flags = command.opts<{ dryRun?: boolean; retry?: boolean }>();
     if (flags.dryRun) await dryRun(services, config, runtime.data.database);
     else await watch(services, config, runtime, flags.retry);

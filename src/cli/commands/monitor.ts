@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Monitors } from '../../services/automation/monitors';
 import { InputError } from '../../services/platform/input-error';
+import { SOURCE_KINDS, SOURCES, type SourceKind } from '../../shared/monitor-sources';
 import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
-import { addMonitorFlags, readMonitor, SOURCE_FLAGS, type SourceFlags } from '../flags/monitor-flags';
+import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
 import { findByName } from '../lookup/find-by-name';
 import { EXIT } from '../output/exit-codes';
 import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
@@ -29,14 +30,16 @@ export function addMonitorCommands(program: Command, runtime: CliRuntime): void 
     .description('wake a thread, or start work, when something happens');
   const watch = group.command('watch').description('deliver a source’s events until Ctrl-C');
   const add = group.command('add').description('save a monitor, which editors and the service then run');
-  for (const source of SOURCE_FLAGS) {
-    asWatchCommand(watch.command(source.name).description(source.description), source, runtime);
+  for (const kind of SOURCE_KINDS) {
+    const { help } = SOURCES[kind];
+    if (!help) continue;
+    asWatchCommand(watch.command(kind).description(help), kind, runtime);
     const addCommand = add
-      .command(source.name)
-      .description(source.description)
+      .command(kind)
+      .description(help)
       .option('--monitor-name <name>', 'what to call it (default: after its source)', nonEmpty)
       .addOption(jsonFlag());
-    addMonitorFlags(addCommand, source).action(() => save(runtime, addCommand, source));
+    addMonitorFlags(addCommand, kind).action(() => save(runtime, addCommand, kind));
   }
 
   group
@@ -78,10 +81,10 @@ export function addMonitorCommands(program: Command, runtime: CliRuntime): void 
   monitorCommand('doctor', 'check its source, its target and who runs it', diagnose);
 }
 
-async function save(runtime: CliRuntime, command: Command, source: SourceFlags): Promise<void> {
+async function save(runtime: CliRuntime, command: Command, kind: SourceKind): Promise<void> {
   const services = runtime.open();
   const { monitorName, json } = command.opts<Flags>();
-  const config = await readMonitor(runtime, command, source);
+  const config = await readMonitor(runtime, command, kind);
   await rejectAmbiguousThread(services, config);
   const monitor = await services.monitors.save({ ...config, name: monitorName ?? config.name });
   if (json) printJson(monitorJson(monitor));

@@ -1,6 +1,6 @@
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
-import { defaultInstruction, describeSource } from '../../../shared/monitor-text';
+import { defaultInstruction, describeSource } from '../../../shared/monitor-sources';
 import type { Monitor, MonitorConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { ifSet, nestFields, required, Wizard, type WizardField } from '../../ui/wizard';

@@ -2,14 +2,13 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
 import { count } from '../../../shared/format';
+import { describeSource, SOURCES } from '../../../shared/monitor-sources';
 import {
   countDeliveries,
   DELIVERY_STATUS_LABELS,
   describeMonitorState,
-  describeSource,
   formatShortTime,
   monitorProblem,
-  SOURCE_ICONS,
   webhookAddress,
 } from '../../../shared/monitor-text';
 import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
@@ -139,7 +138,7 @@ function problemRows({ state, detail, lastError, waitsForModel }: Monitor): Deta
 }
 
 function sourceRow({ source }: Monitor): DetailRow {
-  const row = { id: 'source', title: describeSource(source), icon: icon(SOURCE_ICONS[source.kind]) };
+  const row = { id: 'source', title: describeSource(source), icon: icon(SOURCES[source.kind].icon) };
   if (source.kind === 'agmsg')
     return {
       ...row,

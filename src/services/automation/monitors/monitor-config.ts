@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { ACCESS_MODES, isAccess } from '../../../shared/conversation';
 import { formatNumber } from '../../../shared/format';
+import { sourceSettings } from '../../../shared/monitor-sources';
 import type { MonitorConfig } from '../../../shared/monitors';
+import type { SourceSetting } from '../../../shared/source-settings';
 import { InputError } from '../../platform/input-error';
 import type { JobSettings } from '../jobs';
 import type { MonitorRecord } from './monitor-store';
+import { isSpooled, sourceIdentity } from './sources/create-source';
 
 const MAX_NAME_CHARS = 200;
 const MAX_INSTRUCTION_CHARS = 10_000;
@@ -33,13 +36,8 @@ const CONFIG_LIMITS = z.object({
   variables: z
     .array(z.string().regex(/^[^=\s]+$/, 'must be the name of a variable, without its value'))
     .optional(),
-  source: z.object({
-    team: nonBlankText.optional(),
-    name: nonBlankText.optional(),
-    path: nonBlankText.optional(),
-    command: z.array(z.string()).min(1, 'is empty').optional(),
-    port: wholeNumber(1, 65_535).optional(),
-  }),
+  // Depends on the kind. It is listed here so that faults are reported in this order.
+  source: z.unknown(),
   target: z.object({
     work: z
       .object({
@@ -52,8 +50,18 @@ const CONFIG_LIMITS = z.object({
   }),
 });
 
+function settingLimits(setting: SourceSetting): z.ZodType {
+  if (setting.type === 'number') return wholeNumber(1, setting.max);
+  if (setting.type === 'command') return z.array(z.string()).min(1, 'is empty');
+  return 'missing' in setting ? nonBlankText : z.unknown();
+}
+
 export function checkMonitorConfig(config: MonitorConfig): void {
-  const issue = CONFIG_LIMITS.safeParse(config).error?.issues[0];
+  const settings = sourceSettings(config.source.kind).map(
+    ([key, each]) => [key, settingLimits(each)] as const,
+  );
+  const source = z.object(Object.fromEntries(settings)).partial();
+  const issue = CONFIG_LIMITS.extend({ source }).safeParse(config).error?.issues[0];
   if (issue) throw new InputError(`The monitor’s ${toDotPath(issue.path)} ${issue.message}.`);
   if (config.target.kind === 'work' && config.instruction.trim() === '')
     throw new InputError('A monitor that starts work needs an instruction, which says what the work is.');
@@ -68,11 +76,7 @@ export function checkUnique({ name, source }: MonitorConfig, other: MonitorConfi
 
 /** Identifies a source. A cursor stays valid while this key is unchanged. */
 export function sourceKey({ source, folder }: MonitorConfig): string {
-  const resolvePath = (typed?: string): string | undefined =>
-    typed === undefined || typed.startsWith('~') ? typed : resolve(folder, typed);
-  if (source.kind === 'file') return JSON.stringify([source.kind, resolvePath(source.path)]);
-  if (source.kind !== 'agmsg') return source.kind;
-  return JSON.stringify([source.kind, source.team, source.name, resolvePath(source.database)]);
+  return isSpooled(source) ? source.kind : JSON.stringify([source.kind, ...sourceIdentity(source, folder)]);
 }
 
 /** Identifies a target. When this key changes, the in-flight batch is dropped, or it would go to the old thread. */
@@ -88,9 +92,10 @@ export function monitorJobSettings({ target, folder, variables }: MonitorConfig)
 /** The id is derived from the source, so that a second watcher of the same source becomes a standby. */
 export function watchId(config: MonitorConfig, home: string): string {
   const { source, folder } = config;
-  const command = source.kind === 'command' && [source.command, folder];
+  // Watches are stored under this id, so its parts keep their places.
   const port = source.kind === 'webhook' && source.port;
-  const identity = JSON.stringify([home, sourceKey(config), command, port]);
+  const feed = !port && isSpooled(source) && sourceIdentity(source, folder);
+  const identity = JSON.stringify([home, sourceKey(config), feed, port]);
   return `watch-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
 }
 

@@ -11,6 +11,7 @@ import type { MonitorStore } from './monitor-store';
 import type { SourceTargetFactory } from './monitor-supervisor';
 import type { MonitorDryRun } from './monitors';
 import { AGMSG_REPLY_TOOL } from './sources/agmsg/reply-tool';
+import { isSpooled } from './sources/create-source';
 
 export interface MonitorDoctorParts extends SourceTargetFactory {
   readonly store: MonitorStore;
@@ -116,7 +117,7 @@ function consumerFindings(id: string, config: MonitorConfig, monitors: readonly 
     { area: 'consumer', status, message },
   ];
   const self = monitors.find((monitor) => monitor.id === id);
-  const isShared = config.source.kind === 'agmsg' || config.source.kind === 'file';
+  const isShared = !isSpooled(config.source);
   const duplicates = monitors.filter(
     (other) => isShared && other.id !== id && other.owner && sourceKey(other) === sourceKey(config),
   );

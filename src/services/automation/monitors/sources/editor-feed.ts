@@ -1,4 +1,4 @@
-import type { SourceConfigOf } from './monitor-source';
+import type { SourceConfigOf } from '../../../../shared/monitor-sources';
 import type { SpoolFeed } from './spooled-source';
 
 const LABELS = { taskFailed: 'failed tasks', newErrors: 'new errors in Problems' };

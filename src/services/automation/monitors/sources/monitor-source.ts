@@ -1,9 +1,7 @@
-import type { MonitorEvent, MonitorFinding, SourceConfig } from '../../../../shared/monitors';
+import type { MonitorEvent, MonitorFinding } from '../../../../shared/monitors';
 import type { Database } from '../../../platform/database/database';
 import type { Disposable } from '../../../platform/events';
 import type { DataFolder } from '../../../platform/files/data-folder';
-
-export type SourceConfigOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
 
 export interface HostEnvironment {
   readonly env: NodeJS.ProcessEnv;

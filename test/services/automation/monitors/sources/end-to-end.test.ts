@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from 'undici';
-import type { SourceConfig } from '../../../../../src/shared/monitors';
+import type { SourceConfig } from '../../../../../src/shared/monitor-sources';
 import { createAgmsg } from '../../../../support/agmsg';
 import { createChatFixture, type ChatFixture } from '../../../../support/chat-fixture';
 import { writeFiles } from '../../../../support/codex-fixture';

@@ -11,7 +11,7 @@ import type {
 } from '../../../../../src/services/automation/monitors/sources/monitor-source';
 import { openDatabase } from '../../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../../src/services/platform/database/migrations';
-import type { SourceConfig } from '../../../../../src/shared/monitors';
+import type { SourceConfig } from '../../../../../src/shared/monitor-sources';
 import { tempDir } from '../../../../support/temp';
 
 const watches: SourceWatch[] = [];

@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../../../../../shared/errors';
+import type { SourceConfigOf } from '../../../../../shared/monitor-sources';
 import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
 import { InputError } from '../../../../platform/input-error';
 import { expandPath } from '../expand-path';
-import type { EventPage, MonitorSource, SourceConfigOf, SourceContext, SourceEvent } from '../monitor-source';
+import type { EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
 import { promiseTry } from '../promise-try';
 import { watchFiles } from '../watch-files';
 import {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { SourceConfigOf } from '../../../../../shared/monitor-sources';
 import type { MonitorConfig } from '../../../../../shared/monitors';
 import type { AgentTool } from '../../../../conversations';
 import { startProgram } from '../../../../platform/process/programs';
-import type { HostEnvironment, SourceConfigOf } from '../monitor-source';
+import type { HostEnvironment } from '../monitor-source';
 import { AgmsgInstallation } from './agmsg-installation';
 import { AgmsgSource } from './agmsg-source';
 

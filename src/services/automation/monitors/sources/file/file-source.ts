@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../../shared/errors';
+import type { SourceConfigOf } from '../../../../../shared/monitor-sources';
 import type { MonitorEvent, MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
 import { tryWatchFolder } from '../../../../platform/files/watch-folder';
@@ -8,7 +9,7 @@ import { SerialQueue } from '../../../../platform/serial-queue';
 import { expandPath } from '../expand-path';
 import { createEventScanner, eventTitle, lineEventContent } from '../line-events';
 import type { ScannedLine } from '../line-scanner';
-import type { EventPage, MonitorSource, SourceConfigOf, SourceContext, SourceEvent } from '../monitor-source';
+import type { EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
 import { shortDigest } from '../short-digest';
 import { SourceDecoder } from '../source-decoder';
 import { watchFiles } from '../watch-files';
