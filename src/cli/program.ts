@@ -5,7 +5,6 @@ import { isStorageError } from '../services/platform/database/storage-error';
 import { UnsupportedNodeError } from '../services/platform/node-version';
 import { messageOf } from '../shared/errors';
 import { addAccountCommands } from './commands/accounts';
-import { addAgmsgCommands } from './commands/agmsg';
 import { addAppHookCommands } from './commands/app-hook';
 import { addDoctorCommand } from './commands/doctor';
 import { addGateCommands } from './commands/gate';
@@ -13,7 +12,6 @@ import { addInstallCommands } from './commands/install';
 import { addLoginCommands } from './commands/login';
 import { addMonitorCommands } from './commands/monitor';
 import { addPlanCommand } from './commands/plan';
-import { addRemoteCommands } from './commands/remote';
 import { addReportCommands } from './commands/reports';
 import { addRunControlCommands } from './commands/run-control';
 import { addRunCommands } from './commands/runs';
@@ -30,6 +28,8 @@ import { EXIT, exitCodeOfError } from './output/exit-codes';
 import { ignoreBrokenPipe, printErr } from './output/terminal';
 import { initRelaunch, relaunchOnNewerNode } from './relaunch';
 import { CliRuntime } from './runtime/cli-runtime';
+import { addAgmsgCommands } from './other-tools/codex-monitor/agmsg';
+import { addRemoteCommands } from './other-tools/codex-monitor/remote';
 
 /** A command that has not finished this long after Ctrl-C is considered stuck, and the process exits. */
 const STOP_GRACE_MS = 15_000;

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import type { StopHookStatus } from '../../services/automation/stop-hook';
 import { messageOf } from '../../shared/errors';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
-import { printRows } from '../output/tab-rows';
+import { factPairs, printRows } from '../output/tab-rows';
 import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
@@ -49,7 +49,7 @@ export function addAppHookCommands(program: Command, runtime: CliRuntime): void 
     .addOption(homeFlag().hideHelp())
     .action(({ session }: Flags) =>
       printRows([
-        ['app-hook', 'disabled', ...keyValues({ session, removed: runtime.appHook().disable(session) })],
+        ['app-hook', 'disabled', ...factPairs({ session, removed: runtime.appHook().disable(session) })],
       ]),
     );
   group
@@ -92,7 +92,7 @@ async function enable(runtime: CliRuntime, flags: EnableFlags): Promise<void> {
   const inbox = { team, name, agmsg_db: agmsgDb && resolve(agmsgDb) };
   const hook = appHook.enable(session, inbox, cwd, await runtime.launcher());
   const status = await appHook.status(session);
-  printRows([['app-hook', 'enabled', ...keyValues({ session, hook, team, name, cwd: status.marker?.cwd })]]);
+  printRows([['app-hook', 'enabled', ...factPairs({ session, hook, team, name, cwd: status.marker?.cwd })]]);
   printWarnings(status);
 }
 
@@ -111,7 +111,7 @@ async function showStatus(runtime: CliRuntime, { session, codexHome, json }: Fla
     };
     return printJson({ ...facts, trust: trust ?? null, pending, ...more });
   }
-  printRows([['app-hook', 'status', ...keyValues(facts)]]);
+  printRows([['app-hook', 'status', ...factPairs(facts)]]);
   if (pending) printErr('Mail was delivered to this thread. It is redelivered unless that turn completes.');
   printWarnings(status);
 }
@@ -137,8 +137,4 @@ async function runStopHook(runtime: CliRuntime): Promise<void> {
     // Rethrow as a plain Error (exit code 1). On exit code 2, Codex would keep prompting the agent with the error.
     throw new Error(messageOf(error), { cause: error });
   }
-}
-
-function keyValues(values: Readonly<Record<string, string | boolean | null | undefined>>): string[] {
-  return Object.entries(values).flatMap(([key, value]) => (value === null ? [] : `${key}=${value}`));
 }

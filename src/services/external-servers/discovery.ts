@@ -10,6 +10,7 @@ export type ServerChoice = Extract<TargetConfig, { kind: 'thread' }>['server'];
 /** The placeholder endpoint for the Codex that Wheelhouse runs itself. */
 export const MANAGED_ENDPOINT = 'managed';
 
+/** The variables that codex-monitor reads. */
 const ENDPOINT_VARIABLES = ['CDXM_ENDPOINT', 'CODEX_MONITOR_ENDPOINT', 'CODEX_APP_SERVER_ENDPOINT'];
 
 export interface DiscoveryOptions {

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import * as z from 'zod';
 import { WakeSignal } from '../../platform/wake-signal';
 import { agmsgMessageId, AgmsgSource, watchFiles, type HostEnvironment, type SourceEvent } from '../monitors';
-import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './hook-session-files';
+import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './codex-monitor-files';
 
 const POLL_MS = 5000;
 const BATCH_MESSAGES = 20;

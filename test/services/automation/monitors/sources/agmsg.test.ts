@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { cdxmStateFile } from '../../../../../src/services/automation/monitors/sources/agmsg/cdxm-cursor';
+import { codexMonitorStateFile } from '../../../../../src/services/automation/monitors/sources/agmsg/codex-monitor-cursor';
 import { createAgmsg, LAYOUTS, type Agmsg } from '../../../../support/agmsg';
 import { writeFiles } from '../../../../support/codex-fixture';
 import { tempDir } from '../../../../support/temp';
@@ -175,7 +175,7 @@ describe('the agmsg source', () => {
     it(`starts after what codex-monitor delivered, in the ${layout} layout`, async () => {
       const agmsg = createAgmsg(layout);
       agmsg.sendAll(['one', 'two', 'three', 'four']);
-      const state = cdxmStateFile({ env: {}, userHome: agmsg.home });
+      const state = codexMonitorStateFile({ env: {}, userHome: agmsg.home });
       const delivered = (id: number) =>
         writeFiles(dirname(state), {
           'state.json': JSON.stringify({ delivered: { 'agmsg:dev:sally': id } }),

@@ -14,7 +14,7 @@ import {
   agmsgStoreFiles,
   type AgmsgStoreLocation,
 } from './agmsg-installation';
-import { cdxmCursor, cdxmStateFile } from './cdxm-cursor';
+import { codexMonitorCursor, codexMonitorStateFile } from './codex-monitor-cursor';
 import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
 import { messageDigest, type AgmsgAddress, type AgmsgMessage, type Mailbox } from './mailbox';
 import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
@@ -57,7 +57,7 @@ export class AgmsgSource implements MonitorSource {
 
   firstCursor(): Promise<string> {
     return promiseTry(() =>
-      JSON.stringify({ imported: cdxmCursor(this.address, this.context) } satisfies MailboxPosition),
+      JSON.stringify({ imported: codexMonitorCursor(this.address, this.context) } satisfies MailboxPosition),
     );
   }
 
@@ -124,10 +124,10 @@ export class AgmsgSource implements MonitorSource {
   }
 
   private importFindings(): MonitorFinding[] {
-    const last = cdxmCursor(this.address, this.context);
+    const last = codexMonitorCursor(this.address, this.context);
     if (last === undefined) return [];
     const message = `codex-monitor delivered up to message ${last}. A new monitor starts after that.`;
-    const facts = { last_seen: String(last), path: cdxmStateFile(this.context) };
+    const facts = { last_seen: String(last), path: codexMonitorStateFile(this.context) };
     return [{ area: 'state', status: 'ok', message, facts }];
   }
 

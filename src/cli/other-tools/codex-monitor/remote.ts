@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RemoteClient, RemoteControl, RemoteStatus } from '../../services/codex/protocol';
-import { InputError } from '../../services/platform/input-error';
-import { messageOf } from '../../shared/errors';
-import { intUpTo, nonEmpty } from '../flags/common-flags';
-import { serverChoice } from '../flags/server-flags';
-import { printRows, type TabRow } from '../output/tab-rows';
-import type { CliRuntime } from '../runtime/cli-runtime';
+import type { RemoteClient, RemoteControl, RemoteStatus } from '../../../services/codex/protocol';
+import { InputError } from '../../../services/platform/input-error';
+import { messageOf } from '../../../shared/errors';
+import { intUpTo, nonEmpty } from '../../flags/common-flags';
+import { serverChoice } from '../../flags/server-flags';
+import { printRows, type TabRow } from '../../output/tab-rows';
+import type { CliRuntime } from '../../runtime/cli-runtime';
 
 const DAY_MS = 86_400_000;
 const NO_ENVIRONMENT = 'Remote control has no environment. Enable it, or give --environment-id.';

@@ -8,20 +8,19 @@ import {
   launcherServiceSpec,
   type ServiceSpec,
   type ServiceStatus,
-} from '../../services/automation/os-service';
-import { InputError } from '../../services/platform/input-error';
-import { commandToPaste } from '../../services/platform/process/quoting';
-import { SOURCES, type SourceConfigOf } from '../../shared/monitor-sources';
-import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
-import { redact } from '../../shared/redact';
-import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
-import { absolutePath, addSettingFlag } from '../flags/source-flags';
-import { factPairs } from '../output/monitor-rows';
-import { printServiceFiles } from '../output/service-text';
-import { printRows } from '../output/tab-rows';
-import { printErr, quoteLines } from '../output/terminal';
-import type { CliRuntime } from '../runtime/cli-runtime';
-import { serviceHost } from '../runtime/service-host';
+} from '../../../services/automation/os-service';
+import { InputError } from '../../../services/platform/input-error';
+import { commandToPaste } from '../../../services/platform/process/quoting';
+import { SOURCES, type SourceConfigOf } from '../../../shared/monitor-sources';
+import type { MonitorConfig, MonitorFinding } from '../../../shared/monitors';
+import { redact } from '../../../shared/redact';
+import { addMonitorFlags, readMonitor } from '../../flags/monitor-flags';
+import { absolutePath, addSettingFlag } from '../../flags/source-flags';
+import { printServiceFiles } from '../../output/service-text';
+import { factPairs, printRows } from '../../output/tab-rows';
+import { printErr, quoteLines } from '../../output/terminal';
+import type { CliRuntime } from '../../runtime/cli-runtime';
+import { serviceHost } from '../../runtime/service-host';
 
 export type AgmsgMember = Pick<SourceConfigOf<'agmsg'>, 'team' | 'name'>;
 

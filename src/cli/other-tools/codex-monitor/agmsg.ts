@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
-import { readProcessList } from '../../services/external-servers';
-import { splitWords } from '../../services/platform/process/quoting';
-import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
-import { addMonitorFlags, readMonitor } from '../flags/monitor-flags';
-import { factPairs, findingRow, stateFacts } from '../output/monitor-rows';
-import { printRows, type TabRow } from '../output/tab-rows';
-import type { CliRuntime } from '../runtime/cli-runtime';
+import { readProcessList } from '../../../services/external-servers';
+import { splitWords } from '../../../services/platform/process/quoting';
+import type { MonitorConfig, MonitorFinding } from '../../../shared/monitors';
+import { asWatchCommand } from '../../commands/monitor-watch';
+import { addMonitorFlags, readMonitor } from '../../flags/monitor-flags';
+import { stateFacts } from '../../output/codex-monitor-rows';
+import { findingRow } from '../../output/monitor-rows';
+import { factPairs, printRows, type TabRow } from '../../output/tab-rows';
+import type { CliRuntime } from '../../runtime/cli-runtime';
 import { addLaunchAgentCommands, launchAgentFindings, type AgmsgMember } from './agmsg-launch-agent';
-import { asWatchCommand } from './monitor-watch';
 
 /** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */
 const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bwatch\b|codex-bridge\b)/i;

@@ -8,7 +8,10 @@ const STATE = z.object({
   delivered: z.record(z.string(), z.int('must be a whole number'), 'must be an object').default({}),
 });
 
-export function cdxmStateFile({ env, userHome }: HostEnvironment, platform = process.platform): string {
+export function codexMonitorStateFile(
+  { env, userHome }: HostEnvironment,
+  platform = process.platform,
+): string {
   if (platform === 'darwin') return join(userHome, 'Library', 'Caches', 'codex-monitor', 'state.json');
   if (platform === 'win32')
     return join(
@@ -21,6 +24,6 @@ export function cdxmStateFile({ env, userHome }: HostEnvironment, platform = pro
 }
 
 /** The last message that codex-monitor delivered. It marks none as read, so we would otherwise repeat them all. */
-export function cdxmCursor({ team, name }: AgmsgAddress, host: HostEnvironment): number | undefined {
-  return readJsonIfExists(cdxmStateFile(host), STATE)?.delivered[`agmsg:${team}:${name}`];
+export function codexMonitorCursor({ team, name }: AgmsgAddress, host: HostEnvironment): number | undefined {
+  return readJsonIfExists(codexMonitorStateFile(host), STATE)?.delivered[`agmsg:${team}:${name}`];
 }
