@@ -2,6 +2,7 @@
 import { count } from './format';
 import { SOURCE_KINDS, SOURCES, type SourceKind } from './monitor-sources';
 import type { DeliveryStatus, Monitor } from './monitors';
+import type { ScheduleRun } from './schedules';
 
 export const SOURCE_ICONS = Object.fromEntries(
   SOURCE_KINDS.map((kind) => [kind, SOURCES[kind].icon]),
@@ -30,11 +31,13 @@ export function describeMonitorState({ state, backlog, retrying, failed }: Monit
     .join(' · ');
 }
 
-export const DELIVERY_STATUS_LABELS: Readonly<Record<DeliveryStatus, string>> = {
+/** For a monitor's deliveries and a schedule's runs. */
+export const WORK_STATUS_LABELS: Readonly<Record<DeliveryStatus | ScheduleRun['status'], string>> = {
   running: 'running',
   waiting: 'waits for the model',
   queued: 'to be retried',
   handled: 'handled',
+  done: 'done',
   failed: 'failed',
   stopped: 'stopped',
   needsPerson: 'needs you',

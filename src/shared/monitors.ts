@@ -27,6 +27,8 @@ export type TargetConfig =
       readonly threadId?: string;
     };
 
+export const DELIVERY_MODES = ['auto', 'start', 'steer'] as const;
+
 export interface MonitorConfig {
   readonly name: string;
   /** An absolute path. The command runs here, jobs start here, and the thread is looked up by it. */
@@ -38,7 +40,7 @@ export interface MonitorConfig {
   /** Environment variables that the agent gets even though they look like secrets. */
   readonly variables?: readonly string[];
   /** `auto` steers a running turn or starts one. `start` waits to start its own, and `steer` only steers. */
-  readonly mode: 'auto' | 'start' | 'steer';
+  readonly mode: (typeof DELIVERY_MODES)[number];
 }
 
 /** Every field comes from outside, and is untrusted. */

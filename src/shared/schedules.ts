@@ -60,21 +60,16 @@ export interface Schedule extends ScheduleConfig {
 export const MAX_NAME_CHARS = 120;
 export const MAX_PROMPT_CHARS = 20_000;
 
-export function matchesSearch({ name, prompt, folder }: ScheduleConfig, search: string): boolean {
-  const text = `${name}\n${prompt}\n${folder}`.toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+export interface ScheduleFilter {
+  readonly search?: string;
+  readonly status?: ScheduleStatus;
 }
 
-export const SCHEDULE_RUN_LABELS: Readonly<Record<ScheduleRun['status'], string>> = {
-  running: 'running',
-  done: 'done',
-  failed: 'failed',
-  stopped: 'stopped',
-  needsPerson: 'needs you',
-};
+export function matchesFilter(schedule: Schedule, { search = '', status }: ScheduleFilter): boolean {
+  const text = `${schedule.name}\n${schedule.prompt}\n${schedule.folder}`.toLowerCase();
+  const words = search.toLowerCase().split(/\s+/);
+  return (!status || status === schedule.status) && words.every((word) => text.includes(word));
+}
 
 /** Why the schedule cannot run, or else what went wrong in its last run. */
 export function scheduleError({ problem, lastRun }: Schedule): string | undefined {

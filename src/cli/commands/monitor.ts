@@ -22,8 +22,6 @@ interface Flags {
 
 type Action = (monitors: Monitors, monitor: Monitor, flags: Flags) => void | Promise<void>;
 
-const DELIVERY_HELP = 'only that of this delivery, by its id in the log';
-
 export function addMonitorCommands(program: Command, runtime: CliRuntime): void {
   const group = program
     .command('monitor')
@@ -68,16 +66,12 @@ export function addMonitorCommands(program: Command, runtime: CliRuntime): void 
   monitorCommand('resume', 'go on from where it was paused', setPaused(false));
   monitorCommand('remove', 'delete a monitor, with its cursor and its log', remove);
   monitorCommand('log', 'list its deliveries, newest first', showLog);
-  monitorCommand('retry', 'run again the work that failed, or that waits for the model', retry).option(
-    '--delivery <id>',
-    DELIVERY_HELP,
-    nonEmpty,
-  );
-  monitorCommand('dismiss', 'give up on the work that failed', dismiss).option(
-    '--delivery <id>',
-    DELIVERY_HELP,
-    nonEmpty,
-  );
+  const withDelivery = [
+    monitorCommand('retry', 'run again the work that failed, or that waits for the model', retry),
+    monitorCommand('dismiss', 'give up on the work that failed', dismiss),
+  ];
+  for (const command of withDelivery)
+    command.option('--delivery <id>', 'only that of this delivery, by its id in the log', nonEmpty);
   monitorCommand('doctor', 'check its source, its target and who runs it', diagnose);
 }
 

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Schedules } from '../../services/automation/schedules';
 import type { Services } from '../../services/create-services';
 import { InputError } from '../../services/platform/input-error';
-import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
+import { matchesFilter, SCHEDULE_STATUSES, type Schedule, type ScheduleFilter } from '../../shared/schedules';
 import { jsonFlag, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
 import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule-flags';
 import { findByName } from '../lookup/find-by-name';
@@ -58,7 +58,7 @@ export function addScheduleCommands(program: Command, runtime: CliRuntime): void
     .option('--status <status>', SCHEDULE_STATUSES.join(', '), oneOf(SCHEDULE_STATUSES))
     .option('--search <words>', 'in the name, prompt or folder')
     .addOption(jsonFlag())
-    .action((flags: ListFlags) => list(runtime, flags));
+    .action((flags: ReportFlags & ScheduleFilter) => list(runtime, flags));
 
   const withJson = [
     subcommand('show', 'show one schedule', (schedule, _services, { json }) => showSchedule(schedule, json)),
@@ -80,18 +80,13 @@ export function addScheduleCommands(program: Command, runtime: CliRuntime): void
   addHeartbeatCommands(group, runtime);
 }
 
-interface ListFlags extends ReportFlags {
-  readonly status?: ScheduleStatus;
-  readonly search?: string;
-}
-
 interface ImportFlags extends ReportFlags {
   readonly paused?: boolean;
 }
 
-async function list(runtime: CliRuntime, { status, search = '', json }: ListFlags): Promise<void> {
+async function list(runtime: CliRuntime, { json, ...filter }: ReportFlags & ScheduleFilter): Promise<void> {
   const all = await runtime.open().schedules.list();
-  const found = all.filter((each) => matchesSearch(each, search) && (status ?? each.status) === each.status);
+  const found = all.filter((each) => matchesFilter(each, filter));
   const none =
     all.length > 0
       ? 'No schedule matches.'

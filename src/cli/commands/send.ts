@@ -1,6 +1,7 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import type { SendResult } from '../../services/external-servers';
+import { DELIVERY_MODES, type MonitorConfig } from '../../shared/monitors';
 import { nonEmpty, oneOf } from '../flags/common-flags';
 import { serverChoice } from '../flags/server-flags';
 import { EXIT } from '../output/exit-codes';
@@ -8,13 +9,11 @@ import { hintAtSandbox } from '../output/sandbox-hint';
 import { oneLine, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
-const MODES = ['auto', 'start', 'steer'] as const;
-
 interface Flags {
   readonly text: string;
   readonly thread?: string;
   readonly cwd?: string;
-  readonly mode?: (typeof MODES)[number];
+  readonly mode?: MonitorConfig['mode'];
   readonly turn?: string;
   readonly wait?: boolean;
 }
@@ -22,7 +21,7 @@ interface Flags {
 export function addSendCommands(program: Command, runtime: CliRuntime): void {
   addMessageFlags(program.command('send'))
     .description('send a message to a thread, ours or another server’s')
-    .addOption(new Option('--mode <mode>', 'auto (default), start or steer').argParser(oneOf(MODES)))
+    .option('--mode <mode>', 'auto (default), start or steer', oneOf(DELIVERY_MODES))
     .action((flags: Flags, command: Command) => send(runtime, command, flags));
 
   addMessageFlags(program.command('steer'))

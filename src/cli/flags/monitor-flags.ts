@@ -5,13 +5,12 @@ import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import { firstLine } from '../../shared/format';
 import { defaultInstruction, describeSource, type SourceKind } from '../../shared/monitor-sources';
-import type { MonitorConfig, TargetConfig } from '../../shared/monitors';
+import { DELIVERY_MODES, type MonitorConfig, type TargetConfig } from '../../shared/monitors';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { accessFlag, intUpTo, nonEmpty, oneOf } from './common-flags';
 import { serverChoice } from './server-flags';
 import { addSourceFlags, readSource } from './source-flags';
 
-const MODES = ['auto', 'start', 'steer'] as const;
 const MAX_NAME_CHARS = 80;
 /** With any of these flags, each event starts its own job instead of going to a thread. */
 const WORK_FLAGS = ['newConversation', 'profile', 'worktree'] as const;
@@ -38,7 +37,7 @@ export function addMonitorFlags(command: Command, kind: SourceKind): Command {
   return addSourceFlags(command, kind)
     .addOption(thread.argParser(nonEmpty).conflicts([...WORK_FLAGS]))
     .option('--cwd <folder>', 'the monitor’s folder (default: the project)', nonEmpty)
-    .option('--mode <mode>', 'auto (default), start or steer', oneOf(MODES))
+    .option('--mode <mode>', 'auto (default), start or steer', oneOf(DELIVERY_MODES))
     .option('--instruction <text>', 'what Codex is to do with an event')
     .option(
       '--variable <name>',

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { resolveGateFile } from '../../services/gate';
+import { realPathOrSelf } from '../../services/platform/files/paths';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import type { JobConfig } from '../../shared/monitors';
@@ -70,8 +70,7 @@ export async function scheduleConfig(
   if (!when) throw new InputError(`Say when, with one of --${TIMINGS.join(', --')}.`);
   const prompt = flags.prompt ?? old?.prompt;
   if (!prompt) throw new InputError('Say what Codex is to do, with --prompt.');
-  const given = flags.folder && resolve(flags.folder);
-  const folder = given ? await realpath(given).catch(() => given) : (old?.folder ?? runtime.folder);
+  const folder = flags.folder ? realPathOrSelf(resolve(flags.folder)) : (old?.folder ?? runtime.folder);
   const target = await scheduleTarget(runtime, flags, folder, old?.target);
   return { name: flags.name ?? old?.name ?? '', folder, prompt, when, target };
 }

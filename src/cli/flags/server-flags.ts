@@ -1,5 +1,5 @@
 // The global flags that choose the app-server on which to look for a thread.
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { parseEndpoint } from '../../services/codex/protocol';
 import type { ServerChoice } from '../../services/external-servers';
@@ -14,11 +14,7 @@ export function addServerFlags(program: Command): void {
       'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://',
       nonEmpty,
     )
-    .addOption(
-      new Option('--target <kind>', 'where threads are looked for: auto, app or managed').argParser(
-        oneOf(TARGETS),
-      ),
-    );
+    .option('--target <kind>', 'where threads are looked for: auto, app or managed', oneOf(TARGETS));
 }
 
 /** `--endpoint` wins over `--target`. */

@@ -25,16 +25,8 @@ export function deliveryRow(delivery: DeliveryRecord): TabRow {
   return [removed ? 'removed' : isDelivered ? 'delivered' : facts.status, ...factPairs(facts)];
 }
 
-export function monitorRow({
-  name,
-  state,
-  backlog,
-  owner,
-  lastError,
-  detail,
-  retrying,
-  failed,
-}: Monitor): TabRow {
+export function monitorRow(monitor: Monitor): TabRow {
+  const { name, state, backlog, owner, lastError, detail, retrying, failed } = monitor;
   const note = [
     detail,
     retrying > 0 && describeRetrying(retrying),
@@ -50,30 +42,15 @@ export function monitorJson(monitor: Monitor): object {
     id,
     name,
     state,
-    detail,
-    owner,
+    detail = null,
+    owner = null,
     backlog,
     retrying,
     failed,
-    lastError,
-    folder,
-    instruction,
-    mode,
-    source,
-    target,
-    variables = [],
+    lastError = null,
   } = monitor;
-  const summary = {
-    id,
-    name,
-    state,
-    detail: detail ?? null,
-    owner: owner ?? null,
-    backlog,
-    retrying,
-    failed,
-    lastError: lastError ?? null,
-  };
+  const { folder, instruction, mode, source, target, variables = [] } = monitor;
+  const summary = { id, name, state, detail, owner, backlog, retrying, failed, lastError };
   return snakeCased({ ...summary, folder, instruction, mode, source, target, variables });
 }
 
@@ -81,19 +58,8 @@ export function deliveryJson(delivery: DeliveryRecord): object {
   const { id, at, events, title, removed = false, message = null } = delivery;
   const status = delivery.status ? snakeCase(delivery.status) : null;
   const { conversationId = null, runId = null, threadId = null, endpoint = null } = delivery;
-  return snakeCased({
-    id,
-    at,
-    events,
-    title,
-    removed,
-    status,
-    message,
-    conversationId,
-    runId,
-    threadId,
-    endpoint,
-  });
+  const destination = { conversationId, runId, threadId, endpoint };
+  return snakeCased({ id, at, events, title, removed, status, message, ...destination });
 }
 
 /** Also converts every `at` key, at any depth, to an ISO time. */

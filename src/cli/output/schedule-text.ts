@@ -1,8 +1,8 @@
 // Scripts rely on the JSON shapes, so add to them but never rename or remove.
+import { WORK_STATUS_LABELS } from '../../shared/monitor-text';
 import { describeRecurrence, formatDateTime } from '../../shared/recurrence-text';
 import {
   describeScheduleTarget,
-  SCHEDULE_RUN_LABELS,
   scheduleError,
   type Schedule,
   type ScheduleRun,
@@ -30,17 +30,11 @@ export function showSchedules(schedules: readonly Schedule[], json: boolean | un
     printErr('Nothing runs them now. Open the editor, or run “wheelhouse service install”.');
 }
 
-export function scheduleRunLine({
-  startedAt,
-  status,
-  message,
-  runId,
-  conversationId,
-  threadId,
-}: ScheduleRun): string {
+export function scheduleRunLine(run: ScheduleRun): string {
+  const { startedAt, status, message, runId, conversationId, threadId } = run;
   const place =
     runId ?? (threadId ? `thread ${threadId}` : conversationId && `conversation ${conversationId}`);
-  return [formatDateTime(startedAt), SCHEDULE_RUN_LABELS[status], place, oneLine(message ?? '')]
+  return [formatDateTime(startedAt), WORK_STATUS_LABELS[status], place, oneLine(message ?? '')]
     .filter(Boolean)
     .join('  ');
 }

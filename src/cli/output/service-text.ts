@@ -11,15 +11,8 @@ export function printServiceFiles(files: readonly ServiceFile[]): void {
   }
 }
 
-export function serviceLines({
-  file,
-  installed,
-  state,
-  stateError,
-  spec,
-  stale,
-  logTail,
-}: ServiceStatus): string[] {
+export function serviceLines(status: ServiceStatus): string[] {
+  const { file, installed, state, stateError, spec, stale, logTail } = status;
   return [
     installed ? `Installed: ${file}` : `Not installed. Its file would be ${file}`,
     ...(installed ? [`State: ${oneLine(state ?? `unknown. ${stateError}`)}`] : []),
@@ -29,15 +22,8 @@ export function serviceLines({
   ];
 }
 
-export function serviceJson({
-  file,
-  installed,
-  state,
-  stateError,
-  spec,
-  stale,
-  logTail,
-}: ServiceStatus): object {
+export function serviceJson(status: ServiceStatus): object {
+  const { file, installed, state, stateError, spec, stale, logTail } = status;
   return {
     installed,
     file,

@@ -1,7 +1,7 @@
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
 import { defaultInstruction, describeSource } from '../../../shared/monitor-sources';
-import type { Monitor, MonitorConfig } from '../../../shared/monitors';
+import { DELIVERY_MODES, type Monitor, type MonitorConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { ifSet, nestFields, required, Wizard, type WizardField } from '../../ui/wizard';
 import { SourceQuestions } from './source-questions';
@@ -78,7 +78,7 @@ function review(
 }
 
 function modeField(ask: Wizard, draft: MonitorConfig): WizardField<MonitorConfig> {
-  const choices = (['auto', 'start', 'steer'] as const).map((mode) => ({
+  const choices = DELIVERY_MODES.map((mode) => ({
     label: MODES[mode],
     description: mode,
     choose: () => ({ ...draft, mode }),

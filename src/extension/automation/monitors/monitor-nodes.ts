@@ -5,11 +5,11 @@ import { count } from '../../../shared/format';
 import { describeSource, SOURCES } from '../../../shared/monitor-sources';
 import {
   countDeliveries,
-  DELIVERY_STATUS_LABELS,
   describeMonitorState,
   formatShortTime,
   monitorProblem,
   webhookAddress,
+  WORK_STATUS_LABELS,
 } from '../../../shared/monitor-text';
 import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
 import { formatDateTime } from '../../../shared/recurrence-text';
@@ -169,7 +169,7 @@ function deliveryRow(delivery: DeliveryRecord): DetailRow {
     id,
     title,
     description: [
-      removed ? 'removed from the queue' : status && DELIVERY_STATUS_LABELS[status],
+      removed ? 'removed from the queue' : status && WORK_STATUS_LABELS[status],
       events > 1 && count(events, 'event'),
       formatShortTime(at),
     ]

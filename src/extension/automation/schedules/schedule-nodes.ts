@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { count } from '../../../shared/format';
+import { WORK_STATUS_LABELS } from '../../../shared/monitor-text';
 import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
 import {
   describeScheduleTarget,
-  SCHEDULE_RUN_LABELS,
   scheduleError,
   type Schedule,
   type ScheduleRun,
@@ -81,7 +81,7 @@ function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
     {
       id,
       title: formatDateTime(startedAt),
-      description: [SCHEDULE_RUN_LABELS[status], message].filter(Boolean).join(' · '),
+      description: [WORK_STATUS_LABELS[status], message].filter(Boolean).join(' · '),
       detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
       icon: runIcon(run),
       opens: conversationId && 'schedule.openRun',

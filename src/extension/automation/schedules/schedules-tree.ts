@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import type { Schedules } from '../../../services/automation/schedules';
 import { count } from '../../../shared/format';
 import {
-  matchesSearch,
+  matchesFilter,
   SCHEDULE_STATUSES,
   scheduleError,
-  type ScheduleStatus,
+  type ScheduleFilter,
 } from '../../../shared/schedules';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import { RowTree } from '../../ui/row-tree';
@@ -14,16 +14,11 @@ import { scheduleNode, type ScheduleArgs, type ScheduleNode } from './schedule-n
 
 const SCHEDULES_VIEW = 'wheelhouse.schedules';
 
-interface Filter {
-  readonly search?: string;
-  readonly status?: ScheduleStatus;
-}
-
 /** Lists the schedules of every folder, since any open window may run any of them. */
 export class SchedulesTree {
   private readonly tree = new RowTree<ScheduleArgs>(SCHEDULES_VIEW, () => this.roots());
   private readonly subscription: vscode.Disposable;
-  private filter: Filter = {};
+  private filter: ScheduleFilter = {};
 
   constructor(private readonly runtime: EditorRuntime) {
     this.subscription = runtime.whenLoaded(({ schedules }) => {
@@ -52,7 +47,7 @@ export class SchedulesTree {
     if (filter) await this.show(filter);
   }
 
-  async show(filter: Filter = {}): Promise<void> {
+  async show(filter: ScheduleFilter = {}): Promise<void> {
     this.filter = filter;
     const words = [filter.status, filter.search && `“${filter.search}”`].filter(Boolean).join(', ');
     this.tree.view.description = words;
@@ -68,9 +63,8 @@ export class SchedulesTree {
 
   private async roots(): Promise<ScheduleNode[]> {
     const { schedules } = this.runtime.services;
-    const { search = '', status } = this.filter;
     return (await schedules.list())
-      .filter((each) => matchesSearch(each, search) && (status ?? each.status) === each.status)
+      .filter((each) => matchesFilter(each, this.filter))
       .map((each) => scheduleNode(each, () => schedules.history(each.id)));
   }
 

@@ -14,10 +14,9 @@ import { checkJob, WakeMarkers } from '../jobs';
 import { CodexReadiness, createTarget, type TargetServices } from '../targets';
 import { DeliveryWork } from './delivery-work';
 import { MonitorDoctor } from './monitor-doctor';
-import { MonitorService } from './monitor-service';
 import { MonitorStore } from './monitor-store';
 import { MonitorSupervisor, type MonitorSupervisorParts } from './monitor-supervisor';
-import type { Monitors } from './monitors';
+import { Monitors } from './monitors';
 import { DEFAULT_RATE_LIMITS, type RateLimits } from './rate-limits';
 import { AGMSG_REPLY_TOOL, agmsgReplyTool } from './sources/agmsg/reply-tool';
 import { createSource } from './sources/create-source';
@@ -110,7 +109,7 @@ export function createMonitors(services: MonitorsFeatureParts): MonitorsFeature 
   // An exited peer's monitors are unattended until a standby takes over, so refresh their state.
   peers.onPeerExit(() => store.all().forEach(({ id }) => changed.fire(id)));
 
-  const monitors = new MonitorService({
+  const monitors = new Monitors({
     ...shared,
     home,
     label,

@@ -1,5 +1,6 @@
 export { createMonitors } from './create-monitors';
-export type { MonitorDryRun, Monitors } from './monitors';
+export type { MonitorDryRun } from './monitor-doctor';
+export type { Monitors } from './monitors';
 export type { RateLimits } from './rate-limits';
 export { AgmsgInstallation } from './sources/agmsg/agmsg-installation';
 export { agmsgMessageId, AgmsgSource } from './sources/agmsg/agmsg-source';

@@ -5,7 +5,7 @@ import { toDotPath } from 'zod/v4/core';
 import { ACCESS_MODES, isAccess } from '../../../shared/conversation';
 import { formatNumber } from '../../../shared/format';
 import { sourceSettings } from '../../../shared/monitor-sources';
-import type { MonitorConfig } from '../../../shared/monitors';
+import { DELIVERY_MODES, type MonitorConfig } from '../../../shared/monitors';
 import type { SourceSetting } from '../../../shared/source-settings';
 import { InputError } from '../../platform/input-error';
 import type { JobSettings } from '../jobs';
@@ -32,7 +32,7 @@ const CONFIG_LIMITS = z.object({
   name: textUpTo(MAX_NAME_CHARS).pipe(nonBlankText),
   folder: path,
   instruction: textUpTo(MAX_INSTRUCTION_CHARS),
-  mode: z.enum(['auto', 'start', 'steer'], 'must be auto, start or steer'),
+  mode: z.enum(DELIVERY_MODES, 'must be auto, start or steer'),
   variables: z
     .array(z.string().regex(/^[^=\s]+$/, 'must be the name of a variable, without its value'))
     .optional(),

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
 import { describeFailedDeliveries, describeRetrying } from '../../../shared/monitor-text';
-import type { Monitor, MonitorConfig, MonitorFinding } from '../../../shared/monitors';
+import type { Monitor, MonitorConfig, MonitorEvent, MonitorFinding } from '../../../shared/monitors';
 import type { ConversationStore } from '../../conversations';
 import { needsOurCodex, type CodexReadiness } from '../targets';
 import { MAX_BACKLOG } from './delivery-loop';
@@ -9,9 +9,15 @@ import { MAX_BATCH_EVENTS, truncateEvent } from './event-batches';
 import { sourceKey } from './monitor-config';
 import type { MonitorStore } from './monitor-store';
 import type { SourceTargetFactory } from './monitor-supervisor';
-import type { MonitorDryRun } from './monitors';
 import { AGMSG_REPLY_TOOL } from './sources/agmsg/reply-tool';
 import { isSpooled } from './sources/create-source';
+
+export interface MonitorDryRun {
+  /** Findings about the target and the cursor, plus any problems with the source. */
+  readonly findings: readonly MonitorFinding[];
+  /** The events that would be delivered next. */
+  readonly events: readonly MonitorEvent[];
+}
 
 export interface MonitorDoctorParts extends SourceTargetFactory {
   readonly store: MonitorStore;

@@ -1,6 +1,6 @@
 // The Stop hook itself, which runs when a turn of the external Codex is about to end.
-import { existsSync, realpathSync } from 'node:fs';
 import * as z from 'zod';
+import { realPathOrSelf } from '../../platform/files/paths';
 import { WakeSignal } from '../../platform/wake-signal';
 import { agmsgMessageId, AgmsgSource, watchFiles, type HostEnvironment, type SourceEvent } from '../monitors';
 import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './codex-monitor-files';
@@ -25,7 +25,7 @@ export async function handleStop(
   const { data: stop, error } = STOP.safeParse(JSON.parse(input));
   if (!stop) throw new Error(`This is not the input of a Stop hook.\n${z.prettifyError(error)}`);
   const files = new HookSessionFiles(host.userHome, stop.session_id);
-  const cwd = existsSync(stop.cwd) ? realpathSync.native(stop.cwd) : stop.cwd;
+  const cwd = realPathOrSelf(stop.cwd);
 
   // `stop_hook_active` means that the turn continued with the pending mail, so the agent has seen it.
   const { pending } = files;

@@ -3,7 +3,7 @@ import type { CodexReadiness } from './codex-readiness';
 import { ConversationTarget } from './conversation-target';
 import type { DeliveryTarget, TargetOwner } from './delivery-target';
 import { JobTarget, type JobTargetServices } from './job-target';
-import { createThreadTarget } from './thread-target';
+import { ThreadTarget } from './thread-target';
 
 export interface TargetServices extends JobTargetServices {
   readonly servers: ExternalServers;
@@ -40,6 +40,6 @@ function createByKind(owner: TargetOwner, services: TargetServices): DeliveryTar
     case 'work':
       return new JobTarget(target, owner, services);
     case 'thread':
-      return createThreadTarget(target, { folder, servers: services.servers });
+      return new ThreadTarget({ server: target.server, threadId: target.threadId, folder }, services.servers);
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../shared/errors';
-import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
+import type { MonitorFinding } from '../../../shared/monitors';
 import { DisconnectedError, type ExternalServerClient } from '../../codex/protocol';
 import {
   chooseThread,
@@ -23,15 +23,8 @@ interface ThreadLocation {
   readonly client?: ExternalServerClient;
 }
 
-export function createThreadTarget(
-  { server, threadId }: Extract<TargetConfig, { kind: 'thread' }>,
-  { folder, servers }: { readonly folder: string; readonly servers: ExternalServers },
-): DeliveryTarget {
-  return new ThreadTarget({ server, threadId, folder }, servers);
-}
-
 /** A thread on any server. The target stays with the thread it found, and chooses again only when that is gone. */
-class ThreadTarget implements DeliveryTarget {
+export class ThreadTarget implements DeliveryTarget {
   private location?: ThreadLocation;
 
   constructor(

@@ -8,7 +8,7 @@ import type {
   DeliveryReceipt,
   DeliveryTarget,
 } from '../../../../src/services/automation/targets/delivery-target';
-import { createThreadTarget } from '../../../../src/services/automation/targets/thread-target';
+import { ThreadTarget } from '../../../../src/services/automation/targets/thread-target';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeCodexHome } from '../../../support/codex-home';
 import { freeze } from '../../../support/freeze';
@@ -50,12 +50,7 @@ describe('the thread target', () => {
   }
 
   function makeTarget(threadId?: string) {
-    targets.push(
-      createThreadTarget(
-        { kind: 'thread', server: 'auto', threadId },
-        { folder, servers: window.externalServers },
-      ),
-    );
+    targets.push(new ThreadTarget({ server: 'auto', threadId, folder }, window.externalServers));
     return targets.at(-1)!;
   }
 

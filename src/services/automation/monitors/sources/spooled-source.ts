@@ -1,6 +1,5 @@
 import type { MonitorFinding } from '../../../../shared/monitors';
 import type { EventPage, MonitorSource, SourceContext, SourceWatch } from './monitor-source';
-import { promiseTry } from './promise-try';
 import { Spool } from './spool';
 
 /** Writes events to a spool for as long as it is watched. */
@@ -25,9 +24,10 @@ export function spooledSource(feed: SpoolFeed, { database, monitorId }: SourceCo
   return {
     label: feed.label,
     firstCursor: () => Promise.resolve('0'),
-    read: (cursor, limit) => promiseTry(() => read(cursor, limit)),
+    read: (cursor, limit) => new Promise((resolve) => resolve(read(cursor, limit))),
     watch: (wake, fail) => feed.start(spool, wake, fail),
-    acknowledge: (events) => promiseTry(() => spool.markDelivered(Number(events.at(-1)?.cursor ?? 0))),
+    acknowledge: (events) =>
+      new Promise((resolve) => resolve(spool.markDelivered(Number(events.at(-1)?.cursor ?? 0)))),
     mayBeSelfCaused: () => feed.mayBeSelfCaused?.() ?? true,
     diagnose: async () => feed.diagnose(),
   };

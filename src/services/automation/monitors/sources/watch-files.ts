@@ -1,7 +1,7 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Disposable } from '../../../platform/events';
-import { isInside } from '../../../platform/files/paths';
+import { isInside, realPathOrSelf } from '../../../platform/files/paths';
 import { tryWatchFolder } from '../../../platform/files/watch-folder';
 
 /** Reports changes to files, even if they or their folders are missing, replaced or moved. Does not poll. */
@@ -19,7 +19,7 @@ export function watchFiles(paths: readonly string[], onChange: () => void): Disp
 
   function arm(): void {
     const previous = watchers;
-    const files = [...paths, ...paths.map(tryRealPath)];
+    const files = [...paths, ...paths.map(realPathOrSelf)];
     const folders = new Set(files.map(nearestFolder));
     // Watch each folder's parent too, to see the folder itself being replaced.
     watchers = [...new Set([...folders, ...[...folders].map(dirname)])].map((folder) =>
@@ -41,14 +41,6 @@ export function watchFiles(paths: readonly string[], onChange: () => void): Disp
 function nearestFolder(path: string): string {
   const folder = dirname(path);
   return folder === path || existsSync(folder) ? folder : nearestFolder(folder);
-}
-
-function tryRealPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
 
 /** An empty file gets the same stamp as a missing one. */

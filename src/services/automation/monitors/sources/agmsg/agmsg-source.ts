@@ -6,7 +6,6 @@ import type { Disposable } from '../../../../platform/events';
 import { InputError } from '../../../../platform/input-error';
 import { expandPath } from '../expand-path';
 import type { EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
-import { promiseTry } from '../promise-try';
 import { watchFiles } from '../watch-files';
 import {
   AgmsgInstallation,
@@ -56,9 +55,10 @@ export class AgmsgSource implements MonitorSource {
   }
 
   firstCursor(): Promise<string> {
-    return promiseTry(() =>
-      JSON.stringify({ imported: codexMonitorCursor(this.address, this.context) } satisfies MailboxPosition),
-    );
+    return new Promise((resolve) => {
+      const position: MailboxPosition = { imported: codexMonitorCursor(this.address, this.context) };
+      resolve(JSON.stringify(position));
+    });
   }
 
   async read(cursor: string, limit: number): Promise<EventPage> {
