@@ -1,10 +1,6 @@
-import { realpathSync } from 'node:fs';
+import { realPathOrSelf } from '../platform/files/paths';
 
 /** Codex keeps a folder as it was typed, which may be through a link or in another letter case. */
 export function isSameFolder(a: string, b: string): boolean {
-  try {
-    return a === b || realpathSync.native(a) === realpathSync.native(b);
-  } catch {
-    return false;
-  }
+  return a === b || realPathOrSelf(a) === realPathOrSelf(b);
 }
