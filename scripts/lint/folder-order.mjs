@@ -19,7 +19,7 @@ export const FOLDER_ORDER = {
   'src/services/automation': 'jobs targets monitors schedules stop-hook os-service',
   'src/services/automation/monitors': 'sources loop-detection',
   'src/services/automation/monitors/sources':
-    'expand-path.ts source-decoder.ts line-scanner.ts monitor-source.ts promise-try.ts short-digest.ts watch-files.ts line-filter.ts line-events.ts spool.ts spooled-source.ts agmsg file webhook',
+    'expand-path.ts source-decoder.ts line-scanner.ts monitor-source.ts short-digest.ts watch-files.ts line-filter.ts line-events.ts spool.ts spooled-source.ts agmsg file webhook',
   'src/services/chat': 'composer session',
 
   'src/extension':
