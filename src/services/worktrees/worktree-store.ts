@@ -152,9 +152,10 @@ export class WorktreeStore {
 
   /** The conversation that last worked in it, on any Codex home. */
   lastConversationIn({ path }: Worktree): string | undefined {
-    const sql = `SELECT id FROM conversations WHERE instr(folder, ?) = 1 AND thread_id IS NOT NULL
+    const sql = `SELECT id, folder FROM conversations WHERE instr(folder, ?) = 1 AND thread_id IS NOT NULL
       ORDER BY updated_at DESC`;
-    return this.database.prepare<[string], string>(sql).pluck().get(path);
+    const candidates = this.database.prepare<[string], { id: string; folder: string }>(sql).all(path);
+    return candidates.find(({ folder }) => isInside(path, folder))?.id;
   }
 
   approvedSetup(repository: string): string | undefined {

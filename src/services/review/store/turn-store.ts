@@ -1,5 +1,6 @@
 import type { TurnChanges } from '../../../shared/review';
 import type { Database } from '../../platform/database/database';
+import { isInside } from '../../platform/files/paths';
 import type { SnapshotChange } from '../../snapshots';
 import type { TurnRef } from './checkpoint-store';
 
@@ -98,7 +99,8 @@ export class TurnStore {
 
   /** The finished, not undone turns in this folder or below it. */
   within(folder: string): TurnRecord[] {
-    return this.select("instr(folder, ?) = 1 AND state = 'done'", folder);
+    const candidates = this.select("instr(folder, ?) = 1 AND state = 'done'", folder);
+    return candidates.filter((turn) => isInside(folder, turn.folder));
   }
 
   /** What a turn's card shows, apart from the review of its files. */
