@@ -5,16 +5,10 @@ import { createSchedules, type Schedules } from './automation/schedules';
 import { StopHook } from './automation/stop-hook';
 import { ComposerService, ImageStore, MentionSearch, TitleAndSuggestions } from './chat/composer';
 import { ChatSession, TurnFinishedNotifier, type ChatPort } from './chat/session';
-import {
-  ConnectionTest,
-  createAccounts,
-  ProviderImporter,
-  type AccountOptions,
-  type Accounts,
-} from './codex/accounts';
+import { ConnectionTest, createAccounts, type AccountOptions, type Accounts } from './codex/accounts';
 import { Installer, WindowInstalls } from './codex/install';
 import { PluginService } from './codex/plugins';
-import { guiRulesFile, PromptRules, PromptStore, type RuleSettings } from './codex/prompt-rules';
+import { PromptRules, PromptStore, type RuleSettings } from './codex/prompt-rules';
 import { setTrust, ThreadHistory } from './codex/protocol';
 import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/setup';
 import {
@@ -38,7 +32,6 @@ import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } f
 import { createRuns, findReports, type Runs, type WatchFolder } from './gate';
 import { Storage } from './platform/database/storage';
 import { logListenerErrors } from './platform/events';
-import { codexGuiDataFolder } from './platform/files/codex-gui-data-folder';
 import { DataFolder } from './platform/files/data-folder';
 import { isInside } from './platform/files/paths';
 import { Git } from './platform/git/git';
@@ -55,6 +48,7 @@ import { snapshotDatabaseFile, Snapshots, type GcRoots, type SnapshotLimits } fr
 import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
 import { UsageStore, UsageTracker, type UsageSettings } from './usage';
 import { createCheckouts, WorktreeStore, type Checkouts } from './worktrees';
+import { CodexGui } from './other-tools/codex-gui';
 
 export { createExternalServers, ServerHost, StopHook };
 
@@ -81,7 +75,7 @@ export interface Services {
   readonly storage: Pick<Storage, 'damage' | 'onDamage' | 'listQuarantined' | 'checkIntegrity'>;
   readonly codex: Codex;
   readonly accounts: Accounts;
-  readonly providers: { readonly connection: ConnectionTest; readonly importer: ProviderImporter };
+  readonly providers: { readonly connection: ConnectionTest };
   readonly installer: Installer;
   readonly installs: WindowInstalls;
   readonly conversations: Conversations;
@@ -104,6 +98,7 @@ export interface Services {
   readonly schedules: Schedules;
   readonly usage: UsageTracker;
   readonly promptRules: PromptRules;
+  readonly codexGui: CodexGui;
   /** A person's decision on the project that holds this folder. Resolves with the project. */
   trustProject(folder: string, isTrusted: boolean): Promise<string>;
   openChat(port: ChatPort, conversation: Conversation): ChatSession;
@@ -155,9 +150,8 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const usage = new UsageTracker(new UsageStore(database, home), usageSettings, () =>
     peers.broadcast({ type: 'usageChanged', home }),
   );
-  const guiRules = guiRulesFile(env, userHome);
   const promptStore = new PromptStore(database, home);
-  const promptRules = new PromptRules(promptStore, ruleSettings, codex, guiRules);
+  const promptRules = new PromptRules(promptStore, ruleSettings, codex);
 
   const git = new Git(env);
   const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
@@ -332,10 +326,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     storage,
     codex,
     accounts,
-    providers: {
-      connection: new ConnectionTest(accounts, () => withProxy(env, options.settings())),
-      importer: new ProviderImporter(accounts, codexGuiDataFolder(env, userHome)),
-    },
+    providers: { connection: new ConnectionTest(accounts, () => withProxy(env, options.settings())) },
     installer,
     installs,
     conversations,
@@ -358,6 +349,15 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     schedules: scheduling.schedules,
     usage,
     promptRules,
+    codexGui: new CodexGui({
+      env,
+      userHome,
+      home,
+      accounts,
+      ruleSettings,
+      schedules: scheduling.repository,
+      scratch: data.scratch,
+    }),
     async trustProject(folder, isTrusted) {
       const project = await findProjectRoot(git, folder);
       await setTrust(await codex.defaultServer.server.connection(), project, isTrusted);

@@ -127,8 +127,8 @@ async function importTasks(
   file: string | undefined,
   { paused, json }: ImportFlags,
 ): Promise<void> {
-  const { importer } = runtime.open().schedules;
-  const imported = await importer.import(resolve(file ?? importer.defaultFile), { paused });
+  const { codexGui } = runtime.open();
+  const imported = await codexGui.importSchedules(resolve(file ?? codexGui.defaultPaths.tasks), { paused });
   if (json) return printJson(imported.map((each) => ({ ...each, note: each.note ?? null })));
   const lines = imported.map(({ name, outcome, note = '' }) =>
     oneLine(`${outcome === 'added' ? 'Added' : 'Imported before:'} “${name}”. ${note}`),

@@ -14,7 +14,7 @@ import { ProviderForm } from './provider-form';
 const TITLE = 'Add Account';
 
 export async function addAccount(services: Services): Promise<void> {
-  const { accounts, providers } = services;
+  const { accounts, codexGui } = services;
   const form = new ProviderForm(services, 'Add Provider');
   // While the default account is signed out, a ChatGPT sign-in goes to it instead of adding an account.
   const unusedId = requireAccount(accounts, DEFAULT_ACCOUNT).signedOut ? DEFAULT_ACCOUNT : undefined;
@@ -35,7 +35,7 @@ export async function addAccount(services: Services): Promise<void> {
     separator(),
     {
       label: '$(desktop-download) Import Providers from Codex GUI…',
-      choose: () => importProviders(providers.importer).then(() => undefined),
+      choose: () => importProviders(codexGui).then(() => undefined),
     },
   ]);
   if (added) void offerToUse(added);

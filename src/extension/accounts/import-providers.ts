@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { ProviderImporter } from '../../services/codex/accounts';
+import type { CodexGui } from '../../services/other-tools/codex-gui';
 import { count } from '../../shared/format';
 import { browseFolder } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';
 import { Wizard } from '../ui/wizard';
 
-export async function importProviders(importer: ProviderImporter): Promise<void> {
-  const { defaultFolder } = importer;
+export async function importProviders(codexGui: CodexGui): Promise<void> {
+  const defaultFolder = codexGui.defaultPaths.providers;
   const folder = existsSync(defaultFolder)
     ? await new Wizard('Import Providers').pick('From which folder? Their keys come along.', [
         {
@@ -20,7 +20,7 @@ export async function importProviders(importer: ProviderImporter): Promise<void>
     : await browse();
   if (!folder) return;
 
-  const results = await importer.import(folder);
+  const results = await codexGui.importProviders(folder);
   const added = results.filter(({ outcome }) => outcome === 'added').length;
   const known = results.filter(({ outcome }) => outcome === 'known').length;
   const skipped = results.flatMap((result) =>

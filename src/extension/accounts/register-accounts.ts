@@ -33,7 +33,7 @@ export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode
     signInToActiveAccount: () => renewSignIn(),
     renewSignIn,
     configureAutoSwitch: () => configureAutoSwitch(services().accounts),
-    importProviders: () => importProviders(services().providers.importer),
+    importProviders: () => importProviders(services().codexGui),
   } satisfies Record<AccountAction | 'signOut' | 'configureAutoSwitch' | 'importProviders', unknown>;
 
   return vscode.Disposable.from(

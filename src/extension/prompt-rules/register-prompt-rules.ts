@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { PromptRules } from '../../services/codex/prompt-rules';
+import type { CodexGui } from '../../services/other-tools/codex-gui';
 import { count } from '../../shared/format';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { RULES_SECTION } from '../runtime/prompt-rule-settings';
@@ -11,16 +11,16 @@ import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './p
 export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const commands = {
     'promptRules.preview': () => showPromptPreview(runtime),
-    'promptRules.import': () => importRules(runtime.services.promptRules),
+    'promptRules.import': () => importRules(runtime.services.codexGui),
   };
   return vscode.Disposable.from(registerPromptPreview(runtime), registerCommands(commands, log));
 }
 
-async function importRules(rules: PromptRules): Promise<void> {
-  const file = await askForGuiFile('Import Prompt Rules', rules.guiFile);
+async function importRules(codexGui: CodexGui): Promise<void> {
+  const file = await askForGuiFile('Import Prompt Rules', codexGui.defaultPaths.rules);
   if (!file) return;
 
-  const { filters, injections, added } = await rules.import(file);
+  const { filters, injections, added } = await codexGui.importRules(file);
   const settings = vscode.workspace.getConfiguration(RULES_SECTION);
   await settings.update('filters', filters, vscode.ConfigurationTarget.Global);
   await settings.update('injections', injections, vscode.ConfigurationTarget.Global);

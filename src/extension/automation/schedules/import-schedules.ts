@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import type { ScheduleImporter } from '../../../services/automation/schedules';
+import type { CodexGui } from '../../../services/other-tools/codex-gui';
 import { count } from '../../../shared/format';
 import { askForGuiFile } from '../../ui/codex-gui-file';
 import { escapeLinks } from '../../ui/escape';
 
 /** Resolves with whether a file was read. */
-export async function importSchedules(importer: ScheduleImporter): Promise<boolean> {
-  const file = await askForGuiFile('Import Schedules', importer.defaultFile);
+export async function importSchedules(codexGui: CodexGui): Promise<boolean> {
+  const file = await askForGuiFile('Import Schedules', codexGui.defaultPaths.tasks);
   if (!file) return false;
 
-  const imported = await importer.import(file);
+  const imported = await codexGui.importSchedules(file);
   const added = imported.filter(({ outcome }) => outcome === 'added');
   const known = imported.length - added.length;
   const [noted, ...more] = added.filter(({ note }) => note);

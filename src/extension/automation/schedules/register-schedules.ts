@@ -81,7 +81,7 @@ export function registerSchedules(
     'schedule.search': () => tree.search(),
     'schedule.filter': () => tree.chooseStatus(),
     'schedule.showAll': () => tree.show(),
-    'schedule.import': async () => (await importSchedules(schedules().importer)) && tree.show(),
+    'schedule.import': async () => (await importSchedules(runtime.services.codexGui)) && tree.show(),
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),

@@ -7,8 +7,6 @@ import type { Peers } from '../../platform/peers/peers';
 import { WakeMarkers } from '../jobs';
 import { CodexReadiness, createTarget, type TargetServices } from '../targets';
 import { checkSchedule } from './check-schedule';
-import { guiTasksFile } from './gui-tasks';
-import { ScheduleImporter } from './schedule-importer';
 import { ScheduleRepository } from './schedule-repository';
 import { ScheduleRunner } from './schedule-runner';
 import { ScheduleStore } from './schedule-store';
@@ -17,8 +15,6 @@ import { Schedules } from './schedules';
 
 export interface SchedulesFeatureParts extends TargetServices {
   readonly label: string;
-  readonly env: NodeJS.ProcessEnv;
-  readonly userHome: string;
   readonly data: DataFolder;
   readonly database: Database;
   readonly codex: Codex;
@@ -29,12 +25,13 @@ export interface SchedulesFeatureParts extends TargetServices {
 
 export interface SchedulesFeature {
   readonly schedules: Schedules;
+  readonly repository: ScheduleRepository;
   onPeerChange(): void;
   dispose(): Promise<void>;
 }
 
 export function createSchedules(services: SchedulesFeatureParts): SchedulesFeature {
-  const { label, env, userHome, data, database, codex, git, jobs, leases, peers, log } = services;
+  const { label, data, database, codex, git, jobs, leases, peers, log } = services;
   const { home } = codex;
   const lease = `schedules:${home}`;
   const repository = new ScheduleRepository(
@@ -62,13 +59,13 @@ export function createSchedules(services: SchedulesFeatureParts): SchedulesFeatu
     repository,
     scheduler,
     runner,
-    importer: new ScheduleImporter(repository, home, data.scratch, guiTasksFile(env, userHome)),
     check: (config) => checkSchedule(config, git, services.conversations),
     ownerLabel: async () =>
       (await leases.otherOwner(lease))?.label ?? ((await leases.isOwned(lease)) ? label : undefined),
   });
   return {
     schedules,
+    repository,
     onPeerChange: () => repository.onPeerChange(),
     dispose() {
       scheduler.dispose();

@@ -1,3 +1,3 @@
 export { createSchedules } from './create-schedules';
-export type { ScheduleImporter } from './schedule-importer';
+export type { ScheduleRepository } from './schedule-repository';
 export type { Schedules } from './schedules';

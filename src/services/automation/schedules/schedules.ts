@@ -5,7 +5,6 @@ import { upgradeStopMessage } from '../../gate';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import { firstSlot } from './check-schedule';
-import type { ScheduleImporter } from './schedule-importer';
 import { newScheduleRun, nextDueAt, type ScheduleRepository } from './schedule-repository';
 import type { ScheduleRunner } from './schedule-runner';
 import type { ScheduleRecord } from './schedule-store';
@@ -16,7 +15,6 @@ export interface SchedulesParts {
   readonly repository: ScheduleRepository;
   readonly scheduler: Scheduler;
   readonly runner: ScheduleRunner;
-  readonly importer: ScheduleImporter;
   /** Throws for a schedule that could not run. */
   readonly check: (config: ScheduleConfig) => Promise<void>;
   readonly ownerLabel: () => Promise<string | undefined>;
@@ -26,11 +24,9 @@ export interface SchedulesParts {
 export class Schedules {
   /** Something changed, in this process or another. */
   readonly onChange: Event<void>;
-  readonly importer: ScheduleImporter;
 
   constructor(private readonly parts: SchedulesParts) {
     this.onChange = parts.repository.onChange;
-    this.importer = parts.importer;
   }
 
   /** From now on this process runs the schedules, or is a standby for the process that does. */

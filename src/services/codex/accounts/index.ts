@@ -2,5 +2,4 @@ export type { AccountRouter } from './account-router';
 export type { Accounts, AccountSignIn, ProviderDraft } from './accounts';
 export { ConnectionTest } from './connection-test';
 export { createAccounts, type AccountOptions } from './create-accounts';
-export { ProviderImporter } from './provider-importer';
 export { PROVIDER_PRESETS, URL_PLACEHOLDER, type ProviderPreset } from './provider-presets';

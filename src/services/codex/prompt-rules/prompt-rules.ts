@@ -9,7 +9,6 @@ import {
 } from '../protocol';
 import type { Codex } from '../setup';
 import { activeRules, applyRules, unmatchedFilters, type RuleSettings } from './apply-rules';
-import { importGuiRules, type ImportedRules } from './import-gui-rules';
 import type { PromptStore } from './prompt-store';
 
 export interface PromptPreview {
@@ -33,7 +32,6 @@ export class PromptRules {
     private readonly store: PromptStore,
     private readonly settings: () => RuleSettings,
     private readonly codex: Pick<Codex, 'launch' | 'server'>,
-    readonly guiFile: string,
   ) {}
 
   /** The prompt for the next turn. Sends Codex no request unless the conversation has, or once had, rules. */
@@ -67,11 +65,6 @@ export class PromptRules {
     const rules = activeRules(isOn ? settings : { ...settings, filterEnabled: true, injectionEnabled: true });
     const own = await this.basePrompt(await this.codex.server.connection(), model, folder);
     return { own, result: applyRules(own, rules), unmatched: unmatchedFilters(own, rules) };
-  }
-
-  /** Saves nothing: the caller must save the returned lists. */
-  import(file: string): Promise<ImportedRules> {
-    return importGuiRules(file, this.settings());
   }
 
   private async originalPrompt(accountServer: AccountServer, model: string, folder: string): Promise<string> {

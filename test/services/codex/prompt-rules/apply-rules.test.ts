@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
-import { importGuiRules } from '../../../../src/services/codex/prompt-rules/import-gui-rules';
 import {
   applyRules,
   activeRules,
   unmatchedFilters,
 } from '../../../../src/services/codex/prompt-rules/apply-rules';
-import { createPrivateEnvironment } from '../../../support/private-environment';
 
 const PROMPT = '# Style\n\nDon’t use (emoji).\n\n- Be brief.\n- Be kind.\n\nThe end.';
 const filtered = (...filters: string[]) => applyRules(PROMPT, { filters, injections: [] });
@@ -37,23 +33,5 @@ describe('prompt rules', () => {
       injections: [],
     });
     assert.throws(() => activeRules({ filterEnabled: true, filters: Array(101).fill('a') }), /more than 100/);
-  });
-
-  it('adds the rules of Codex GUI that are new, and reports a file of another kind', async () => {
-    const file = join(createPrivateEnvironment().home, 'rules.json');
-    const theirs = {
-      filterEnabled: true,
-      filterRules: ['mine', { text: 'b', enabled: false }],
-      injectionPrompts: ['c'],
-    };
-    writeFileSync(file, `\ufeff${JSON.stringify(theirs)}\r\n`);
-    assert.deepEqual(await importGuiRules(file, { filters: ['mine'] }), {
-      filters: ['mine', { text: 'b', enabled: false }],
-      injections: ['c'],
-      added: 2,
-    });
-
-    writeFileSync(file, '{ "name": "something else" }');
-    await assert.rejects(importGuiRules(file, {}), /has no "filterRules"/);
   });
 });

@@ -1,9 +1,7 @@
 // Reads `switch-scheduled-tasks.json`, in which Codex GUI keeps its scheduled tasks.
-import { join } from 'node:path';
 import * as z from 'zod';
 import { EXPECTED_FORMATS, MAX_INTERVAL_MINUTES, parseTime } from '../../../shared/recurrence-text';
 import { MAX_NAME_CHARS, MAX_PROMPT_CHARS, SCHEDULE_STATUSES, WEEKDAYS } from '../../../shared/schedules';
-import { codexGuiDataFolder } from '../../platform/files/codex-gui-data-folder';
 import { readJsonFile } from '../../platform/files/json-file';
 
 /** The largest time that a `Date` can hold. */
@@ -64,8 +62,4 @@ export async function readGuiTasks(path: string): Promise<GuiTask[]> {
   const repeated = tasks.findIndex(({ id }, index) => tasks.findIndex((other) => other.id === id) < index);
   if (repeated >= 0) throw file.errorAtPath([repeated, 'id'], 'is that of an earlier task');
   return tasks;
-}
-
-export function guiTasksFile(env: NodeJS.ProcessEnv, userHome: string): string {
-  return join(codexGuiDataFolder(env, userHome), '.codex', 'switch-scheduled-tasks.json');
 }

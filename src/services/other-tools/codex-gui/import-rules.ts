@@ -1,9 +1,13 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import * as z from 'zod';
-import { codexGuiDataFolder } from '../../platform/files/codex-gui-data-folder';
+import {
+  readRuleList,
+  RULE_LIST,
+  ruleText,
+  type PromptRule,
+  type RuleSettings,
+} from '../../codex/prompt-rules';
 import { JsonFile } from '../../platform/files/json-file';
-import { readRuleList, RULE_LIST, ruleText, type PromptRule, type RuleSettings } from './apply-rules';
 
 const FILE = z
   .object({ filterRules: RULE_LIST, injectionPrompts: RULE_LIST }, { error: 'must be an object' })
@@ -16,10 +20,6 @@ export interface ImportedRules {
   readonly filters: readonly PromptRule[];
   readonly injections: readonly PromptRule[];
   readonly added: number;
-}
-
-export function guiRulesFile(env: NodeJS.ProcessEnv, userHome: string): string {
-  return join(codexGuiDataFolder(env, userHome), 'codex-gui-system-prompts.json');
 }
 
 export async function importGuiRules(file: string, settings: RuleSettings): Promise<ImportedRules> {

@@ -30,7 +30,7 @@ describe('importing providers from Codex GUI', () => {
   function importFiles(files: Record<string, string>) {
     const data = tempDir();
     writeFiles(join(data, 'providers'), files);
-    return window.providers.importer.import(data);
+    return window.codexGui.importProviders(data);
   }
   const added = () => window.accounts.state.accounts.slice(1);
 
@@ -93,8 +93,11 @@ describe('importing providers from Codex GUI', () => {
   });
 
   it('refuses a folder that is missing or has no providers', async () => {
-    const { importer } = window.providers;
-    await assert.rejects(importer.import(tempDir()), /There are no providers in/);
-    await assert.rejects(importer.import(importer.defaultFolder), /cannot be read.*dev\.codex\.switch/);
+    const { codexGui } = window;
+    await assert.rejects(codexGui.importProviders(tempDir()), /There are no providers in/);
+    await assert.rejects(
+      codexGui.importProviders(codexGui.defaultPaths.providers),
+      /cannot be read.*dev\.codex\.switch/,
+    );
   });
 });

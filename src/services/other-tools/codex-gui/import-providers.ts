@@ -3,9 +3,9 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
+import type { Accounts, ProviderDraft } from '../../codex/accounts';
 import { readJsonFile } from '../../platform/files/json-file';
 import { InputError, isFileError, isInputError } from '../../platform/input-error';
-import type { Accounts, ProviderDraft } from './accounts';
 
 const MAX_FILES = 1000;
 /** Skips `*.field-modified-at.json`, in which Codex GUI records when each field of a provider changed. */
@@ -38,47 +38,35 @@ export type ImportedProvider =
   | { readonly name: string; readonly outcome: 'added' | 'known' }
   | { readonly name: string; readonly outcome: 'skipped'; readonly reason: string };
 
-/** Imports Codex GUI's providers. An invalid one does not stop the others, and Codex GUI's files are only read. */
-export class ProviderImporter {
-  readonly defaultFolder: string;
+/** Accepts the `providers` folder or its parent. An invalid provider does not stop the others. */
+export async function importGuiProviders(folder: string, accounts: Accounts): Promise<ImportedProvider[]> {
+  const results: ImportedProvider[] = [];
+  for (const file of await providerFiles(folder)) results.push(await importFile(file, accounts));
+  return results;
+}
 
-  constructor(
-    private readonly accounts: Pick<Accounts, 'state' | 'saveProvider'>,
-    guiDataFolder: string,
-  ) {
-    this.defaultFolder = join(guiDataFolder, 'providers');
+async function importFile(file: string, accounts: Accounts): Promise<ImportedProvider> {
+  let name = basename(file);
+  try {
+    const provider = (await readJsonFile(file)).read(PROVIDER);
+    name = provider.name;
+    const draft = toDraft(provider);
+    if (isKnown(draft, accounts)) return { name, outcome: 'known' };
+    await accounts.saveProvider(draft);
+    return { name, outcome: 'added' };
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    const reason = isFileError(error) ? `Line ${error.line}: ${error.fault}` : error.message;
+    return { name, outcome: 'skipped', reason };
   }
+}
 
-  /** Accepts the `providers` folder or its parent. */
-  async import(folder: string): Promise<ImportedProvider[]> {
-    const results: ImportedProvider[] = [];
-    for (const file of await providerFiles(folder)) results.push(await this.importFile(file));
-    return results;
-  }
-
-  private async importFile(file: string): Promise<ImportedProvider> {
-    let name = basename(file);
-    try {
-      const provider = (await readJsonFile(file)).read(PROVIDER);
-      name = provider.name;
-      const draft = toDraft(provider);
-      if (this.isKnown(draft)) return { name, outcome: 'known' };
-      await this.accounts.saveProvider(draft);
-      return { name, outcome: 'added' };
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      const reason = isFileError(error) ? `Line ${error.line}: ${error.fault}` : error.message;
-      return { name, outcome: 'skipped', reason };
-    }
-  }
-
-  private isKnown(draft: ProviderDraft): boolean {
-    const address = (url: string): string | undefined => URL.parse(url)?.href.replace(/\/+$/, '');
-    return this.accounts.state.accounts.some(
-      ({ name, provider }) =>
-        provider && name === draft.name && address(provider.baseUrl) === address(draft.baseUrl),
-    );
-  }
+function isKnown(draft: ProviderDraft, { state }: Accounts): boolean {
+  const address = (url: string): string | undefined => URL.parse(url)?.href.replace(/\/+$/, '');
+  return state.accounts.some(
+    ({ name, provider }) =>
+      provider && name === draft.name && address(provider.baseUrl) === address(draft.baseUrl),
+  );
 }
 
 function toDraft(provider: z.infer<typeof PROVIDER>): ProviderDraft {

@@ -1,0 +1,1 @@
+export { CodexGui } from './codex-gui';
