@@ -2,11 +2,10 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { decodeUtf8 } from '../../../platform/files/text';
 import type { Connection } from '../rpc/connection';
-import { runCodexForJson, type LaunchSpec } from '../server/launch-spec';
+import type { LaunchSpec } from '../server/launch-spec';
+import { readCatalogEntries } from './model-catalog';
 
-const catalog = z.object({
-  models: z.array(z.object({ slug: z.string(), base_instructions: z.string().default('') })),
-});
+const PROMPT = z.string().default('');
 
 /** Each model's base prompt, by model id. */
 export type PromptCatalog = ReadonlyMap<string, string>;
@@ -26,6 +25,6 @@ export async function readPromptConfig(connection: Connection, folder?: string):
 
 export async function readPromptCatalog(launch: LaunchSpec, catalogFile?: string): Promise<PromptCatalog> {
   const flags = catalogFile ? ['-c', `model_catalog_json=${JSON.stringify(catalogFile)}`] : [];
-  const { models } = catalog.parse(await runCodexForJson(launch, ['debug', 'models', ...flags]));
-  return new Map(models.map(({ slug, base_instructions }) => [slug, base_instructions]));
+  const entries = await readCatalogEntries(launch, flags);
+  return new Map(entries.map(({ slug, base_instructions }) => [slug, PROMPT.parse(base_instructions)]));
 }

@@ -1,20 +1,17 @@
 import { readFile } from 'node:fs/promises';
-import * as z from 'zod';
 import type { ModelProvider } from '../../../../shared/accounts';
 import { messageOf } from '../../../../shared/errors';
 import { replaceFile } from '../../../platform/files/atomic-write';
 import { decodeUtf8 } from '../../../platform/files/text';
 import type { Connection } from '../rpc/connection';
-import { runCodexForJson, type LaunchSpec } from '../server/launch-spec';
+import type { LaunchSpec } from '../server/launch-spec';
+import { CATALOG, readCatalogEntries, type CatalogEntry } from './model-catalog';
 
 /** A thread's provider id is fixed, but not its definition. All providers share one id, so a switch needs no fork. */
 const ID = 'wheelhouse';
 const TABLE = `model_providers.${ID}`;
 const DEFAULT_CONTEXT_WINDOW = 128_000;
 const EFFORTS = ['low', 'medium', 'high'];
-
-const catalog = z.object({ models: z.array(z.looseObject({ slug: z.string() })) });
-type CatalogEntry = z.infer<typeof catalog>['models'][number];
 
 /** The configuration of a process whose threads use this provider. The key is not in it. */
 export function providerOverrides(
@@ -48,7 +45,10 @@ export async function writeModelCatalog(
   launch: LaunchSpec,
   userFile?: string,
 ): Promise<void> {
-  const [bundled, custom] = await Promise.all([readBundled(launch), userFile ? readCustom(userFile) : []]);
+  const [bundled, custom] = await Promise.all([
+    readCatalogEntries(launch, ['--bundled']),
+    userFile ? readCustom(userFile) : [],
+  ]);
   const listed = provider.models.map((slug, priority) => ({
     ...(custom.find((entry) => entry.slug === slug) ?? entryFor(slug, provider, bundled)),
     priority,
@@ -90,13 +90,9 @@ function entryFor(
   };
 }
 
-async function readBundled(launch: LaunchSpec): Promise<CatalogEntry[]> {
-  return catalog.parse(await runCodexForJson(launch, ['debug', 'models', '--bundled'])).models;
-}
-
 async function readCustom(file: string): Promise<CatalogEntry[]> {
   try {
-    return catalog.parse(JSON.parse(decodeUtf8(await readFile(file)))).models;
+    return CATALOG.parse(JSON.parse(decodeUtf8(await readFile(file)))).models;
   } catch (error) {
     throw new Error(`The model_catalog_json at ${file} cannot be read: ${messageOf(error)}`, {
       cause: error,

@@ -1,11 +1,6 @@
 import type { InventoryList, Skill } from '../../../../shared/plugins';
 import type { Connection } from '../rpc/connection';
 
-/** Makes Codex drop its cached list of skills. */
-export async function reloadSkills(connection: Connection): Promise<void> {
-  await readSkills(connection, []);
-}
-
 /** The skills of the home and of these projects. Rescans the disk, so that a newly written skill is included. */
 export async function readSkills(
   connection: Connection,

@@ -1,7 +1,4 @@
-import { startProgram } from '../../../platform/process/programs';
 import type { ServerLink } from './server-supervisor';
-
-const TIMEOUT_MS = 30_000;
 
 export interface LaunchSpec {
   readonly binary: string;
@@ -38,11 +35,4 @@ export function codexCommand(
     runsCommands: true,
   } as const;
   return { program, args: [...args, ...codexArgs], options };
-}
-
-/** Runs a Codex CLI command and parses its JSON output, for data that the app-server does not offer. */
-export async function runCodexForJson(launch: LaunchSpec, codexArgs: readonly string[]): Promise<unknown> {
-  const { program, args, options } = codexCommand(launch, codexArgs);
-  const { stdout } = await startProgram(program, args, { ...options, timeout: TIMEOUT_MS });
-  return JSON.parse(stdout);
 }

@@ -8,12 +8,10 @@ import type { ServerTarget } from '../server/server-registry';
 import { connectSocket } from '../server/socket';
 import { toTurnContent, type TurnMessage } from '../translation/turn-input';
 import { toTurn } from '../translation/turns';
-import { THREAD_NOT_STORED } from './thread-not-stored';
-import { turnsFrom } from './turns-from';
+import { THREAD_UNKNOWN } from './missing-thread';
+import { runningTurn, turnsFrom } from './read-turns';
 
 export const PROBE_TIMEOUT_MS = 5000;
-/** The user types the id of an external thread, so it may also be unknown or malformed. */
-const MISSING = new RegExp(`${THREAD_NOT_STORED.source}|not loaded|not found|invalid thread id`);
 const NO_ITEM_LIST = /items\/list is not supported/;
 const NOT_READY = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
 
@@ -79,7 +77,7 @@ export class ExternalServerClient {
   /** Unlike `thread/list`, this includes threads that have had no turn yet. */
   async loadedThreads(): Promise<ExternalThread[]> {
     const threads = await Promise.all((await this.loadedIds()).map((id) => this.readThread(id)));
-    return threads.filter((readThread) => readThread !== undefined);
+    return threads.filter((thread) => thread !== undefined);
   }
 
   /** The folder's most recent threads, loaded or not. */
@@ -89,14 +87,14 @@ export class ExternalServerClient {
   }
 
   async readThread(threadId: string): Promise<ExternalThread | undefined> {
-    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(MISSING));
+    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(THREAD_UNKNOWN));
     return read && toExternalThread(read.thread);
   }
 
   /** Newest first. */
   async latestTurns(threadId: string, limit: number): Promise<ExternalTurnState[]> {
     const params = { threadId, limit, itemsView: 'notLoaded' } as const;
-    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(MISSING));
+    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(THREAD_UNKNOWN));
     return (page?.data ?? []).map(({ id, status, error }) => ({
       id,
       status: status === 'inProgress' ? 'running' : status,
@@ -104,16 +102,15 @@ export class ExternalServerClient {
     }));
   }
 
-  async runningTurn(threadId: string): Promise<string | undefined> {
-    const [latest] = await this.latestTurns(threadId, 1);
-    return latest?.status === 'running' ? latest.id : undefined;
+  runningTurn(threadId: string): Promise<string | undefined> {
+    return runningTurn(this.connection, threadId);
   }
 
   /** The id of the turn that has the message with this client id. `latest` limits the search to that many items. */
   async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
     let cursor: string | null | undefined;
     do {
-      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(MISSING));
+      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(THREAD_UNKNOWN));
       const found = page?.data.find(({ item }) => item.type === 'userMessage' && item.clientId === clientId);
       if (found) return found.turnId;
       cursor = page?.nextCursor;

@@ -8,7 +8,7 @@ import type { Connection } from '../rpc/connection';
 import type { JsonValue } from '../translation/agent-tools';
 import { toModelChoice, toTurnContent, type TurnMessage } from '../translation/turn-input';
 import { BackgroundTasks, interruptTurn } from './background-tasks';
-import { ExternalServerClient } from './external-server-client';
+import { runningTurn } from './read-turns';
 import type { PricingKey, ThreadEvent } from './thread-events';
 import { ThreadGoal } from './thread-goal';
 
@@ -130,8 +130,7 @@ export class LiveThread {
   async interrupt(): Promise<void> {
     try {
       // The goal may have started a turn whose `turn/started` has not arrived yet.
-      const goalTurnId =
-        (await this.goal.pause()) && (await new ExternalServerClient(this.connection).runningTurn(this.id));
+      const goalTurnId = (await this.goal.pause()) && (await runningTurn(this.connection, this.id));
       if (goalTurnId) this.join(goalTurnId);
       for (const turnId of this.openTurns.keys()) {
         // Codex refuses to interrupt a turn that it has only acknowledged.

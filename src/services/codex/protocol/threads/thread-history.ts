@@ -9,9 +9,9 @@ import { MAX_PAGE } from '../rpc/pages';
 import type { CodexServer } from '../server/server-supervisor';
 import { fullOutput } from '../translation/items';
 import { mergeReviewTurns, toTurn } from '../translation/turns';
+import { THREAD_NOT_STORED } from './missing-thread';
+import { turnsFrom } from './read-turns';
 import { ThreadGoal } from './thread-goal';
-import { THREAD_NOT_STORED } from './thread-not-stored';
-import { turnsFrom } from './turns-from';
 
 const PINNED_SECTION = 'Pinned';
 

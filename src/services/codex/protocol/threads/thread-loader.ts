@@ -5,12 +5,13 @@ import { Emitter } from '../../../platform/events';
 import type { TomlTable } from '../../../platform/files/toml-table';
 import type { v2 } from '../generated';
 import type { PolicyResolver } from '../permissions/policy-resolver';
-import { ThreadPolicy, type AccessParams } from '../permissions/thread-policy';
+import { ThreadPolicy } from '../permissions/thread-policy';
 import { RefusedError, type Connection } from '../rpc/connection';
 import type { CodexServer } from '../server/server-supervisor';
 import { toWireTool, type ToolSpec } from '../translation/agent-tools';
-import { ExternalServerClient } from './external-server-client';
 import { LiveThread } from './live-thread';
+import { MISSING_ON_RESUME } from './missing-thread';
+import { runningTurn } from './read-turns';
 import type { ThreadEvent } from './thread-events';
 import { ThreadGoal } from './thread-goal';
 import { ThreadRouter } from './thread-router';
@@ -104,10 +105,7 @@ export class ThreadLoader {
     const thread = this.open(threadId, connection, folder, policy, settings.access, listener);
     try {
       const { initialTurnsPage, activePermissionProfile } = await resumeWhenFree(connection, {
-        threadId,
-        cwd: folder,
-        excludeTurns: true,
-        ...(await this.loadParams(connection, policy, settings)),
+        ...(await this.loadParams(connection, threadId, folder, policy, settings)),
         // Codex replays a pending approval right after resuming, and only this page has the patch that it refers to.
         initialTurnsPage: connection.isShared ? { limit: 1, itemsView: 'full' } : undefined,
       });
@@ -152,13 +150,11 @@ export class ThreadLoader {
   ): Promise<LiveThread> {
     const connection = await this.server.connection();
     const policy = await this.policies.get(connection, folder, settings.variables);
+    const params = await this.loadParams(connection, threadId, folder, policy, settings);
     const { thread } = await connection.request('thread/fork', {
-      threadId,
+      ...params,
       model: settings.model,
-      cwd: folder,
-      excludeTurns: true,
       deferGoalContinuation: true,
-      ...(await this.loadParams(connection, policy, settings)),
     });
     await new ThreadGoal(thread.id, connection).pause();
     return this.open(thread.id, connection, folder, policy, settings.access, listener);
@@ -173,29 +169,29 @@ export class ThreadLoader {
   ): Promise<string> {
     const connection = await this.server.connection();
     const policy = await this.policies.get(connection, folder, settings.variables);
-    const params = {
-      ...(await this.loadParams(connection, policy, settings)),
-      threadId,
-      beforeTurnId,
-      cwd: folder,
-      excludeTurns: true,
-    };
-    return (await connection.request('thread/fork', params)).thread.id;
+    const params = await this.loadParams(connection, threadId, folder, policy, settings);
+    return (await connection.request('thread/fork', { ...params, beforeTurnId })).thread.id;
   }
 
   /** Only a shared server can run a turn that we did not start, or go on with one after we have left. */
   async runningTurnId(threadId: string): Promise<string | undefined> {
     const { status } = this.server;
     if (status.state !== 'connected' || !status.connection.isShared) return undefined;
-    return new ExternalServerClient(status.connection).runningTurn(threadId);
+    return runningTurn(status.connection, threadId);
   }
 
+  /** What resuming and forking have in common. */
   private async loadParams(
     connection: Connection,
+    threadId: string,
+    folder: string,
     policy: ThreadPolicy,
     settings: ThreadSettings,
-  ): Promise<AccessParams & Pick<v2.ThreadStartParams, 'baseInstructions' | 'config'>> {
+  ): Promise<v2.ThreadResumeParams & v2.ThreadForkParams> {
     return {
+      threadId,
+      cwd: folder,
+      excludeTurns: true,
       ...policy.params(settings.access),
       baseInstructions: settings.instructions,
       ...threadOptions(connection, {
@@ -252,7 +248,7 @@ async function resumeWhenFree(
 
 function toResumeError(error: unknown): unknown {
   if (!(error instanceof RefusedError)) return error;
-  if (/no rollout found|rollout .* is empty/.test(error.message)) {
+  if (MISSING_ON_RESUME.test(error.message)) {
     return new ThreadMissingError('Codex no longer has this conversation. Start a new one.');
   }
   if (LACKS_PROVIDER.test(error.message)) return new OtherProviderError(error.message);

@@ -10,6 +10,7 @@ import { readToolConfig } from '../requests/tool-config';
 import { ignoring, type Connection } from '../rpc/connection';
 import { MAX_PAGE, readAllPages } from '../rpc/pages';
 import { deleteThreads } from './delete-threads';
+import { MISSING_ON_READ } from './missing-thread';
 import { LACKS_PROVIDER } from './thread-loader';
 
 export class ThreadTransfer {
@@ -114,8 +115,7 @@ export class ThreadTransfer {
 }
 
 async function find(connection: Connection, threadId: string): Promise<v2.Thread | undefined> {
-  const unknown = /thread not loaded|no rollout found/;
-  const read = await connection.request('thread/read', { threadId }).catch(ignoring(unknown));
+  const read = await connection.request('thread/read', { threadId }).catch(ignoring(MISSING_ON_READ));
   return read?.thread;
 }
 

@@ -1,4 +1,6 @@
 import { containsMessage, type Turn } from '../../../../shared/transcript';
+import { ignoring, type Connection } from '../rpc/connection';
+import { THREAD_UNKNOWN } from './missing-thread';
 
 const PAGE_TURNS = 5;
 
@@ -20,4 +22,10 @@ export async function turnsFrom(read: ReadPage, clientId: string, afterTurnId?: 
     cursor = turns.some(({ id }) => id === afterTurnId) ? undefined : nextCursor;
   } while (cursor);
   return [];
+}
+
+export async function runningTurn(connection: Connection, threadId: string): Promise<string | undefined> {
+  const params = { threadId, limit: 1, itemsView: 'notLoaded' } as const;
+  const page = await connection.request('thread/turns/list', params).catch(ignoring(THREAD_UNKNOWN));
+  return page?.data[0]?.status === 'inProgress' ? page.data[0].id : undefined;
 }
