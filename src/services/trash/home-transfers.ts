@@ -16,7 +16,7 @@ export class HomeTransfers {
     private readonly log: Log,
   ) {}
 
-  async withTransfer<T>(home: string, work: (withTransfer: ThreadTransfer) => Promise<T>): Promise<T> {
+  async withTransfer<T>(home: string, work: (transfer: ThreadTransfer) => Promise<T>): Promise<T> {
     const { codex, clientVersion, log } = this;
     if (!isAbsolute(home) || !HOME_MARKERS.some((name) => existsSync(join(home, name))))
       throw new InputError(`${home} is not a Codex home. Choose a folder such as ~/.codex.`);

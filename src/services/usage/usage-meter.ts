@@ -22,24 +22,18 @@ export class UsageMeter {
   ) {}
 
   receive(event: ThreadEvent): void {
-    switch (event.type) {
-      case 'turnStarted':
-        this.hasTokenCount = false;
-        this.billing = this.billingFor(event.turn.id);
-        return;
-      case 'subagent':
-        if (event.runningTurnId) this.subagents.set(event.threadId, this.billing);
-        else this.subagents.delete(event.threadId);
-        return;
-      case 'tokens':
-        return this.onTokens(event);
-      case 'turnEnded':
-        // Record the turn as unreported. Codex gives no count for reviews, aborted requests and some providers.
-        if (!this.hasTokenCount && event.outcome.status !== 'failed' && this.billing?.turnId === event.turnId)
-          this.record(this.billing, NO_USAGE);
-        return;
-      default:
-        return;
+    if (event.type === 'turnStarted') {
+      this.hasTokenCount = false;
+      this.billing = this.billingFor(event.turn.id);
+    } else if (event.type === 'subagent') {
+      if (event.runningTurnId) this.subagents.set(event.threadId, this.billing);
+      else this.subagents.delete(event.threadId);
+    } else if (event.type === 'tokens') {
+      this.onTokens(event);
+    } else if (event.type === 'turnEnded') {
+      // Record the turn as unreported. Codex gives no count for reviews, aborted requests and some providers.
+      if (!this.hasTokenCount && event.outcome.status !== 'failed' && this.billing?.turnId === event.turnId)
+        this.record(this.billing, NO_USAGE);
     }
   }
 

@@ -1,7 +1,13 @@
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import { AccountServer, ServerSupervisor, spawnAppServer, type Connection } from '../protocol';
+import {
+  AccountServer,
+  ServerSupervisor,
+  spawnAppServer,
+  type Connection,
+  type ServerLink,
+} from '../protocol';
 import type { Codex } from '../setup';
 import type { AccountHomes } from './account-homes';
 import type { AccountRegistry } from './account-registry';
@@ -84,15 +90,10 @@ export class AccountServerPool {
         connection,
       );
     };
-    const open = async (): Promise<ReturnType<typeof spawnAppServer>> => {
-      return spawnAppServer({ ...(await credentials.launchFor(record)), authenticate }, log);
-    };
-    const accountServer: AccountServer = new AccountServer(
-      new ServerSupervisor(open, clientVersion, log),
-      false,
-      policies,
-      log,
-    );
+    const open = async (): Promise<ServerLink> =>
+      spawnAppServer({ ...(await credentials.launchFor(record)), authenticate }, log);
+    const server = new ServerSupervisor(open, clientVersion, log);
+    const accountServer: AccountServer = new AccountServer(server, false, policies, log);
     codex.add(accountServer);
     this.add(accountServer, record);
     return accountServer;

@@ -1,8 +1,14 @@
 import { InputError } from '../../platform/input-error';
 import { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES, type LaunchSpec } from '../protocol';
 import type { AccountRecord } from './account-store';
-import type { SecretStore } from './accounts';
 import { readHomeConfig } from './home-config';
+
+/** Storage for API keys. VS Code's `SecretStorage` satisfies this interface. */
+export interface SecretStore {
+  get(name: string): PromiseLike<string | undefined>;
+  store(name: string, value: string): PromiseLike<void>;
+  delete(name: string): PromiseLike<void>;
+}
 
 /** Reads API keys from the editor's secret storage, falling back to this process's environment. */
 export class ApiKeyStore {

@@ -12,7 +12,15 @@ import {
 import type { AccountHomes } from './account-homes';
 import { accountName, toAccount, type AccountRegistry } from './account-registry';
 import { DEFAULT_SWITCH_RULES } from './account-store';
-import type { AccountSignIn } from './accounts';
+
+export interface AccountSignIn {
+  readonly url: string;
+  /** The device code to type into the page. Absent when the page redirects back to Codex instead. */
+  readonly code?: string;
+  /** Resolves with undefined if the sign-in was cancelled, and rejects with the reason if it failed. */
+  readonly done: Promise<Account | undefined>;
+  cancel(): Promise<void>;
+}
 
 /** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
 export function signInToChatGpt(

@@ -8,11 +8,10 @@ import { AccountHomes } from './account-homes';
 import { AccountRegistry } from './account-registry';
 import { AccountRouter } from './account-router';
 import { AccountServerPool } from './account-server-pool';
-import { AccountService } from './account-service';
 import { AccountStore } from './account-store';
 import { AccountSwitcher } from './account-switcher';
-import type { Accounts, SecretStore } from './accounts';
-import { ApiKeyStore, KeyVariableFilter } from './api-key-store';
+import { Accounts } from './accounts';
+import { ApiKeyStore, KeyVariableFilter, type SecretStore } from './api-key-store';
 import { CredentialProvider } from './credential-provider';
 import { QuotaTracker } from './quota-tracker';
 
@@ -63,7 +62,7 @@ export function createAccounts(parts: CreateAccountsParts): AccountServices {
   const quotas = new QuotaTracker(registry, pool, homes, log);
   const switcher = new AccountSwitcher(registry, quotas);
   return {
-    accounts: new AccountService({ codex, registry, keys, homes, switcher, log }),
+    accounts: new Accounts({ codex, registry, keys, homes, switcher, log }),
     accountRouter: new AccountRouter(registry, store, pool, switcher, log),
     withoutKeys: (prepared) => keyFilter.apply(prepared, registry.records),
     syncSettings: () => homes.syncSettings(registry.choice.activeId),

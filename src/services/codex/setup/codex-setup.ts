@@ -157,8 +157,8 @@ export class CodexSetup {
     this.inspectAccount(connection);
     this.accountListener = onAccountChange(connection, () => this.inspectAccount(connection));
     void this.track('sandbox', checkSandbox(connection));
-    const { sourceHome: followed } = this.parts.launcher;
-    this.update({ offeredHome: followed?.isOffered && !connection.isShared ? followed.path : undefined });
+    const { sourceHome } = this.parts.launcher;
+    this.update({ offeredHome: sourceHome?.isOffered && !connection.isShared ? sourceHome.path : undefined });
   }
 
   private inspectAccount(connection: Connection): void {

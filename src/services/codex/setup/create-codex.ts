@@ -73,14 +73,10 @@ export function createCodex(
   const sourceHome = launcher.sourceHome?.path;
   const prepareHome = (): Promise<CodexNotice[]> => launcher.prepareHome();
   const policies = new PolicyResolver({ ...options, home, sourceHome, prepareHome });
-  const defaultServer = new AccountServer(
-    new ServerSupervisor(open, clientVersion, log),
-    true,
-    policies,
-    log,
-  );
-  const server = new ActiveServer(defaultServer.server);
-  const signIn = new SignInFlow(defaultServer.server, log, () => relinkHome(home));
+  const supervisor = new ServerSupervisor(open, clientVersion, log);
+  const defaultServer = new AccountServer(supervisor, true, policies, log);
+  const server = new ActiveServer(supervisor);
+  const signIn = new SignInFlow(supervisor, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
   const setup = new CodexSetup({ server, accountServer: defaultServer, launcher, signIn, remote, log });
   const versions = new Map<AccountServer, string | undefined>();
@@ -120,6 +116,6 @@ export function createCodex(
       for (const accountServer of versions.keys()) if (accountServer !== active) accountServer.server.stop();
       return server.reconnect();
     },
-    dispose: () => defaultServer.server.dispose().finally(() => databases?.dispose()),
+    dispose: () => supervisor.dispose().finally(() => databases?.dispose()),
   };
 }

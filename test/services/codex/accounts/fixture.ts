@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { SecretStore } from '../../../../src/services/codex/accounts/accounts';
+import type { SecretStore } from '../../../../src/services/codex/accounts/api-key-store';
 import type { ServicesOptions } from '../../../../src/services/create-services';
 import { createChatFixture } from '../../../support/chat-fixture';
 import { startProxy } from '../../../support/loopback-proxy';
