@@ -2,9 +2,19 @@ export { DOUBTS } from './changes/card-notes';
 export { diffPaths, toFileDiffs, type FileDiff } from './changes/file-diffs';
 export { markRenames } from './changes/mark-renames';
 export { beginFileOperation, type FinishEdit } from './checkpoints/file-operation';
-export { applyEdits, diffHunks, toBytes, toLines, type Hunk, type Lines } from './diff/lines';
+export {
+  applyEdits,
+  diffHunks,
+  endingOf,
+  toBytes,
+  toLines,
+  type Hunk,
+  type LineEnding,
+  type Lines,
+} from './diff/lines';
 export {
   blobId,
+  bytesOf,
   mergeContent,
   sameContent,
   textLines,

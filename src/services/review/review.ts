@@ -67,18 +67,9 @@ export interface Review {
   dispose(): Promise<void>;
 }
 
-export function createReview({
-  database,
-  home,
-  snapshots,
-  git,
-  buffers,
-  leases,
-  conversations,
-  otherRoots,
-  worktrees,
-  log,
-}: ReviewParts): Review {
+export function createReview(parts: ReviewParts): Review {
+  const { database, home, snapshots, git, buffers, leases, conversations, otherRoots, worktrees, log } =
+    parts;
   const store = new TurnStore(database, home);
   const undos = new UndoStore(database);
   const unreviewedStore = new UnreviewedStore(database);
@@ -108,6 +99,7 @@ export function createReview({
   const transactions = new FileTransactions(undos, contents, buffers, userEdits, leases, log);
   const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents, worktrees);
   const undo = new TurnUndo(conversations, store, undos, undoWriter, turns, destinations, renames);
+  const discard = new EditDiscarder(unreviewed, records, undoWriter, contents, buffers);
   const gc = new SnapshotGc(snapshots, store, undos, unreviewedStore, checkpointStore, userEdits, otherRoots);
 
   const cleanup = new SerialQueue();
@@ -141,8 +133,8 @@ export function createReview({
     contents,
     transactions,
     recover,
-    discard: new EditDiscarder(unreviewed, records, undoWriter, contents, buffers),
-    changeHunks: new ChangeHunks(unreviewed, records, undoWriter, contents, buffers),
+    discard,
+    changeHunks: new ChangeHunks(unreviewed, records, discard, buffers),
     recorderFor: (conversationId, folder) =>
       new TurnRecorder(conversationId, folder, { turns, writer, checkpoints, undos, transactions, log }),
     settled: () => cleanup.run(() => Promise.resolve()),

@@ -14,6 +14,8 @@ export interface Hunk {
   readonly newEnd: number;
 }
 
+export type LineEnding = '\n' | '\r\n';
+
 export interface LineEdit {
   readonly start: number;
   readonly end: number;
@@ -26,6 +28,10 @@ export function toLines(bytes: Buffer): Lines {
 
 export function toBytes(lines: Lines): Buffer {
   return Buffer.from(lines.join(''), 'latin1');
+}
+
+export function endingOf(line: string): LineEnding | undefined {
+  return line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : undefined;
 }
 
 export function diffHunks(before: Lines, after: Lines): Hunk[] {

@@ -1,5 +1,5 @@
 import { alignLines } from './align-lines';
-import { applyEdits, diffHunks, toLineEdits, type LineEdit, type Lines } from './lines';
+import { applyEdits, diffHunks, endingOf, toLineEdits, type LineEdit, type Lines } from './lines';
 
 export type MergeWinner = 'current' | 'target';
 
@@ -129,9 +129,7 @@ function matchLineBreaks(current: Lines, base: Lines, target: Lines): [Lines, Li
 
 /** The line break that all lines use. Undefined if there is none, or both kinds occur. */
 function uniformLineBreak(lines: Lines): string | undefined {
-  const kinds = new Set(
-    lines.flatMap((line) => (line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : [])),
-  );
+  const kinds = new Set(lines.flatMap((line) => endingOf(line) ?? []));
   return kinds.size === 1 ? [...kinds][0] : undefined;
 }
 

@@ -108,8 +108,9 @@ function modeOf(item: NonNullable<FsContent | SnapshotEntry>): number | undefine
   return 'mode' in item ? item.mode : undefined;
 }
 
-function bytesOf(content: NonNullable<FsContent>): Buffer {
-  return 'bytes' in content ? content.bytes : Buffer.alloc(0);
+/** Empty for a folder or a missing file. */
+export function bytesOf(content: FsContent): Buffer {
+  return content && 'bytes' in content ? content.bytes : Buffer.alloc(0);
 }
 
 export class ContentStore {

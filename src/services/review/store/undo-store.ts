@@ -68,9 +68,9 @@ export class UndoStore {
     return this.database.selectJson<UndoRecord>('SELECT body FROM undos ORDER BY at DESC, rowid DESC');
   }
 
-  saveRecord(get: UndoRecord): void {
+  saveRecord(record: UndoRecord): void {
     const sql = 'INSERT INTO undos (id, at, body) VALUES (?, ?, ?)';
-    this.database.prepare(sql).run(get.id, get.at, JSON.stringify(get));
+    this.database.prepare(sql).run(record.id, record.at, JSON.stringify(record));
   }
 
   updateRecord(id: string, fields: Partial<UndoRecord>): void {

@@ -191,8 +191,8 @@ export class ChangeAttributor {
       from.snapshot,
       [...marked.filter(affectsFile), ...omissions].map(({ path }) => path),
     );
-    const { ignored = [], plain: notIgnored = [] } = Object.groupBy(marked, (step) =>
-      affectsFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'plain',
+    const { ignored = [], notIgnored = [] } = Object.groupBy(marked, (step) =>
+      affectsFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'notIgnored',
     );
     const relevant = [...notIgnored, ...(await reviewable(ignored, this.contents))];
     const { own, fromGit } = commands.usesGit

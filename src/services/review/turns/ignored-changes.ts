@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isBinary } from '../../platform/files/text';
 import { fileTypeKey, type PathLookup } from '../../snapshots';
 import { DOUBTS } from '../changes/card-notes';
-import type { ContentStore, FsContent } from '../files/content';
+import { bytesOf, type ContentStore } from '../files/content';
 import type { TurnChange } from '../store/turn-store';
 
 /** A command that creates more ignored files of one type than this is taken to be a build. */
@@ -38,8 +38,4 @@ export async function reviewable(
     else if (before) result.push({ ...change, doubt: change.doubt ?? DOUBTS.data });
   }
   return result;
-}
-
-function bytesOf(content: FsContent): Buffer {
-  return content && 'bytes' in content ? content.bytes : Buffer.alloc(0);
 }

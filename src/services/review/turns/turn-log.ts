@@ -137,11 +137,7 @@ export class TurnLog {
       const sources = renameSources(toFileDiffs(changes));
       store.atomically(() => {
         for (const change of changes.filter(affectsFile).filter(isNew))
-          store.putReview(joinRelative(folder, change.path), {
-            turnId,
-            state: 'unreviewed',
-            change: { ...change, source: sources.get(change.path) },
-          });
+          this.markUnreviewed(turnId, folder, change, sources.get(change.path));
       });
       this.notify(conversationId, turnId);
     }
@@ -184,11 +180,7 @@ export class TurnLog {
       for (const [path, change] of touched) {
         const awaitsReview = this.records.store.get(joinRelative(folder, path)) !== undefined;
         if (change && affectsFile(change) && !change.unrestorable && awaitsReview)
-          this.records.store.putReview(joinRelative(folder, path), {
-            turnId,
-            state: 'unreviewed',
-            change: { ...change, source: sources.get(path) },
-          });
+          this.markUnreviewed(turnId, folder, change, sources.get(path));
         else this.records.store.setReview(joinRelative(folder, path), turnId, undefined);
       }
     });
@@ -204,6 +196,11 @@ export class TurnLog {
   finish({ turnId, conversationId }: TurnLocation): void {
     this.store.finish(turnId);
     this.notify(conversationId, turnId);
+  }
+
+  private markUnreviewed(turnId: string, folder: string, change: TurnChange, source?: SnapshotEntry): void {
+    const row = { turnId, state: 'unreviewed', change: { ...change, source } } as const;
+    this.records.store.putReview(joinRelative(folder, change.path), row);
   }
 
   /** The turn, plus a copy mapped to the checkout where its work was applied, if there is one. */

@@ -1,15 +1,11 @@
-import { basename, dirname } from 'node:path';
-import type { SnapshotChange } from '../../snapshots';
 import { hunkTouches, type Hunk } from '../diff/lines';
-import { blobId, type ContentStore, type FileContent } from '../files/content';
+import { blobId, type FileContent } from '../files/content';
 import type { UnsavedBuffers } from '../files/unsaved-buffers';
 import type { PendingFileDiff } from '../unreviewed/pending-file-diff';
-import type { ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
+import type { FileChange, ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
 import type { LineRange, UnreviewedEdits } from '../unreviewed/unreviewed-edits';
-import { checkDoubts, type Consent, type UndoResult } from './undo-result';
-import type { UndoWriter } from './undo-writer';
-
-export type FileChange = Pick<SnapshotChange, 'before' | 'after'>;
+import type { EditDiscarder } from './edit-discarder';
+import type { Consent, UndoResult } from './undo-result';
 
 /** The diff of one change against the current file, unsaved text included. */
 export interface ChangeView {
@@ -25,8 +21,7 @@ export class ChangeHunks {
   constructor(
     private readonly unreviewed: UnreviewedEdits,
     private readonly records: ReviewRecords,
-    private readonly writer: UndoWriter,
-    private readonly contents: ContentStore,
+    private readonly discarder: EditDiscarder,
     private readonly buffers: UnsavedBuffers,
   ) {}
 
@@ -45,14 +40,8 @@ export class ChangeHunks {
   }
 
   async undo(path: string, change: FileChange, range: LineRange, consent: Consent = {}): Promise<UndoResult> {
-    const { all, current, without } = await this.selectHunks(path, change, range);
-    const { record } = all;
-    const { question } = checkDoubts([record], consent);
-    if (question) return question;
-    const [before, after] = await Promise.all([this.contents.store(current), this.contents.store(without)]);
-    const subject = { conversationIds: [record.conversationId], turnIds: [], notifyCodex: true };
-    const requests = [{ path: record.path, before, after }];
-    const outcome = await this.writer.undo(record.folder, requests, subject, consent);
+    const { all, without } = await this.selectHunks(path, change, range);
+    const outcome = await this.discarder.writeWithout(all, without, consent);
     if (outcome.status === 'done') await this.updateCard(path, change, 'undone');
     return outcome;
   }
@@ -92,10 +81,9 @@ export class ChangeHunks {
   ): Promise<{ entry: ReviewEntry; all: PendingFileDiff; view: ChangeView } | undefined> {
     const [entry] = this.records.at([path]);
     if (!entry) return undefined;
-    const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
     const [all, diff] = await Promise.all([
       this.records.pendingDiff(entry, unsaved),
-      this.records.pendingDiff({ file: record, record }, unsaved),
+      this.records.changeDiff(path, change, unsaved),
     ]);
     const pending = all.hunks;
     const isPending = (hunk: Hunk): boolean =>

@@ -1,6 +1,6 @@
 import { ancestorPaths, joinRelative } from '../../platform/files/paths';
 import { hunkTouches, type Hunk } from '../diff/lines';
-import { entryFor, sameEntry, type ContentStore } from '../files/content';
+import { entryFor, sameEntry, type ContentStore, type FileContent } from '../files/content';
 import type { FolderView } from '../files/folder-view';
 import type { UnsavedBuffers } from '../files/unsaved-buffers';
 import type { TurnChange } from '../store/turn-store';
@@ -52,16 +52,20 @@ export class EditDiscarder {
   async hunks(path: string, range: LineRange, consent: Consent = {}): Promise<UndoResult> {
     const diff = await this.unreviewed.pendingDiff(path);
     if (!diff?.hunks.length || diff.current?.kind !== 'file') return this.files([path], consent);
-    const { record, current } = diff;
     const stays = (hunk: Hunk): boolean => !hunkTouches(hunk, range.start, range.end);
     if (diff.hunks.every(stays)) throw new Error('Codex has no unreviewed edit on that line.');
+    return this.writeWithout(diff, { ...diff.current, bytes: diff.bytesWithHunks(stays) }, consent);
+  }
+
+  /** Replaces the file with `without`, which is its current content without some of Codex's hunks. */
+  async writeWithout(
+    { record, current }: PendingFileDiff,
+    without: FileContent,
+    consent: Consent,
+  ): Promise<UndoResult> {
     const { question } = checkDoubts([record], consent);
     if (question) return question;
-
-    const [before, after] = await Promise.all([
-      this.contents.store(current),
-      this.contents.store({ ...current, bytes: diff.bytesWithHunks(stays) }),
-    ]);
+    const [before, after] = await Promise.all([this.contents.store(current), this.contents.store(without)]);
     const subject = { conversationIds: [record.conversationId], turnIds: [], notifyCodex: true };
     return this.writer.undo(record.folder, [{ path: record.path, before, after }], subject, consent);
   }

@@ -89,17 +89,8 @@ export class UndoWriter {
     const first =
       lstatIfExists(this.locate(worktree.folder)) &&
       (await this.undo(worktree.folder, worktree.requests, silent, consent));
-    if (first && first.status !== 'done') return first;
-    const inWorktree = this.store.get(first?.undoId ?? '');
-    let outcome: UndoResult | undefined;
-    try {
-      outcome = await this.undo(main.folder, main.requests, subject, consent);
-      return outcome;
-    } finally {
-      if (outcome?.status === 'done')
-        this.store.updateRecord(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
-      else if (inWorktree) await this.redo(inWorktree, {}, false);
-    }
+    const inMain = (): Promise<UndoResult> => this.undo(main.folder, main.requests, subject, consent);
+    return this.finishInMain('undoId', first, inMain, (undone) => this.redo(undone, {}, false));
   }
 
   /** What was undone in a worktree too is redone in both places, or in neither. */
@@ -109,16 +100,27 @@ export class UndoWriter {
       inWorktree &&
       lstatIfExists(this.locate(inWorktree.folder)) &&
       (await this.redo(inWorktree, consent, false));
+    const inMain = (): Promise<UndoResult> => this.redo(record, consent, notifyCodex);
+    return this.finishInMain('redoId', first, inMain, (redone) => this.revertWorktreeRedo(redone, record));
+  }
+
+  /** Follows `first`, the write to a worktree if there was one. Links the two records, or reverts it on failure. */
+  private async finishInMain(
+    idKey: 'undoId' | 'redoId',
+    first: UndoResult | undefined,
+    write: () => Promise<UndoResult>,
+    revert: (inWorktree: UndoRecord) => Promise<unknown>,
+  ): Promise<UndoResult> {
     if (first && first.status !== 'done') return first;
-    const redone = this.store.get(first?.redoId ?? '');
+    const inWorktree = this.store.get(first?.[idKey] ?? '');
     let outcome: UndoResult | undefined;
     try {
-      outcome = await this.redo(record, consent, notifyCodex);
+      outcome = await write();
       return outcome;
     } finally {
       if (outcome?.status === 'done')
-        this.store.updateRecord(outcome.redoId ?? '', { worktreeUndoId: redone?.id });
-      else if (redone) await this.revertWorktreeRedo(redone, record);
+        this.store.updateRecord(outcome[idKey] ?? '', { worktreeUndoId: inWorktree?.id });
+      else if (inWorktree) await revert(inWorktree);
     }
   }
 

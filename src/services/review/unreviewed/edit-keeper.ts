@@ -20,18 +20,12 @@ export class EditKeeper {
       for (const entry of group) {
         const { file, record, source } = entry;
         const current = await view.read(file.path).catch(() => null);
-        if (current === null || sameEntry(entryFor(current), file.after))
-          updates.push(
-            ...[record, source].flatMap((read): RecordUpdate | [] => (read ? { read, verdict: 'kept' } : [])),
-          );
-        else
-          updates.push(
-            ...(await this.records.updatesFor(
-              entry,
-              (await PendingFileDiff.create(file, current, this.contents)).keepAll(),
-              'kept',
-            )),
-          );
+        if (current === null || sameEntry(entryFor(current), file.after)) {
+          for (const read of [record, source]) if (read) updates.push({ read, verdict: 'kept' });
+        } else {
+          const diff = await PendingFileDiff.create(file, current, this.contents);
+          updates.push(...(await this.records.updatesFor(entry, diff.keepAll(), 'kept')));
+        }
       }
     }
     await this.records.save(updates);

@@ -76,7 +76,7 @@ export class PendingFileDiff {
 
   keepHunks(isKept: (hunk: Hunk) => boolean): PendingFileDiff {
     if (this.original?.kind !== 'file' || this.hunks.every(isKept)) return this.keepAll();
-    return this.from({ ...this.original, bytes: this.bytesWithHunks(isKept) });
+    return this.withOriginal({ ...this.original, bytes: this.bytesWithHunks(isKept) });
   }
 
   keepAll(): PendingFileDiff {
@@ -104,12 +104,12 @@ export class PendingFileDiff {
   }
 
   keepChange(before: FsContent, after: FsContent): PendingFileDiff {
-    if (!this.original && !(textLines(before) && textLines(after))) return this.from(after);
+    if (!this.original && !(textLines(before) && textLines(after))) return this.withOriginal(after);
     const { without } = splitChange(before, after, this.current);
     // In a file that an earlier turn added, only this turn's lines are kept.
     const empty = this.current?.kind === 'file' ? { ...this.current, bytes: EMPTY.bytes } : undefined;
     const { content } = mergeContent(without, this.original ?? empty, this.current);
-    return this.from(!this.original && sameContent(content, empty) ? undefined : content);
+    return this.withOriginal(!this.original && sameContent(content, empty) ? undefined : content);
   }
 
   /** Keeps the hunks that commits have brought in, which took the file from `parent` to `committed`. */
@@ -118,7 +118,7 @@ export class PendingFileDiff {
     if (!committedLines || !currentLines || this.hunks.length === 0) {
       if (sameContent(committed, this.current)) return this.keepAll();
       // A file that was new is in the commit now, so what is left to review is what the commit lacks.
-      return committedLines && currentLines && !this.original ? this.from(committed) : this;
+      return committedLines && currentLines && !this.original ? this.withOriginal(committed) : this;
     }
     const [added, uncommitted] = [parentLines, committedLines].map((lines) => diffHunks(lines, currentLines));
     const isIn = (hunk: Hunk, others: readonly Hunk[] = []): boolean =>
@@ -148,7 +148,7 @@ export class PendingFileDiff {
     };
   }
 
-  private from(original: FsContent): PendingFileDiff {
+  private withOriginal(original: FsContent): PendingFileDiff {
     return new PendingFileDiff(this.record, original, this.current, this.complete);
   }
 }

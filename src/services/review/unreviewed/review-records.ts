@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import type { FileReview } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
 import { isInside, joinRelative } from '../../platform/files/paths';
@@ -10,6 +11,8 @@ import type { TurnChange } from '../store/turn-store';
 import { recordPath, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
 import { PendingFileDiff } from './pending-file-diff';
 import { nextReviewState, type ReviewedFile } from './review-state';
+
+export type FileChange = Pick<TurnChange, 'before' | 'after'>;
 
 /** An unreviewed file. A rename is two records, seen as one. */
 export interface ReviewEntry {
@@ -47,13 +50,19 @@ export class ReviewRecords {
   }
 
   /** With `unsaved`, that text counts as the file. */
-  async pendingDiff({ file }: ReviewEntry, unsaved?: Buffer): Promise<PendingFileDiff> {
+  async pendingDiff({ file }: Pick<ReviewEntry, 'file'>, unsaved?: Buffer): Promise<PendingFileDiff> {
     const onDisk = await (await this.folderView(file.folder)).read(file.path);
     return PendingFileDiff.create(
       file,
       unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk,
       this.contents,
     );
+  }
+
+  /** The diff of one change against the file, whether or not that change awaits review. */
+  changeDiff(path: string, change: FileChange, unsaved?: Buffer): Promise<PendingFileDiff> {
+    const file = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
+    return this.pendingDiff({ file }, unsaved);
   }
 
   toEntry(record: UnreviewedRecord): ReviewEntry {

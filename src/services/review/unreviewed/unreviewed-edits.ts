@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { ChangedFile } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
 import { pathWithin } from '../../platform/files/paths';
@@ -18,10 +18,8 @@ import type { ExternalChanges } from './external-changes';
 import { groupByRepository } from './group-by-repository';
 import type { PendingFileDiff } from './pending-file-diff';
 import type { RenameFollower } from './rename-follower';
-import type { ReviewEntry, ReviewRecords } from './review-records';
+import type { FileChange, ReviewEntry, ReviewRecords } from './review-records';
 import type { WriteFollower } from './write-follower';
-
-export type { PendingFileDiff };
 
 /** Lines of the file as it is now, counted from 0, with the end excluded. */
 export interface LineRange {
@@ -113,9 +111,8 @@ export class UnreviewedEdits {
   }
 
   /** The current file, unsaved text included, without one change by Codex, whether reviewed or not. */
-  async contentWithout(path: string, change: Pick<SnapshotChange, 'before' | 'after'>): Promise<FsContent> {
-    const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
-    return (await this.records.pendingDiff({ file: record, record }, await this.buffers.read(path))).original;
+  async contentWithout(path: string, change: FileChange): Promise<FsContent> {
+    return (await this.records.changeDiff(path, change, await this.buffers.read(path))).original;
   }
 
   /** The records of folders that Codex created or removed. They are undone along with their files. */
@@ -174,7 +171,7 @@ export class UnreviewedEdits {
     changes: readonly SnapshotChange[],
     conversationId: string,
   ): Promise<TurnChange[]> {
-    return this.change(() => this.writes.undone(folder, changes, conversationId));
+    return this.change(() => this.writes.followUndo(folder, changes, conversationId));
   }
 
   followRename(from: string, to: string): Promise<void> {
@@ -198,14 +195,8 @@ export class UnreviewedEdits {
   }
 }
 
-function toFile({
-  folder,
-  path,
-  from,
-  conversationId,
-  change,
-  doubt,
-}: UnreviewedRecord & FileDiff): UnreviewedFile {
+function toFile(file: UnreviewedRecord & FileDiff): UnreviewedFile {
+  const { folder, path, from, conversationId, change, doubt } = file;
   return {
     path: join(folder, path),
     from: from && join(folder, from),

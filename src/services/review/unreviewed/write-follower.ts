@@ -83,7 +83,7 @@ export class WriteFollower {
     return left;
   }
 
-  async undone(
+  async followUndo(
     folder: string,
     all: readonly SnapshotChange[],
     conversationId: string,
@@ -95,8 +95,8 @@ export class WriteFollower {
     const records = new Map(
       rest.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
     );
-    const { revived: restored = [], changes = [] } = Object.groupBy(rest, (change) =>
-      !records.get(change.path) && this.restoresTurnChange(folder, change) ? 'revived' : 'changes',
+    const { restored = [], changes = [] } = Object.groupBy(rest, (change) =>
+      !records.get(change.path) && this.restoresTurnChange(folder, change) ? 'restored' : 'changes',
     );
     if (restored.length > 0)
       await this.add(folder, await markRenames(restored, this.contents), conversationId);

@@ -5,7 +5,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { pathWithin } from '../../platform/files/paths';
 import { decodeUtf8 } from '../../platform/files/text';
-import { textLines, toBytes, toLines, type FsContent } from '../../review';
+import { textLines, toBytes, toLines, type FsContent, bytesOf } from '../../review';
 import type { WorktreeBackups } from '../worktree-backups';
 import type { MergeVersions } from './file-versions';
 import { dominantEnding, matchEndings } from './line-endings';
@@ -116,8 +116,4 @@ function withMarkers({ current, incoming }: MergeVersions): string {
   const [ours, theirs] = [current, incoming].map((side) => decodeUtf8(bytesOf(side)));
   const mark = bytesOf(current).toString().startsWith(BOM) ? BOM : '';
   return mark + ['<<<<<<< Current', ours, '=======', theirs, '>>>>>>> Worktree', ''].join(ending);
-}
-
-function bytesOf(content: FsContent): Buffer {
-  return content && 'bytes' in content ? content.bytes : Buffer.alloc(0);
 }

@@ -1,13 +1,11 @@
 // Two checkouts of one commit can differ in their line endings, where Git converts them.
-import { diffHunks, type Lines } from '../../review';
-
-type Ending = '\n' | '\r\n';
+import { diffHunks, endingOf, type LineEnding, type Lines } from '../../review';
 
 export function hasMixedEndings(...texts: readonly Lines[]): boolean {
   return new Set(texts.flatMap((lines) => lines.flatMap((line) => endingOf(line) ?? []))).size > 1;
 }
 
-export function dominantEnding(lines: Lines): Ending | undefined {
+export function dominantEnding(lines: Lines): LineEnding | undefined {
   const endings = lines.flatMap((line) => endingOf(line) ?? []);
   if (endings.length === 0) return undefined;
   return endings.filter((ending) => ending === '\r\n').length * 2 > endings.length ? '\r\n' : '\n';
@@ -17,7 +15,7 @@ export function dominantEnding(lines: Lines): Ending | undefined {
 export function matchEndings(model: Lines, lines: Lines, fallback = dominantEnding(model)): Lines {
   if (!fallback) return lines;
   const texts = lines.map(withoutEnding);
-  const endings = lines.map((): Ending => fallback);
+  const endings = lines.map((): LineEnding => fallback);
   const end = { oldStart: model.length, oldEnd: model.length, newStart: lines.length, newEnd: lines.length };
   let [old, at] = [0, 0];
   for (const hunk of [...diffHunks(model.map(withoutEnding), texts), end]) {
@@ -25,10 +23,6 @@ export function matchEndings(model: Lines, lines: Lines, fallback = dominantEndi
     [old, at] = [hunk.oldEnd, hunk.newEnd];
   }
   return lines.map((line, index) => (endingOf(line) ? `${texts[index]}${endings[index]}` : line));
-}
-
-function endingOf(line: string): Ending | undefined {
-  return line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : undefined;
 }
 
 function withoutEnding(line: string): string {
