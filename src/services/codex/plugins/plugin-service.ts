@@ -12,23 +12,16 @@ import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import {
   checkServers,
-  installPlugin,
-  readAvailablePlugins,
-  readInstalledPlugins,
-  readPluginContents,
+  PluginClient,
   readSkills,
   readToolConfig,
-  registerMarketplace,
   reloadServers,
-  removeMarketplace,
   setMcpServer,
   setMcpServerEnabled,
   setPluginEnabled,
   setSkillEnabled,
   signInToServer,
   turnPluginsOn,
-  uninstallPlugin,
-  updateMarketplace,
   type CodexServer,
   type Connection,
   type ServerReport,
@@ -61,7 +54,7 @@ export class PluginService {
     const connection = await this.server.connection();
     const [{ pluginsOn, servers, marketplaces }, installed, skills, ownSkills] = await Promise.all([
       readToolConfig(connection),
-      readInstalledPlugins(connection, folders),
+      new PluginClient(connection).installed(folders),
       readSkills(connection, folders),
       this.skillsFolder(),
     ]);
@@ -80,23 +73,23 @@ export class PluginService {
     const connection = await this.server.connection();
     if (!(await readToolConfig(connection)).pluginsOn)
       throw new InputError('Plugins are turned off in config.toml. Turn them on in the Plugins view.');
-    return readAvailablePlugins(connection, folders);
+    return new PluginClient(connection).available(folders);
   }
 
   async readContents(plugin: Plugin): Promise<PluginContents> {
-    return readPluginContents(await this.server.connection(), plugin);
+    return new PluginClient(await this.server.connection()).contents(plugin);
   }
 
   turnPluginsOn(): Promise<void> {
     return this.change(turnPluginsOn);
   }
 
-  install(plugin: Plugin): ReturnType<typeof installPlugin> {
-    return this.change((connection) => installPlugin(connection, plugin));
+  install(plugin: Plugin): ReturnType<PluginClient['install']> {
+    return this.change((connection) => new PluginClient(connection).install(plugin));
   }
 
   uninstall(pluginId: string): Promise<void> {
-    return this.change((connection) => uninstallPlugin(connection, pluginId));
+    return this.change((connection) => new PluginClient(connection).uninstall(pluginId));
   }
 
   setPluginEnabled(pluginId: string, enabled: boolean): Promise<void> {
@@ -105,19 +98,20 @@ export class PluginService {
 
   /** `source` is a full path, a Git URL or GitHub's `owner/repository`. Resolves with the marketplace's name. */
   addMarketplace(source: string): Promise<string> {
-    return this.change((connection) => registerMarketplace(connection, source));
+    return this.change((connection) => new PluginClient(connection).addMarketplace(source));
   }
 
   updateMarketplace(name: string): Promise<void> {
-    return this.change((connection) => updateMarketplace(connection, name));
+    return this.change((connection) => new PluginClient(connection).updateMarketplace(name));
   }
 
   /** Also uninstalls the marketplace's plugins, which Codex would leave installed but no longer list. */
   removeMarketplace(name: string): Promise<void> {
     return this.change(async (connection) => {
-      for (const { id, marketplace } of (await readInstalledPlugins(connection, [])).items)
-        if (marketplace.name === name) await uninstallPlugin(connection, id);
-      await removeMarketplace(connection, name);
+      const plugins = new PluginClient(connection);
+      for (const { id, marketplace } of (await plugins.installed([])).items)
+        if (marketplace.name === name) await plugins.uninstall(id);
+      await plugins.removeMarketplace(name);
     });
   }
 

@@ -36,16 +36,7 @@ export { checkServers, reloadServers, signInToServer, type ServerReport } from '
 export { findFiles, listEnabledPlugins, listSkills } from './requests/mentions';
 export type { ModelCatalog } from './requests/models';
 export { toCodexNotice, type CodexNotice, type FilePosition } from './requests/notices';
-export {
-  installPlugin,
-  readAvailablePlugins,
-  readInstalledPlugins,
-  readPluginContents,
-  registerMarketplace,
-  removeMarketplace,
-  uninstallPlugin,
-  updateMarketplace,
-} from './requests/plugins';
+export { PluginClient } from './requests/plugins';
 export { onQuota, readQuota } from './requests/quota';
 export { RemoteControl, type RemoteClient, type RemoteStatus } from './requests/remote-control';
 export { readSkills, setSkillEnabled } from './requests/skills';

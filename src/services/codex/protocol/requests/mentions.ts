@@ -3,7 +3,7 @@ import type { Attachment } from '../../../../shared/attachments';
 import type { MentionCandidate } from '../../../../shared/composer';
 import type { v2 } from '../generated';
 import type { Connection } from '../rpc/connection';
-import { readInstalledPlugins } from './plugins';
+import { PluginClient } from './plugins';
 import { readSkills } from './skills';
 
 const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/;
@@ -44,7 +44,7 @@ export async function listEnabledPlugins(
   connection: Connection,
   folder: string,
 ): Promise<MentionCandidate[]> {
-  const { items } = await readInstalledPlugins(connection, [folder]);
+  const { items } = await new PluginClient(connection).installed([folder]);
   return items
     .filter(({ enabled }) => enabled)
     .map(({ id, name, title, description }) => ({

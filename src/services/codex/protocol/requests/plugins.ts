@@ -2,58 +2,53 @@ import type { InventoryList, Plugin, PluginContents } from '../../../../shared/p
 import type { v2 } from '../generated';
 import type { Connection } from '../rpc/connection';
 
-/** Takes `folders` because a project can have its own marketplace. */
-export async function readInstalledPlugins(
-  connection: Connection,
-  folders: readonly string[],
-): Promise<InventoryList<Plugin>> {
-  const { items, faults } = toListing(await connection.request('plugin/installed', { cwds: [...folders] }));
-  return { items: items.filter(({ installed }) => installed), faults };
-}
+/** Codex's plugins and marketplaces. Lists take `folders`, because a project can have its own marketplace. */
+export class PluginClient {
+  constructor(private readonly connection: Connection) {}
 
-/** The plugins of all marketplaces. Codex may query its remote catalogs. */
-export async function readAvailablePlugins(
-  connection: Connection,
-  folders: readonly string[],
-): Promise<InventoryList<Plugin>> {
-  return toListing(await connection.request('plugin/list', { cwds: [...folders] }));
-}
+  async installed(folders: readonly string[]): Promise<InventoryList<Plugin>> {
+    const listing = toListing(await this.connection.request('plugin/installed', { cwds: [...folders] }));
+    return { ...listing, items: listing.items.filter(({ installed }) => installed) };
+  }
 
-export async function readPluginContents(connection: Connection, plugin: Plugin): Promise<PluginContents> {
-  const { skills, mcpServers, apps, hooks } = (await connection.request('plugin/read', toParams(plugin)))
-    .plugin;
-  return {
-    skills: skills.map(({ name }) => name),
-    servers: mcpServers,
-    apps: apps.map(({ name }) => name),
-    hooks: hooks.length,
-  };
-}
+  /** The plugins of all marketplaces. Codex may query its remote catalogs. */
+  async available(folders: readonly string[]): Promise<InventoryList<Plugin>> {
+    return toListing(await this.connection.request('plugin/list', { cwds: [...folders] }));
+  }
 
-/** Resolves with the apps that the user has yet to connect to their account. */
-export async function installPlugin(
-  connection: Connection,
-  plugin: Plugin,
-): Promise<{ name: string; url?: string }[]> {
-  const { appsNeedingAuth } = await connection.request('plugin/install', toParams(plugin));
-  return appsNeedingAuth.map(({ name, installUrl }) => ({ name, url: installUrl ?? undefined }));
-}
+  async contents(plugin: Plugin): Promise<PluginContents> {
+    const read = await this.connection.request('plugin/read', toParams(plugin));
+    const { skills, mcpServers, apps, hooks } = read.plugin;
+    return {
+      skills: skills.map(({ name }) => name),
+      servers: mcpServers,
+      apps: apps.map(({ name }) => name),
+      hooks: hooks.length,
+    };
+  }
 
-export async function uninstallPlugin(connection: Connection, pluginId: string): Promise<void> {
-  await connection.request('plugin/uninstall', { pluginId });
-}
+  /** Resolves with the apps that the user has yet to connect to their account. */
+  async install(plugin: Plugin): Promise<{ name: string; url?: string }[]> {
+    const { appsNeedingAuth } = await this.connection.request('plugin/install', toParams(plugin));
+    return appsNeedingAuth.map(({ name, installUrl }) => ({ name, url: installUrl ?? undefined }));
+  }
 
-export async function registerMarketplace(connection: Connection, source: string): Promise<string> {
-  return (await connection.request('marketplace/add', { source })).marketplaceName;
-}
+  async uninstall(pluginId: string): Promise<void> {
+    await this.connection.request('plugin/uninstall', { pluginId });
+  }
 
-export async function removeMarketplace(connection: Connection, marketplaceName: string): Promise<void> {
-  await connection.request('marketplace/remove', { marketplaceName });
-}
+  async addMarketplace(source: string): Promise<string> {
+    return (await this.connection.request('marketplace/add', { source })).marketplaceName;
+  }
 
-export async function updateMarketplace(connection: Connection, marketplaceName: string): Promise<void> {
-  const { errors } = await connection.request('marketplace/upgrade', { marketplaceName });
-  if (errors[0]) throw new Error(`${marketplaceName} could not be updated: ${errors[0].message}`);
+  async removeMarketplace(marketplaceName: string): Promise<void> {
+    await this.connection.request('marketplace/remove', { marketplaceName });
+  }
+
+  async updateMarketplace(marketplaceName: string): Promise<void> {
+    const { errors } = await this.connection.request('marketplace/upgrade', { marketplaceName });
+    if (errors[0]) throw new Error(`${marketplaceName} could not be updated: ${errors[0].message}`);
+  }
 }
 
 function toParams({ name, marketplace }: Plugin): v2.PluginReadParams {
