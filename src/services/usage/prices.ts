@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { NO_USAGE, totalTokens, type UsageTotal } from '../../shared/usage';
+import { NO_USAGE, sumUsage, totalTokens, type UsageTotal } from '../../shared/usage';
 import type { UsageRecord } from './usage-store';
 
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
@@ -56,6 +56,10 @@ export class Prices {
     const cost = this.estimateCost(record);
     const unpriced = cost === undefined ? [model] : [];
     return { input, cachedInput, cacheWrite, output, cost, unpriced, unreported: 0, fast };
+  }
+
+  sum(records: readonly UsageRecord[]): UsageTotal {
+    return sumUsage(records.map((record) => this.toTotal(record)));
   }
 
   private estimateCost(used: UsageRecord): number | undefined {

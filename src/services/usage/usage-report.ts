@@ -20,9 +20,7 @@ export function buildUsageReport(
 
   const toSeries = (group: readonly UsageRecord[], name = ''): UsageSeries => {
     const byDay = Map.groupBy(group, ({ day }) => day);
-    const days = dates.map((date) =>
-      sumUsage((byDay.get(date) ?? []).map((record) => prices.toTotal(record))),
-    );
+    const days = dates.map((date) => prices.sum(byDay.get(date) ?? []));
     return { name, days, total: sumUsage(days) };
   };
   /** A renamed account stays one series, under its latest name. */

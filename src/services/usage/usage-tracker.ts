@@ -39,8 +39,7 @@ export class UsageTracker {
   }
 
   today(): UsageTotal {
-    const prices = this.prices();
-    return sumUsage(this.store.since(localDate(new Date())).map((record) => prices.toTotal(record)));
+    return this.prices().sum(this.store.since(localDate(new Date())));
   }
 
   report(): UsageReport {
@@ -51,8 +50,7 @@ export class UsageTracker {
     const prices = this.prices();
     const byTurn = Map.groupBy(this.store.forConversation(conversationId), ({ turnId }) => turnId);
     const turns: Record<string, UsageTotal> = {};
-    for (const [turnId, records] of byTurn)
-      turns[turnId] = sumUsage(records.map((record) => prices.toTotal(record)));
+    for (const [turnId, records] of byTurn) turns[turnId] = prices.sum(records);
     return { turns, conversation: sumUsage(Object.values(turns)), today };
   }
 

@@ -1,14 +1,16 @@
-import { join } from 'node:path';
+import { chmod, mkdir, stat } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../../platform/events';
-import { relinkHome } from '../../platform/files/private-files';
+import { linkPrivateFiles, PRIVATE_HOME_FILES, relinkHome } from '../../platform/files/private-files';
 import type { Log } from '../../platform/log';
 import { withoutRepositoryVariables } from '../../platform/process/environment';
 import type { CodexNotice, LaunchSpec } from '../protocol';
 import { resolveBinary } from './codex-binary';
 import { configuredValue, type CodexSettings, type ConfiguredValue } from './codex-settings';
 import { InstalledVersions } from './installed-versions';
-import { checkChosenHome, preparePrivateHome } from './prepare-home';
 import { withProxy } from './proxy';
+import { StartError } from './start-error';
 import { UserCodexHome } from './user-codex-home';
 
 export interface LauncherOptions {
@@ -69,5 +71,26 @@ export class CodexLauncher {
     // A private home keeps its own databases.
     if (!this.chosenHome) delete env.CODEX_SQLITE_HOME;
     return withProxy(env, settings);
+  }
+}
+
+/** We do not set up a home that the user configured. We only check that it exists. */
+async function checkChosenHome({ value, origin }: ConfiguredValue): Promise<void> {
+  const stats = isAbsolute(value) ? await stat(value).catch(() => undefined) : undefined;
+  if (stats?.isDirectory()) return;
+  const problem = isAbsolute(value) ? 'is not an existing folder' : 'is not a full path';
+  throw new StartError('home', 'The Codex home was not found', `${value} ${problem}. Correct ${origin}.`);
+}
+
+/** Creates the private home and syncs it from the user's. Resolves with what could not be applied. */
+async function preparePrivateHome(home: string, userHome: UserCodexHome): Promise<CodexNotice[]> {
+  try {
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    await chmod(home, 0o700);
+    linkPrivateFiles(home, PRIVATE_HOME_FILES);
+    return await userHome.sync();
+  } catch (error) {
+    const detail = `Make ${home} a folder that you can write to, then reconnect.`;
+    throw new StartError('home', 'The Codex home cannot be set up', detail, messageOf(error));
   }
 }

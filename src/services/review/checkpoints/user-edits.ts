@@ -6,6 +6,7 @@ import type { SnapshotChange } from '../../snapshots';
 import { sameEntry, type ContentStore } from '../files/content';
 import { readContent } from '../files/folder-view';
 import type { CheckpointStore } from '../store/checkpoint-store';
+import type { TurnChange } from '../store/turn-store';
 
 /** The editor reports the start of a save that then fails, but never its end, so wait at most this long. */
 const UNFINISHED_EDIT_WAIT_MS = 2000;
@@ -90,4 +91,21 @@ export class UserEdits {
     }
     return entries;
   }
+}
+
+/**
+ * Splits a file's change between two scans into steps that leave out the edits known to be by others.
+ * `edits` are those since the first scan began, oldest first, and `scannedAt` is when the second scan began.
+ */
+export function omitEdits(change: TurnChange, edits: readonly UserEdit[], scannedAt: number): TurnChange[] {
+  // An edit is recorded a moment after it is written, so only its content shows which scan saw it.
+  const first = edits.findLastIndex(({ after }) => sameEntry(after, change.before)) + 1;
+  const last = edits.findLastIndex(({ at, after }) => at < scannedAt || sameEntry(after, change.after));
+  const steps: TurnChange[] = [];
+  let { before } = change;
+  for (const edit of edits.slice(first, last + 1)) {
+    steps.push({ ...change, before, after: edit.before });
+    before = edit.after;
+  }
+  return [...steps, { ...change, before }].filter((step) => !sameEntry(step.before, step.after));
 }

@@ -6,8 +6,7 @@ import type { Omission, PathLookup, Snapshot, Snapshots } from '../../snapshots'
 import { DOUBTS, limitedUndoNote, noteWithPaths, omissionNotes } from '../changes/card-notes';
 import { affectsFile } from '../changes/file-diffs';
 import { markRenames } from '../changes/mark-renames';
-import { omitEdits } from '../checkpoints/omit-edits';
-import type { UserEdits } from '../checkpoints/user-edits';
+import { omitEdits, type UserEdits } from '../checkpoints/user-edits';
 import { sameContent, type ContentStore } from '../files/content';
 import { FolderView } from '../files/folder-view';
 import type { GitHistory } from '../files/git-history';

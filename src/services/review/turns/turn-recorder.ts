@@ -64,8 +64,8 @@ export class TurnRecorder {
     return this.services.undos.notes(this.conversationId);
   }
 
-  markNotesSent(unsentNotes: readonly UndoNote[]): void {
-    this.services.undos.deleteNotes(unsentNotes);
+  markNotesSent(notes: readonly UndoNote[]): void {
+    this.services.undos.deleteNotes(notes);
   }
 
   /** The first scan reads every file. Running it while the user types keeps their message from waiting for it. */

@@ -85,14 +85,8 @@ export class TurnWriter {
     });
   }
 
-  private async closeAbandoned({
-    id,
-    conversationId,
-    folder,
-    checkpoint: from,
-    liveTurn,
-    mayWrite,
-  }: OpenCheckpoint): Promise<void> {
+  private async closeAbandoned(open: OpenCheckpoint): Promise<void> {
+    const { id, conversationId, folder, checkpoint: from, liveTurn, mayWrite } = open;
     if (liveTurn && mayWrite) {
       const commands = { turn: liveTurn, inBackground: false, usesGit: false, areSandboxed: false };
       const to = await this.checkpoints.take(folder, from);

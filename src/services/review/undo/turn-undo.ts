@@ -175,8 +175,8 @@ export class TurnUndo {
   /** A fork shows the cards of the turns that it inherited, but only the source conversation may undo them. */
   private assertNotInherited({ id, transcript }: ReviewedConversation, turnId: string): void {
     for (let turn = transcript.turn(turnId); turn; turn = transcript.turnAfter(turn.id)) {
-      const hasChangesToUndo = turn.changes !== undefined && turn.changes.state !== 'undone';
-      if (hasChangesToUndo && this.turns.get(turn.id)?.conversationId !== id) throw new Error(INHERITED_TURN);
+      const hasChanges = turn.changes !== undefined && turn.changes.state !== 'undone';
+      if (hasChanges && this.turns.get(turn.id)?.conversationId !== id) throw new Error(INHERITED_TURN);
     }
   }
 
@@ -237,13 +237,13 @@ export class TurnUndo {
   ): Promise<UndoResult> {
     const redo = this.findForcedRedo(given.turnIds);
     const redos = [redo, this.store.get(redo?.worktreeUndoId ?? '')];
-    const targetFor = (root: string, several: readonly TurnRecord[]): UndoTarget => {
+    const targetFor = (root: string, group: readonly TurnRecord[]): UndoTarget => {
       const reversal = revertRequests(redos.find((each) => each?.folder === root) ?? { changes: [] });
       const paths = new Set(reversal.flatMap(({ path, movedFrom = path }) => [path, movedFrom]));
-      const others = several
+      const others = group
         .flatMap(({ changes }) => undoRequests(changes))
         .filter(({ path }) => !paths.has(path));
-      const renames = this.renames.since(several.at(-1)?.startedAt ?? Date.now());
+      const renames = this.renames.since(group.at(-1)?.startedAt ?? Date.now());
       return { folder: root, requests: markMovedOut(renames, root, [...reversal, ...others]) };
     };
     const [own, subject] = [targetFor(folder, turns), { ...given, redo }];

@@ -211,12 +211,8 @@ export class WriteFollower {
     for (const { path: within, after } of changes) {
       const path = joinRelative(folder, within);
       const current = byPath.has(within) ? { content: await this.contents.load(after) } : undefined;
-      for (const row of await this.records.statesAfter(path, {
-        verdict: 'redone',
-        left: store.get(path),
-        current,
-      }))
-        states.push([path, ...row]);
+      const reviewed = { verdict: 'redone', left: store.get(path), current } as const;
+      for (const row of await this.records.statesAfter(path, reviewed)) states.push([path, ...row]);
     }
     store.atomically(() => states.forEach((state) => store.setReview(...state)));
     this.records.notify(new Set(states.map(([, turnId]) => turnId)));

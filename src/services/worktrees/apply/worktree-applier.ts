@@ -169,18 +169,8 @@ export class WorktreeApplier {
     const branch = await describeHead(this.git, into);
     const summary = JSON.stringify([branch, work.states, files, conflicts.map(({ id }) => id)]);
     const id = createHash('sha256').update(summary).digest('hex');
-    return {
-      id,
-      into,
-      branch,
-      files,
-      conflicts,
-      skipped,
-      outputs: work.outputs,
-      foreignCommits: work.foreignCommits,
-      work,
-      view,
-    };
+    const { outputs, foreignCommits } = work;
+    return { id, into, branch, files, conflicts, skipped, outputs, foreignCommits, work, view };
   }
 
   private async storeChange(path: string, before: FsContent, after: FsContent): Promise<SnapshotChange> {

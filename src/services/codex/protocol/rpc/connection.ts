@@ -13,7 +13,6 @@ import { Emitter, type Disposable } from '../../../platform/events';
 import type { Log } from '../../../platform/log';
 import type { ServerNotification, ServerRequest } from '../generated';
 import type { RpcMethod, RpcParams, RpcResult } from './methods';
-import type { Transport } from './transport';
 import { requireSupportedServer } from './version';
 
 /** Codex does not answer a request that it cannot parse, so every request has a deadline. */
@@ -32,6 +31,16 @@ export function ignoring(refusal: RegExp): (error: unknown) => undefined {
 
 /** The connection ended without a response, so it is unknown whether Codex executed the request. */
 export class DisconnectedError extends Error {}
+
+export interface Transport {
+  /** The server has other clients, and outlives this transport. */
+  readonly shared?: boolean;
+  /** Ends, or throws, when the server is gone. */
+  readonly messages: AsyncIterable<string>;
+  send(json: string): void;
+  /** Resolves once the server, or our socket to it, is gone. */
+  close(): Promise<void>;
+}
 
 /** Returns undefined for a request that the handler does not handle. */
 export type RequestHandler = (request: ServerRequest) => Promise<object> | undefined;

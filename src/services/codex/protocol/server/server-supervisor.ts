@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../shared/errors';
 import { Emitter, type Event } from '../../../platform/events';
 import type { Log } from '../../../platform/log';
-import { Connection, RefusedError } from '../rpc/connection';
-import type { Transport } from '../rpc/transport';
+import { Connection, RefusedError, type Transport } from '../rpc/connection';
 import { OldServerError } from '../rpc/version';
 import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from './restarts';
 
