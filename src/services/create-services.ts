@@ -8,26 +8,10 @@ import { ChatSession, TurnFinishedNotifier, type ChatPort } from './chat/session
 import { ConnectionTest, createAccounts, type AccountOptions, type Accounts } from './codex/accounts';
 import { Installer, WindowInstalls } from './codex/install';
 import { PluginService } from './codex/plugins';
-import { PromptRules, PromptStore, type RuleSettings } from './codex/prompt-rules';
+import { PromptRules, PromptStore } from './codex/prompt-rules';
 import { setTrust, ThreadHistory } from './codex/protocol';
 import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/setup';
-import {
-  AgentToolRegistry,
-  conversationLeaseName,
-  ConversationReferences,
-  Conversations,
-  ConversationStore,
-  DEFAULT_RELEASE_SECONDS,
-  DividerStore,
-  Forks,
-  History,
-  MarkdownExporter,
-  NO_COMPOSER_FEATURES,
-  Outbox,
-  Projects,
-  type ComposerPreferences,
-  type Conversation,
-} from './conversations';
+import { AgentToolRegistry, conversationLeaseName, ConversationReferences, Conversations, ConversationStore, DividerStore, Forks, History, MarkdownExporter, Outbox, Projects, type Conversation } from './conversations';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
 import { createRuns, findReports, type Runs, type WatchFolder } from './gate';
 import { Storage } from './platform/database/storage';
@@ -46,9 +30,10 @@ import { createShutdown } from './platform/shutdown';
 import { createReview, NO_BUFFERS, type Review, type UnsavedBuffers } from './review';
 import { snapshotDatabaseFile, Snapshots, type GcRoots, type SnapshotLimits } from './snapshots';
 import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
-import { UsageStore, UsageTracker, type UsageSettings } from './usage';
+import { UsageStore, UsageTracker } from './usage';
 import { createCheckouts, WorktreeStore, type Checkouts } from './worktrees';
 import { CodexGui } from './other-tools/codex-gui';
+import { parseSettings, type Settings, type SettingsReader } from '../shared/settings';
 
 export { createExternalServers, ServerHost, StopHook };
 
@@ -61,12 +46,8 @@ export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trus
 
   /** Lets a finished run follow changes to its files. */
   readonly watchFolder?: WatchFolder;
-  /** How long an idle conversation stays loaded. Zero is for ever. */
-  readonly releaseSeconds?: () => number | undefined;
-  /** These two are read again for each turn. */
-  readonly usageSettings?: () => UsageSettings;
-  readonly ruleSettings?: () => RuleSettings;
-  readonly preferences?: () => ComposerPreferences;
+  /** Without it no setting is set. `settings` has those of Codex, with what the host adds to them. */
+  readonly readSettings?: SettingsReader;
   readonly snapshotLimits?: Partial<SnapshotLimits>;
   readonly monitorRateLimits?: Partial<RateLimits>;
 }
@@ -121,8 +102,9 @@ export function createServices(given: ServicesOptions): Services {
 
 function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Services {
   const { label, env, userHome, log } = options;
-  const { buffers = NO_BUFFERS, usageSettings = () => ({}), ruleSettings = () => ({}) } = options;
-  const { preferences = (): ComposerPreferences => NO_COMPOSER_FEATURES } = options;
+  const { buffers = NO_BUFFERS, readSettings = parseSettings } = options;
+  const chatSettings = (): Settings<'chat'> => readSettings('chat');
+  const usageSettings = (): Settings<'usage'> => readSettings('usage');
   const { database } = storage;
   options.openFolders?.().forEach(registerProject);
   const trustedAs = (folder: string): string | undefined => {
@@ -151,7 +133,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     peers.broadcast({ type: 'usageChanged', home }),
   );
   const promptStore = new PromptStore(database, home);
-  const promptRules = new PromptRules(promptStore, ruleSettings, codex);
+  const promptRules = new PromptRules(promptStore, () => readSettings('promptRules'), codex);
 
   const git = new Git(env);
   const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
@@ -174,7 +156,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   };
   const hasOwner = (conversationId: string): Promise<boolean> =>
     leases.isOwned(conversationLeaseName(home, conversationId));
-  const references = new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, preferences });
+  const references = new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, chatSettings });
   const conversations = new Conversations(store, outboxOf, {
     ...shared,
     usage,
@@ -182,7 +164,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     references,
     tools: new AgentToolRegistry(),
     dividers: new DividerStore(database, home),
-    releaseSeconds: () => options.releaseSeconds?.() ?? DEFAULT_RELEASE_SECONDS,
+    releaseSeconds: () => chatSettings().releaseAfterSeconds,
   });
   const ownThreads = new OwnThreads({
     store,
@@ -277,7 +259,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     log,
     images,
     search: new MentionSearch(() => server.connection(), history),
-    titleAndSuggestions: new TitleAndSuggestions(threadHistory, preferences, log),
+    titleAndSuggestions: new TitleAndSuggestions(threadHistory, chatSettings, log),
   });
 
   const chatServices = { conversations, setup, accounts, checkouts, runs: gate.runs, usage, composer, log };

@@ -1,5 +1,4 @@
 import type { AccountsState } from './accounts';
-import type { Appearance } from './appearance';
 import type { Checkout, CheckoutAction } from './checkout';
 import type { ComposerAction, ComposerMessage, ComposerRequest } from './composer';
 import type { SendMode, TurnSettings } from './conversation';
@@ -12,6 +11,13 @@ import type { RunAction } from './run-actions';
 import type { RunCard } from './run-card';
 import type { Setup, SetupAction } from './setup';
 import type { ConversationUsage } from './usage';
+
+interface Appearance {
+  /** In pixels. */
+  readonly fontSize: number;
+  /** The opacity of the background image, from 0 to 1. */
+  readonly opacity: number;
+}
 
 export type ToWebview =
   | ComposerMessage

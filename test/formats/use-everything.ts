@@ -22,6 +22,7 @@ import { initRepository } from '../support/git';
 import { png } from '../support/images';
 import { startReleaseServer } from '../support/release-server';
 import { gate, httpError, plan, text } from '../support/replies';
+import { withSettings } from '../support/settings';
 
 const ADDS = `if (require('./src/sum.js').sum(2, 3) !== 5) console.log('It does not add.'), process.exit(1)`;
 const RULES = { injectionEnabled: true, injections: ['Be brief.'] };
@@ -32,7 +33,7 @@ export async function useEverything(fixture: AccountsFixture): Promise<() => Pro
   const settings = () => ({ mirror: releases.url });
   const window = fixture.openWindow('Notes', {
     settings,
-    ruleSettings: () => RULES,
+    ...withSettings(() => ({ promptRules: RULES })),
     monitorRateLimits: FAST_LIMITS,
   });
   const folder = join(fixture.home, 'notes');

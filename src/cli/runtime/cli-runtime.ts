@@ -5,7 +5,12 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
 import type { StopHook } from '../../services/automation/stop-hook';
-import { ensureLauncher, readEditorRecord, settingsFromRecord } from '../../services/cli-launcher';
+import {
+  ensureLauncher,
+  readEditorRecord,
+  recordedSettings,
+  settingsFromRecord,
+} from '../../services/cli-launcher';
 import type { LaunchSpec } from '../../services/codex/protocol';
 import { CodexLauncher, type LauncherOptions } from '../../services/codex/setup';
 import type * as ServicesBundle from '../../services/create-services';
@@ -64,8 +69,7 @@ export class CliRuntime {
       ...this.codexOptions(command),
       ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
       label: label ?? `Command line (process ${process.pid})`,
-      usageSettings: () => readEditorRecord(this.data)?.usage ?? {},
-      ruleSettings: () => readEditorRecord(this.data)?.promptRules ?? {},
+      readSettings: recordedSettings(this.data),
       clientVersion: version,
     });
     services.storage.onDamage((damage) => this.damaged.abort(damage));

@@ -13,9 +13,9 @@ import {
   signInAndReport,
   signOut,
 } from '../codex/sign-in';
-import { readCodexSettings } from '../runtime/codex-settings';
 import { confirm } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
+import { readCodexSettings } from '../ui/settings';
 import { Wizard, type PickItem } from '../ui/wizard';
 
 const STORAGE_NOTE = 'It is kept in the editor’s secret storage.';

@@ -1,24 +1,21 @@
 import * as vscode from 'vscode';
-import { toAppearance } from '../../shared/appearance';
 import type { ToWebview } from '../../shared/messages';
 import type { ChatViews } from '../chat/chat-views';
 import { registerCommands, reportError } from '../ui/commands';
 import { browseFile } from '../ui/dialogs';
 import type { EditorLog } from '../ui/log';
+import { readSettings, updateSetting } from '../ui/settings';
 import { readBackground } from './background';
 
 const SECTION = 'wheelhouse.chat';
-const IMAGE = 'backgroundImage';
 const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif'];
-
-const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration(SECTION);
 
 export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Disposable {
   /** Shared by all chats, so that the image is read once and an error is reported once. */
   let background: Promise<string | undefined> | undefined;
 
   async function loadBackground(): Promise<string | undefined> {
-    const path = String(settings().get<string>(IMAGE) ?? '').trim();
+    const path = readSettings('chat').backgroundImage;
     return path ? readBackground(path).catch((error: unknown) => void reportError(error, log)) : undefined;
   }
 
@@ -26,8 +23,8 @@ export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Dis
     if (webviews.length === 0) return;
     const post = (message: ToWebview): void =>
       webviews.forEach((webview) => void webview.postMessage(message));
-    const appearance = toAppearance(settings().get('fontSize'), settings().get('backgroundOpacity'));
-    post({ type: 'appearance', appearance });
+    const { fontSize, backgroundOpacity } = readSettings('chat');
+    post({ type: 'appearance', appearance: { fontSize, opacity: backgroundOpacity / 100 } });
     if (!withImage) return;
     const loading = (background ??= loadBackground());
     const dataUrl = await loading;
@@ -37,14 +34,14 @@ export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Dis
   return vscode.Disposable.from(
     chats.onDidLoadPage((webview) => void postAppearance([webview], true)),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      const isNewImage = change.affectsConfiguration(`${SECTION}.${IMAGE}`);
+      const isNewImage = change.affectsConfiguration(`${SECTION}.backgroundImage`);
       if (isNewImage) background = undefined;
       if (change.affectsConfiguration(SECTION)) void postAppearance(chats.webviews, isNewImage);
     }),
     registerCommands(
       {
         chooseBackground,
-        removeBackground: () => settings().update(IMAGE, undefined, vscode.ConfigurationTarget.Global),
+        removeBackground: () => updateSetting('chat', 'backgroundImage', undefined),
         openAppearance: () => vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.`),
       },
       log,
@@ -57,5 +54,5 @@ async function chooseBackground(): Promise<void> {
   const file = await browseFile(options);
   if (!file) return;
   await readBackground(file);
-  await settings().update(IMAGE, file, vscode.ConfigurationTarget.Global);
+  await updateSetting('chat', 'backgroundImage', file);
 }

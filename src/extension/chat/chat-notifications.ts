@@ -3,7 +3,8 @@ import type { Conversation } from '../../services/conversations';
 import type { Prompt } from '../../shared/prompts';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { escapeLinks } from '../ui/escape';
-import { isNotificationOn, notifyDesktop } from '../ui/notify-desktop';
+import { notifyDesktop } from '../ui/notify-desktop';
+import { readSettings } from '../ui/settings';
 import type { ChatViews } from './chat-views';
 
 const WANTS: Readonly<Record<Prompt['kind'], string>> = {
@@ -30,7 +31,7 @@ export function registerChatNotifications(chats: ChatViews, runtime: EditorRunti
     return vscode.Disposable.from(
       conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),
       finishedTurns.onFinish((conversation) => {
-        if (isNotificationOn('turnFinished')) void notify(conversation, 'has finished');
+        if (readSettings('notifications').turnFinished) void notify(conversation, 'has finished');
       }),
     );
   });

@@ -3,6 +3,7 @@ import type { Codex } from '../../services/codex/setup';
 import type { Banner } from '../../shared/setup';
 import { browseFile, withStatusBar } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
+import { updateSetting } from '../ui/settings';
 import { confirmInterrupt } from './confirm-interrupt';
 
 const STATUS_MS = 4000;
@@ -36,8 +37,7 @@ export async function openConfig({ setup }: Codex): Promise<void> {
 export async function chooseProgram(): Promise<boolean> {
   const path = await browseFile({ title: 'Choose the Codex Program', openLabel: 'Choose' });
   if (!path) return false;
-  const settings = vscode.workspace.getConfiguration('wheelhouse.codex');
-  await settings.update('path', path, vscode.ConfigurationTarget.Global);
+  await updateSetting('codex', 'path', path);
   return true;
 }
 

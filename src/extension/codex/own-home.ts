@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup';
 import { escapeLinks } from '../ui/escape';
+import { updateSetting } from '../ui/settings';
 
 /** Every conversation also imports these files when it loads. The command lets the user see the result at once. */
 export async function importPersonalFiles(codex: Codex): Promise<void> {
@@ -14,8 +15,7 @@ export async function importPersonalFiles(codex: Codex): Promise<void> {
 /** Reloads the window, because the Codex home cannot change while it is open. */
 export async function useOwnHome({ sourceHome }: Codex): Promise<void> {
   if (!sourceHome) return;
-  const settings = vscode.workspace.getConfiguration('wheelhouse.codex');
-  await settings.update('home', sourceHome, vscode.ConfigurationTarget.Global);
+  await updateSetting('codex', 'home', sourceHome);
   await vscode.commands.executeCommand('workbench.action.reloadWindow');
 }
 

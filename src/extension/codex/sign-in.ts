@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { LoginPage } from '../../services/codex/protocol';
 import type { Codex, SignInFlow } from '../../services/codex/setup';
-import { readCodexSettings } from '../runtime/codex-settings';
 import { confirm } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 import { openWebPage } from '../ui/open';
+import { readCodexSettings } from '../ui/settings';
 import { confirmInterrupt } from './confirm-interrupt';
 
 export type SignInMethod = LoginPage | 'apiKey';

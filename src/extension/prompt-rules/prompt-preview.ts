@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { readRuleSettings, RULES_SECTION } from '../runtime/prompt-rule-settings';
 import { workspaceFolders } from '../ui/current-editor';
 import { escapeIcons, escapeLinks } from '../ui/escape';
 import { openMachineSettings } from '../ui/open';
+import { onSettingsChange, readSettings } from '../ui/settings';
 import { Wizard } from '../ui/wizard';
 
 const SCHEME = 'wheelhouse-prompt';
@@ -25,8 +25,7 @@ export function registerPromptPreview(runtime: EditorRuntime): vscode.Disposable
           .preview(query, folder())
           .then(({ own, result }) => (path === PATHS.own ? own : result), messageOf),
     }),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (!change.affectsConfiguration(RULES_SECTION)) return;
+    onSettingsChange('promptRules', () => {
       for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
     }),
   );
@@ -39,7 +38,7 @@ export async function showPromptPreview(runtime: EditorRuntime): Promise<void> {
   const sides = Object.values(PATHS).map((path) => vscode.Uri.from({ scheme: SCHEME, path, query: model }));
   await vscode.commands.executeCommand('vscode.diff', ...sides, `Prompt of ${model}: own ↔ with rules`);
 
-  const { filterEnabled, injectionEnabled } = readRuleSettings();
+  const { filterEnabled, injectionEnabled } = readSettings('promptRules');
   const areOff = !filterEnabled && !injectionEnabled;
   const notes = [
     own === result
@@ -53,7 +52,7 @@ export async function showPromptPreview(runtime: EditorRuntime): Promise<void> {
 
 export async function offerRuleSettings(message: string): Promise<void> {
   if (await vscode.window.showInformationMessage(escapeLinks(message), 'Open Settings'))
-    await openMachineSettings(RULES_SECTION);
+    await openMachineSettings('wheelhouse.promptRules');
 }
 
 async function pickModel(runtime: EditorRuntime): Promise<string | undefined> {

@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import type { CodexGui } from '../../services/other-tools/codex-gui';
 import { count } from '../../shared/format';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { RULES_SECTION } from '../runtime/prompt-rule-settings';
 import { askForGuiFile } from '../ui/codex-gui-file';
 import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
 import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
+import { updateSetting } from '../ui/settings';
 
 export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const commands = {
@@ -21,9 +21,8 @@ async function importRules(codexGui: CodexGui): Promise<void> {
   if (!file) return;
 
   const { filters, injections, added } = await codexGui.importRules(file);
-  const settings = vscode.workspace.getConfiguration(RULES_SECTION);
-  await settings.update('filters', filters, vscode.ConfigurationTarget.Global);
-  await settings.update('injections', injections, vscode.ConfigurationTarget.Global);
+  await updateSetting('promptRules', 'filters', filters);
+  await updateSetting('promptRules', 'injections', injections);
   void offerRuleSettings(
     `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`,
   );

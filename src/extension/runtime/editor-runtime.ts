@@ -6,13 +6,10 @@ import type { Services } from '../../services/create-services';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
-import { readCodexSettings } from './codex-settings';
-import { readComposerPreferences } from './composer-settings';
+import { readCodexSettings, readSettings } from '../ui/settings';
 import { EditorBuffers } from './editor-buffers';
 import { watchWorkspaceFolder } from './folder-watcher';
-import { readRuleSettings } from './prompt-rule-settings';
 import { notifyDamage, notifyMovedDatabases } from './storage-notices';
-import { readUsageSettings } from './usage-settings';
 
 /** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */
 export class EditorRuntime {
@@ -76,11 +73,8 @@ export class EditorRuntime {
       clientVersion: (this.context.extension.packageJSON as { version: string }).version,
       log: this.log,
       settings: readCodexSettings,
-      usageSettings: readUsageSettings,
-      ruleSettings: readRuleSettings,
+      readSettings,
       secrets: this.context.secrets,
-      releaseSeconds: () => vscode.workspace.getConfiguration('wheelhouse').get('chat.releaseAfterSeconds'),
-      preferences: readComposerPreferences,
       buffers: new EditorBuffers(),
       openFolders: () =>
         (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(

@@ -6,9 +6,8 @@ import { DataFolder } from '../../services/platform/files/data-folder';
 import type { Log } from '../../services/platform/log';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { messageOf } from '../../shared/errors';
-import { readCodexSettings } from '../runtime/codex-settings';
-import { readRuleSettings } from '../runtime/prompt-rule-settings';
-import { readUsageSettings } from '../runtime/usage-settings';
+import { mapCliSettings } from '../../shared/settings';
+import { readSettings } from '../ui/settings';
 
 /** Keeps the `wheelhouse` command current, and on the PATH of the integrated terminal. */
 export function registerTerminal(context: vscode.ExtensionContext, log: Log): vscode.Disposable {
@@ -30,13 +29,8 @@ export function registerTerminal(context: vscode.ExtensionContext, log: Log): vs
 
 export async function installCliOnPath(context: vscode.ExtensionContext): Promise<void> {
   const data = new DataFolder(process.env, homedir());
-  const { path, home, endpoint, mirror } = readCodexSettings();
-  const record = {
-    node: process.execPath,
-    codex: { path, home, endpoint, mirror },
-    usage: { fastMultiplier: readUsageSettings().fastMultiplier },
-    promptRules: readRuleSettings(),
-  };
+  const settings = mapCliSettings((section, name): unknown => Reflect.get(readSettings(section), name));
+  const record = { node: process.execPath, ...settings };
   await installCliLauncher(data, context.asAbsolutePath('dist/cli.js'), record);
 
   const variables = context.environmentVariableCollection;

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
+import { onSettingsChange } from '../ui/settings';
 import { UsagePanel } from './usage-panel';
 
 export function registerUsage(
@@ -13,8 +14,6 @@ export function registerUsage(
   return vscode.Disposable.from(
     page,
     registerCommands({ showUsage: () => page.show(runtime.services.usage) }, log),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('wheelhouse.usage')) runtime.loaded?.usage.invalidate();
-    }),
+    onSettingsChange('usage', () => runtime.loaded?.usage.invalidate()),
   );
 }

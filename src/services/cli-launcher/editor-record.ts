@@ -1,32 +1,34 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
+import {
+  mapCliSettings,
+  parseSettings,
+  type Settings,
+  type SettingsReader,
+  type SettingsSection,
+} from '../../shared/settings';
 import type { CodexSettings } from '../codex/setup';
 import type { DataFolder } from '../platform/files/data-folder';
 import { InputError } from '../platform/input-error';
 
-const editorRecordSchema = z.object({
+/** editor.json. It holds only the settings that the schema marks `cli`. */
+export type EditorRecord = {
   /** The path of the editor's own Node. */
-  node: z.string(),
-  codex: z.object({
-    path: z.string().optional(),
-    home: z.string().optional(),
-    endpoint: z.string().optional(),
-    mirror: z.string().optional(),
-  }),
-  /** These settings are stored as the user typed them, and validated where they are used. */
-  usage: z.object({ fastMultiplier: z.unknown().optional() }).optional(),
-  promptRules: z
-    .object({
-      filterEnabled: z.boolean().optional(),
-      filters: z.unknown().optional(),
-      injectionEnabled: z.boolean().optional(),
-      injections: z.unknown().optional(),
-    })
-    .optional(),
-});
+  readonly node: string;
+} & { readonly [Section in SettingsSection]?: Partial<Settings<Section>> };
 
-export type EditorRecord = z.infer<typeof editorRecordSchema>;
+const sections = mapCliSettings((_section, _name, { type }) => z[type ?? 'unknown']().optional());
+const editorRecordSchema = z.object({
+  node: z.string(),
+  ...Object.fromEntries(
+    Object.entries(sections).map(([section, shape]) => [
+      section,
+      // Every version has written `codex`, so a record without it is damaged.
+      section === 'codex' ? z.object(shape) : z.object(shape).optional(),
+    ]),
+  ),
+});
 
 /** Undefined if no editor has run. A damaged record throws, since ignoring it could switch the Codex home. */
 export function readEditorRecord({ editorRecord: path }: DataFolder): EditorRecord | undefined {
@@ -39,12 +41,21 @@ export function readEditorRecord({ editorRecord: path }: DataFolder): EditorReco
   }
 }
 
+/** The command line's reader. It reads the file each time, so that a service follows a change. */
+export function recordedSettings(data: DataFolder): SettingsReader {
+  return (section) => {
+    const stored = section in sections ? readEditorRecord(data)?.[section] : undefined;
+    return parseSettings(section, (name) => Reflect.get(stored ?? {}, name));
+  };
+}
+
 /** On the command line an environment variable overrides the editor's setting. In the editor the setting wins. */
 export function settingsFromRecord(record: EditorRecord | undefined, env: NodeJS.ProcessEnv): CodexSettings {
   return {
-    path: env.WHEELHOUSE_CODEX_PATH?.trim() ? undefined : record?.codex.path,
-    home: env.WHEELHOUSE_CODEX_HOME?.trim() ? undefined : record?.codex.home,
-    endpoint: env.WHEELHOUSE_CODEX_ENDPOINT?.trim() ? undefined : record?.codex.endpoint,
-    mirror: env.WHEELHOUSE_CODEX_MIRROR?.trim() ? undefined : record?.codex.mirror,
+    ...record?.codex,
+    path: env.WHEELHOUSE_CODEX_PATH?.trim() ? undefined : record?.codex?.path,
+    home: env.WHEELHOUSE_CODEX_HOME?.trim() ? undefined : record?.codex?.home,
+    endpoint: env.WHEELHOUSE_CODEX_ENDPOINT?.trim() ? undefined : record?.codex?.endpoint,
+    mirror: env.WHEELHOUSE_CODEX_MIRROR?.trim() ? undefined : record?.codex?.mirror,
   };
 }

@@ -1,2 +1,2 @@
-export { readEditorRecord, settingsFromRecord } from './editor-record';
+export { readEditorRecord, recordedSettings, settingsFromRecord } from './editor-record';
 export { ensureLauncher, installCliLauncher } from './install-launcher';

@@ -1,4 +1,3 @@
-export type { UsageSettings } from './prices';
 export { UsageMeter } from './usage-meter';
 export { UsageStore } from './usage-store';
 export { UsageTracker } from './usage-tracker';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { NO_USAGE, sumUsage, totalTokens, type UsageTotal } from '../../shared/usage';
 import type { UsageRecord } from './usage-store';
+import { DEFAULT_FAST_MULTIPLIER, type Settings } from '../../shared/settings';
 
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
 export const LONG_CONTEXT_TOKENS = 272_000;
 const LONG_CONTEXT_FACTORS = { input: 2, output: 1.5 };
-const DEFAULT_FAST_MULTIPLIER = 2.5;
 
 const rateSchema = z.number({ error: 'must be a number' }).nonnegative({ error: 'must not be negative' });
 const priceSchema = z.strictObject(
@@ -24,12 +24,6 @@ const priceSchema = z.strictObject(
   },
 );
 
-/** The raw values from settings.json, which can hold anything. */
-export interface UsageSettings {
-  readonly prices?: unknown;
-  readonly fastMultiplier?: unknown;
-}
-
 /** The validated price settings. A model whose entry is invalid has no price. */
 export class Prices {
   readonly faults: string[] = [];
@@ -37,7 +31,7 @@ export class Prices {
   /** In US dollars per million tokens, by the model's id in lower case. */
   private readonly byModel = new Map<string, z.infer<typeof priceSchema>>();
 
-  constructor({ prices = {}, fastMultiplier = DEFAULT_FAST_MULTIPLIER }: UsageSettings) {
+  constructor({ prices = {}, fastMultiplier = DEFAULT_FAST_MULTIPLIER }: Partial<Settings<'usage'>>) {
     const multiplier = z.number().positive().safeParse(fastMultiplier).data;
     this.fastMultiplier = multiplier ?? DEFAULT_FAST_MULTIPLIER;
     if (multiplier === undefined)

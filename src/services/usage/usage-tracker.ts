@@ -1,6 +1,7 @@
+import type { Settings } from '../../shared/settings';
 import { sumUsage, type ConversationUsage, type UsageReport, type UsageTotal } from '../../shared/usage';
 import { Emitter, type Disposable, type Event } from '../platform/events';
-import { Prices, type UsageSettings } from './prices';
+import { Prices } from './prices';
 import { buildUsageReport, localDate } from './usage-report';
 import type { UsageRecord, UsageStore } from './usage-store';
 
@@ -19,7 +20,7 @@ export class UsageTracker {
 
   constructor(
     private readonly store: UsageStore,
-    private readonly settings: () => UsageSettings,
+    private readonly settings: () => Settings<'usage'>,
     private readonly notifyPeers: () => void,
   ) {}
 

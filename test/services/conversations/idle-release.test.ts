@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { isRunning } from '../../support/codex-fixture';
 import { freeze } from '../../support/freeze';
+import { withSettings } from '../../support/settings';
 import { trackedMcpServer } from '../../support/tracked-mcp-server';
 import { poll } from '../../support/poll';
 import { escalatedExec, exec, gate, text } from '../../support/replies';
@@ -15,7 +16,9 @@ const RELEASE_MS = 40;
 describe('an idle conversation', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
-  const options = { releaseSeconds: () => RELEASE_MS / 1000 };
+  const releaseAfter = (releaseAfterSeconds: number) =>
+    withSettings(() => ({ chat: { releaseAfterSeconds } }));
+  const options = releaseAfter(RELEASE_MS / 1000);
   before(async () => {
     fixture = await createChatFixture(() => text('Fine.'));
     window = fixture.openWindow('First', options);
@@ -155,7 +158,7 @@ describe('an idle conversation', () => {
 
   it('does not keep a window from closing when Codex is stuck', async function () {
     if (process.platform === 'win32') this.skip();
-    const closing = fixture.openWindow('Closing', { releaseSeconds: () => 0 });
+    const closing = fixture.openWindow('Closing', releaseAfter(0));
     const view = closing.start();
     await view.run('One');
     await view.conversation.settled();
@@ -167,7 +170,7 @@ describe('an idle conversation', () => {
 
   it('runs no timer once it is released', async () => {
     const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
-    const slow = fixture.openWindow('Slow', { releaseSeconds: () => 600 });
+    const slow = fixture.openWindow('Slow', releaseAfter(600));
     const view = slow.start();
     await view.run('One');
     await released();

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { text, usage } from '../../support/replies';
+import { withSettings } from '../../support/settings';
 import { createAccountsFixture, type AccountsFixture } from '../codex/accounts/fixture';
 
 describe('usage with several accounts', () => {
@@ -9,7 +10,7 @@ describe('usage with several accounts', () => {
 
   it('records each turn of a conversation once, on the account that ran it', async () => {
     const window = fixture.openWindow('First', {
-      ruleSettings: () => ({ injectionEnabled: true, injections: ['On every account.'] }),
+      ...withSettings(() => ({ promptRules: { injectionEnabled: true, injections: ['On every account.'] } })),
     });
     const local = await window.accounts.saveProvider({
       name: 'Local',

@@ -3,6 +3,7 @@ import { totalTokens } from '../../../src/shared/usage';
 import { usageSummary } from '../../../src/shared/usage-text';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../support/chat-fixture';
 import { call, errors, exec, gate, text, usage } from '../../support/replies';
+import { withSettings } from '../../support/settings';
 
 /** A dollar for each token of input, so that sums are exact. */
 const PRICE = { input: 1e6, cachedInput: 1e5, cacheWrite: 2e6, output: 1e7 };
@@ -11,7 +12,11 @@ describe('usage', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let settings;
-  const open = (label: string) => fixture.openWindow(label, { usageSettings: () => settings });
+  const open = (label: string) =>
+    fixture.openWindow(
+      label,
+      withSettings(() => ({ usage: settings })),
+    );
   const usedBy = (view: View) => window.usage.forConversation(view.id);
   const shown = (view: View) => view.received.findLast((message) => message.type === 'usage')!.usage;
   const configure = (view: View, change: object) =>

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
+import { onSettingsChange, readSettings } from '../../ui/settings';
 import { commonHunks, diffQueries, visibleTabs } from '../diffs/shown-hunks';
 import type { PendingFiles } from '../pending/pending-files';
-
-const SETTING = 'wheelhouse.review.codeLens';
 
 /**
  * Keep and Undo above each hunk. The provider is registered only once a file is listed, since each keystroke calls
@@ -15,7 +14,7 @@ export function registerLenses(runtime: EditorRuntime, pending: PendingFiles): v
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const { uri, lineCount } = document;
-    const file = isEnabled() ? pending.get(uri) : undefined;
+    const file = readSettings('review').codeLens ? pending.get(uri) : undefined;
     const shown =
       file && (await commonHunks(runtime.services, pending, uri, queriesFor(document, file.path)));
     if (!shown) return [];
@@ -42,7 +41,7 @@ export function registerLenses(runtime: EditorRuntime, pending: PendingFiles): v
   }
 
   function update(): void {
-    if (pending.all.length > 0 && isEnabled()) {
+    if (pending.all.length > 0 && readSettings('review').codeLens) {
       const provider = { provideCodeLenses, onDidChangeCodeLenses: changed.event };
       registration ??= vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
     }
@@ -52,7 +51,7 @@ export function registerLenses(runtime: EditorRuntime, pending: PendingFiles): v
   return vscode.Disposable.from(
     pending.onChange(update),
     vscode.window.tabGroups.onDidChangeTabs(() => hasLensesInDiffs() && changed.fire()),
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && update()),
+    onSettingsChange('review', update),
     new vscode.Disposable(() => void registration?.dispose()),
     changed,
   );
@@ -69,8 +68,4 @@ function queriesFor(document: vscode.TextDocument, path: string): string[] {
 
 function hasLensesInDiffs(): boolean {
   return vscode.workspace.getConfiguration().get('diffEditor.codeLens', false);
-}
-
-function isEnabled(): boolean {
-  return vscode.workspace.getConfiguration().get(SETTING, true);
 }

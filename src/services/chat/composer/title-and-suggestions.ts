@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
+import type { Settings } from '../../../shared/settings';
 import type { ThreadHistory } from '../../codex/protocol';
-import { titleFromText, visibleText, type ComposerPreferences, type Conversation } from '../../conversations';
+import { titleFromText, visibleText, type Conversation } from '../../conversations';
 import type { Log } from '../../platform/log';
 
 /** A user who sends again at once needs no suggestion, and its request would compete with their turn. */
@@ -27,7 +28,7 @@ type Field = keyof typeof FIELDS;
 export class TitleAndSuggestions {
   constructor(
     private readonly history: ThreadHistory,
-    private readonly preferences: () => ComposerPreferences,
+    private readonly settings: () => Settings<'chat'>,
     private readonly log: Log,
   ) {}
 
@@ -65,7 +66,7 @@ export class TitleAndSuggestions {
 
   /** Only a reply to the user gets these: runs, monitors and schedules name and drive their own conversations. */
   private wantedFields({ transcript }: Conversation): Field[] {
-    const { titles, suggestions } = this.preferences();
+    const { automaticTitles: titles, suggestNextMessage: suggestions } = this.settings();
     const { status, items = [] } = transcript.lastTurn ?? {};
     const isFromUser = items.some((item) => item.kind === 'user' && !item.origin);
     if (status !== 'completed' || !isFromUser || !items.some(({ kind }) => kind === 'reply')) return [];
@@ -88,7 +89,7 @@ export class TitleAndSuggestions {
         instructions: [INSTRUCTIONS, ...fields.map((field) => `"${field}": ${FIELDS[field]}`)].join('\n'),
         text: JSON.stringify(visibleText(conversation.transcript.latestPage().turns, TEXT_LIMITS)),
         outputSchema: { type: 'object', properties, required: fields, additionalProperties: false },
-        model: this.preferences().sideModel || undefined,
+        model: this.settings().sideModel,
         fallbackModel: conversation.state.settings.model,
       },
       signal,

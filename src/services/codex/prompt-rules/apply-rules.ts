@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import type { Settings } from '../../../shared/settings';
 import { InputError } from '../../platform/input-error';
 
 const MAX_RULES = 100;
@@ -20,12 +21,7 @@ export const RULE_LIST = z
 export type PromptRule = z.infer<typeof RULE>;
 
 /** The lists come unvalidated from settings.json. */
-export interface RuleSettings {
-  readonly filterEnabled?: boolean;
-  readonly filters?: unknown;
-  readonly injectionEnabled?: boolean;
-  readonly injections?: unknown;
-}
+export type RuleSettings = Settings<'promptRules'>;
 
 export interface ActivePromptRules {
   readonly filters: readonly string[];

@@ -1,17 +1,10 @@
 import { join } from 'node:path';
+import type { Settings } from '../../../shared/settings';
 
 /** The settings as the user typed them. An empty string counts as not set. */
-export interface CodexSettings {
-  readonly path?: string;
-  readonly home?: string;
-  /** A running app-server to use in place of starting one. */
-  readonly endpoint?: string;
+export interface CodexSettings extends Partial<Settings<'codex'>> {
   /** A program, with its arguments, that runs the Codex program. */
   readonly wrapper?: readonly string[];
-  /** A URL that serves Codex's releases instead of GitHub's API. */
-  readonly mirror?: string;
-  /** Download updates of a managed install automatically. */
-  readonly autoUpdate?: boolean;
   readonly proxy?: string;
   readonly noProxy?: readonly string[];
   /** The window shows a remote machine, so the browser runs elsewhere than Codex. */

@@ -1,9 +1,9 @@
 import type { ConversationAttachment } from '../../../shared/attachments';
+import type { Settings } from '../../../shared/settings';
 import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
 import type { ConversationStore } from '../store/conversation-store';
 import type { MessagePayload, OutboxReader } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
-import type { ComposerPreferences } from './preferences';
 
 const RECENT_MESSAGES = 12;
 const MESSAGE_CHARS = 8000;
@@ -16,7 +16,7 @@ export interface ReferenceSources {
   readonly store: ConversationStore;
   readonly outboxOf: (conversationId: string) => OutboxReader;
   readonly hasOwner: (conversationId: string) => Promise<boolean>;
-  readonly preferences: () => ComposerPreferences;
+  readonly chatSettings: () => Settings<'chat'>;
 }
 
 /** What a message tells Codex of other conversations, as it stands when the message goes out. */
@@ -29,7 +29,9 @@ export class ConversationReferences {
     const bytes = Math.min(MAX_CONTEXT_BYTES, SHARED_BYTES / attached.length);
     const entries = await Promise.all(attached.map((one) => this.recent(conversationId, one, bytes)));
     const running =
-      !origin && this.sources.preferences().mentionRunning ? await this.running(conversationId) : [];
+      !origin && this.sources.chatSettings().shareRunningConversations
+        ? await this.running(conversationId)
+        : [];
     if (running.length > 0) entries.push({ otherConversationsRunningNow: running });
     return entries.map((entry) => JSON.stringify(entry));
   }

@@ -6,7 +6,6 @@ import type { ThreadLock } from '../core/thread-lock';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { OutboxReader } from '../store/outbox';
 
-export const DEFAULT_RELEASE_SECONDS = 60;
 /** A day. A timer cannot wait much longer than three weeks. */
 const MAX_RELEASE_SECONDS = 86_400;
 

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { NO_COMPOSER_FEATURES } from '../../../../src/services/conversations/core/preferences';
 import { MAX_IMAGE_BYTES } from '../../../../src/shared/attachments';
 import { createChatFixture, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { imagesIn, png } from '../../../support/images';
@@ -11,6 +10,7 @@ import { startProxy } from '../../../support/loopback-proxy';
 import { keepPluginsLocal, writeMarketplace } from '../../../support/marketplace';
 import { gate, text } from '../../../support/replies';
 import { untrustedIn } from '../../../support/scripted-model';
+import { withSettings } from '../../../support/settings';
 
 describe('attachments', function () {
   this.timeout(30_000);
@@ -28,7 +28,7 @@ describe('attachments', function () {
       '---\nname: release\ndescription: Cuts a release\n---\nTag it twice.',
     );
     window = fixture.openWindow('First', {
-      preferences: () => ({ ...NO_COMPOSER_FEATURES, mentionRunning }),
+      ...withSettings(() => ({ chat: { shareRunningConversations: mentionRunning } })),
     });
   });
   after(() => fixture.close());

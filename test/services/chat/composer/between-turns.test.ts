@@ -1,31 +1,31 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  NO_COMPOSER_FEATURES,
-  type ComposerPreferences,
-} from '../../../../src/services/conversations/core/preferences';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { errors, exec, gate, patch, text, type Reply } from '../../../support/replies';
+import { withSettings } from '../../../support/settings';
 
 describe('between turns', function () {
   this.timeout(30_000);
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let view: View;
-  let preferences: ComposerPreferences;
+  let preferences: Record<string, unknown>;
   let sideReplies: Reply[];
   let started: string;
 
   before(async () => {
     fixture = await createChatFixture(() => text('Done.'), { side: () => sideReplies.shift() });
     started = join(fixture.home, 'server-started');
-    window = fixture.openWindow('First', { preferences: () => preferences });
+    window = fixture.openWindow(
+      'First',
+      withSettings(() => ({ chat: preferences })),
+    );
   });
   after(() => fixture.close());
   beforeEach(() => {
-    preferences = NO_COMPOSER_FEATURES;
+    preferences = {};
     fixture.model.reset();
     view = window.start();
   });
@@ -39,7 +39,7 @@ describe('between turns', function () {
       (await window.history.list('active')).entries.find(({ id }) => id === view.id)!.title;
 
     beforeEach(() => {
-      preferences = { ...NO_COMPOSER_FEATURES, titles: true, suggestions: true };
+      preferences = { automaticTitles: true, suggestNextMessage: true };
       sideReplies = [sideReply];
     });
     afterEach(() => fixture.configure());
@@ -72,7 +72,7 @@ describe('between turns', function () {
       assert.equal(readFileSync(started, 'utf8'), starts);
       assert.deepEqual(await window.history.search('developer and a coding agent'), []);
 
-      preferences = NO_COMPOSER_FEATURES;
+      preferences = {};
       await view.run('Thanks');
       assert.equal(composing().suggestion, undefined);
       assert.doesNotMatch(lastRequest(), /Run the tests/);
@@ -96,13 +96,13 @@ describe('between turns', function () {
     });
 
     it('requests only what the settings allow, from the chosen model, and fails silently', async () => {
-      preferences = { ...NO_COMPOSER_FEATURES, suggestions: true, sideModel: 'tiny' };
+      preferences = { suggestNextMessage: true, sideModel: 'tiny' };
       sideReplies = [text('Not JSON')];
       await view.run('Hello');
       const { body } = await poll('the side request', () => fixture.model.sideRequests[0]);
       assert.equal(body.model, 'tiny');
       assert.deepEqual(body.text.format.schema.required, ['suggestion']);
-      preferences = NO_COMPOSER_FEATURES;
+      preferences = {};
       await view.run('Again');
       assert.deepEqual([view.state.title, view.errors, fixture.errors], ['Hello', [], []]);
     });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { mock } from 'node:test';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../../support/chat-fixture';
 import { gate, text } from '../../../support/replies';
+import { withSettings } from '../../../support/settings';
 
 const FILTER = { filterEnabled: true, filters: ['YOU ARE CODEX'] };
 const BOTH = { ...FILTER, injectionEnabled: true, injections: ['You are Codex, and terse.'] };
@@ -13,7 +14,11 @@ describe('prompt rules, as the model receives them', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let rules;
-  const open = (label: string) => fixture.openWindow(label, { ruleSettings: () => rules });
+  const open = (label: string) =>
+    fixture.openWindow(
+      label,
+      withSettings(() => ({ promptRules: rules })),
+    );
   const withoutFirstParagraph = (prompt: string) => prompt.slice(prompt.indexOf('\n\n') + 2);
   const ruled = (own: string) => `You are Codex, and terse.\n\n${withoutFirstParagraph(own)}`;
 
