@@ -65,7 +65,15 @@ export async function performEditorRequest(
       if (request.action === 'renewSignIn')
         return vscode.commands.executeCommand('wheelhouse.renewSignIn', conversation.state.account?.id);
       return vscode.commands.executeCommand(`wheelhouse.${request.action}`);
-    default:
+    case 'openTurnFile':
+    case 'reviewTurn':
+    case 'reviewConversation':
+    case 'keepTurn':
+    case 'undoTurn':
+    case 'redoTurn':
+    case 'restoreBefore':
+    case 'revealFile':
+    case 'copyPath':
       return performReviewRequest(request, conversation, services);
   }
 }

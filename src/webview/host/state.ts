@@ -81,7 +81,14 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
       return { ...state, error: { text: message.message } };
     case 'fatal':
       return { ...state, fatal: message.message };
-    default:
+    // The code that these are meant for listens to the host itself.
+    case 'appearance':
+    case 'background':
+    case 'candidates':
+    case 'find':
+    case 'imagesTaken':
+    case 'output':
+    case 'outputHits':
       return state;
   }
 }

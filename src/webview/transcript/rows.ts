@@ -182,7 +182,13 @@ function isStep(item: Item): boolean {
       return false;
     case 'image':
       return item.source === 'viewed';
-    default:
+    case 'reasoning':
+    case 'command':
+    case 'tool':
+    case 'search':
+    case 'subagent':
+    case 'plan':
+    case 'unknown':
       return true;
   }
 }

@@ -13,7 +13,7 @@ import type { UsageTracker } from '../../usage';
 import type { Checkouts } from '../../worktrees';
 import { isComposerRequest, type ComposerService } from '../composer';
 import { PatchBatcher } from './patch-batcher';
-import { fromWebview } from './request-schema';
+import { fromWebview, isEditorRequest } from './request-schema';
 import { watchRun } from './watch-run';
 
 /** The editor's side of one chat view. */
@@ -117,6 +117,7 @@ export class ChatSession {
   ): Promise<void> | void {
     const { composer, queue, transcript } = conversation;
     if (isComposerRequest(request)) return this.handleComposerRequest(request, conversation);
+    if (isEditorRequest(request)) return this.port.perform(request, conversation);
     switch (request.type) {
       case 'draft':
         return composer.setDraft(request.text, this);
@@ -179,8 +180,6 @@ export class ChatSession {
           { type: 'copy', text: transcript.outputs.get(request.itemId) },
           conversation,
         );
-      default:
-        return this.port.perform(request, conversation);
     }
   }
 

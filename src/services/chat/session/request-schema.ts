@@ -94,6 +94,10 @@ const editorRequest = z.discriminatedUnion('type', [
   request('setupAction', { action: z.enum(SETUP_ACTIONS) }),
 ]) satisfies z.ZodType<EditorRequest>;
 
+export function isEditorRequest(request: { readonly type: string }): request is EditorRequest {
+  return editorRequest.options.some(({ shape }) => shape.type.value === request.type);
+}
+
 /** A webview shows text that a model wrote, so the host validates everything that the webview sends. */
 export const fromWebview = z.union([
   request('ready', {}),

@@ -47,7 +47,8 @@ function readTexts(item: Item): string[] {
       return [item.explanation ?? '', ...item.steps.map(({ text }) => text)];
     case 'notice':
       return [item.text];
-    default:
+    case 'image':
+    case 'divider':
       return [];
   }
 }
