@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
-import { separator, Wizard, type PickItem } from '../ui/wizard';
+import { commandItem, separator, Wizard, type PickItem } from '../ui/wizard';
 import { accountItem, requireAccount } from './account-item';
 import { signInAgain } from './credentials';
 
@@ -65,19 +65,18 @@ export async function pickLogin(
 
 function choices(services: Services): PickItem<unknown>[] {
   const { accounts, activeId, autoSwitch } = services.accounts.state;
-  const command = (label: string, name: string, description?: string): PickItem<unknown> => ({
-    label,
-    description,
-    choose: () => vscode.commands.executeCommand(`wheelhouse.${name}`),
-  });
   return [
     ...accounts.map((account) => ({
       ...accountItem(account, account.id === activeId ? 'check' : 'blank'),
       choose: () => useAccount(services, account.id),
     })),
     separator(),
-    command('$(add) Add Account…', 'addAccount'),
-    command('$(gear) Manage Accounts…', 'manageAccounts'),
-    command('$(arrow-swap) Automatic Switching…', 'configureAutoSwitch', autoSwitch.enabled ? 'On' : 'Off'),
+    commandItem('$(add) Add Account…', 'addAccount'),
+    commandItem('$(gear) Manage Accounts…', 'manageAccounts'),
+    commandItem(
+      '$(arrow-swap) Automatic Switching…',
+      'configureAutoSwitch',
+      autoSwitch.enabled ? 'On' : 'Off',
+    ),
   ];
 }

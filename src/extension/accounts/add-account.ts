@@ -1,9 +1,8 @@
-import * as vscode from 'vscode';
 import { PROVIDER_PRESETS, type Accounts } from '../../services/codex/accounts';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { API_KEY } from '../codex/sign-in';
-import { escapeLinks } from '../ui/escape';
+import { offerCommand } from '../ui/dialogs';
 import { separator, Wizard } from '../ui/wizard';
 import { requireAccount } from './account-item';
 import { askAccountName, uniqueName } from './account-names';
@@ -38,7 +37,7 @@ export async function addAccount(services: Services): Promise<void> {
       choose: () => importProviders(codexGui).then(() => undefined),
     },
   ]);
-  if (added) void offerToUse(added);
+  if (added) void offerCommand(`Added ${added.name}.`, 'Use It Now', 'wheelhouse.chooseAccount', added.id);
 }
 
 async function addApiKey(accounts: Accounts): Promise<Account | undefined> {
@@ -46,9 +45,4 @@ async function addApiKey(accounts: Accounts): Promise<Account | undefined> {
   if (key === undefined) return undefined;
   const name = await askAccountName(accounts, TITLE, uniqueName(accounts, 'OpenAI API key'));
   return name === undefined ? undefined : accounts.saveApiKey({ name, key });
-}
-
-async function offerToUse({ id, name }: Account): Promise<void> {
-  if (await vscode.window.showInformationMessage(escapeLinks(`Added ${name}.`), 'Use It Now'))
-    await vscode.commands.executeCommand('wheelhouse.chooseAccount', id);
 }

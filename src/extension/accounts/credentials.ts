@@ -6,6 +6,7 @@ import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { hasRunningTurns } from '../codex/confirm-interrupt';
 import {
+  askForKey,
   BROWSER,
   chooseAndSignIn,
   DEVICE_CODE,
@@ -21,15 +22,8 @@ import { Wizard, type PickItem } from '../ui/wizard';
 const STORAGE_NOTE = 'It is kept in the editor’s secret storage.';
 
 export async function askForApiKey(title: string, whenEmpty?: string): Promise<string | undefined> {
-  const isValid = (key: string): boolean => /^[!-~]+$/.test(key) || (key === '' && whenEmpty !== undefined);
-  const key = await vscode.window.showInputBox({
-    title,
-    prompt: ['The API key.', STORAGE_NOTE, whenEmpty].filter(Boolean).join(' '),
-    password: true,
-    ignoreFocusOut: true,
-    validateInput: (typed) => (isValid(typed.trim()) ? undefined : 'Paste the key alone, without spaces.'),
-  });
-  return key?.trim();
+  const prompt = ['The API key.', STORAGE_NOTE, whenEmpty].filter(Boolean).join(' ');
+  return (await askForKey({ title, prompt }, whenEmpty !== undefined))?.trim();
 }
 
 /** A remote window lists the device code first. Pass `id` to sign in to an existing account. */
@@ -63,19 +57,17 @@ export async function signOutOfAccount(services: Services, { id, kind, name }: A
     await services.accounts.signOut(id);
 }
 
-function signInOnPage(accounts: Accounts, page: LoginPage, id?: string): Promise<Account | undefined> {
+async function signInOnPage(accounts: Accounts, page: LoginPage, id?: string): Promise<Account | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
-  return Promise.resolve(
-    vscode.window.withProgress(options, async (progress, token) => {
-      progress.report({ message: 'Starting the sign-in…' });
-      const signIn = await accounts.signIn(page, id);
-      token.onCancellationRequested(() => signIn.cancel());
-      if (token.isCancellationRequested) return signIn.cancel().then(() => undefined);
-      progress.report({ message: instructions(signIn) });
-      if (page === 'browser') void openLoginPage(signIn.url);
-      return signIn.done;
-    }),
-  );
+  return vscode.window.withProgress(options, async (progress, token) => {
+    progress.report({ message: 'Starting the sign-in…' });
+    const signIn = await accounts.signIn(page, id);
+    token.onCancellationRequested(() => signIn.cancel());
+    if (token.isCancellationRequested) return signIn.cancel().then(() => undefined);
+    progress.report({ message: instructions(signIn) });
+    if (page === 'browser') void openLoginPage(signIn.url);
+    return signIn.done;
+  });
 }
 
 function instructions({ url, code }: AccountSignIn): string {

@@ -1,16 +1,12 @@
-import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
-import { confirm } from '../ui/dialogs';
-import { escapeLinks } from '../ui/escape';
-import { separator, Wizard, type PickItem } from '../ui/wizard';
+import { confirm, inform } from '../ui/dialogs';
+import { commandItem, separator, Wizard, type PickItem } from '../ui/wizard';
 import { accountItem, requireAccount } from './account-item';
 import { askAccountName } from './account-names';
 import { signInAgain, signOutOfAccount } from './credentials';
 import { ProviderForm } from './provider-form';
 import { runConnectionTest } from './run-connection-test';
-
-const run = (name: string) => (): Thenable<unknown> => vscode.commands.executeCommand(`wheelhouse.${name}`);
 
 export async function manageAccounts(services: Services): Promise<void> {
   const { accounts } = services;
@@ -22,8 +18,8 @@ export async function manageAccounts(services: Services): Promise<void> {
       choose: () => manage(requireAccount(accounts, account.id)),
     })),
     separator(),
-    { label: '$(add) Add Account…', choose: run('addAccount') },
-    { label: '$(arrow-swap) Automatic Switching…', choose: run('configureAutoSwitch') },
+    commandItem('$(add) Add Account…', 'addAccount'),
+    commandItem('$(arrow-swap) Automatic Switching…', 'configureAutoSwitch'),
   ]);
 }
 
@@ -41,7 +37,7 @@ async function actions(services: Services, account: Account): Promise<PickItem<u
       label: '$(plug) Test Connection',
       async choose() {
         if (await runConnectionTest(providers.connection, { ...provider, id, name }))
-          void vscode.window.showInformationMessage(escapeLinks(`${name} works.`));
+          void inform(`${name} works.`);
       },
     },
     { label: '$(tag) Rename…', choose: () => rename(services, account) },

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import type { Prompt } from '../../shared/prompts';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { escapeLinks } from '../ui/escape';
+import { inform } from '../ui/dialogs';
 import { notifyDesktop } from '../ui/notify-desktop';
 import { readSettings } from '../ui/settings';
 import type { ChatViews } from './chat-views';
@@ -21,8 +21,7 @@ export function registerChatNotifications(chats: ChatViews, runtime: EditorRunti
     const message = `Codex ${event} in “${conversation.state.title}”.`;
     notifyDesktop(runtime.services, message);
     if (chats.isVisible(conversation)) return;
-    if (await vscode.window.showInformationMessage(escapeLinks(message), 'Show'))
-      await chats.reveal(conversation);
+    if (await inform(message, 'Show')) await chats.reveal(conversation);
   }
 
   return runtime.whenLoaded(({ conversations, finishedTurns }) => {

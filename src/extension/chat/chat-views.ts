@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import { messageOf } from '../../shared/errors';
+import type { HistoryEntry } from '../../shared/history';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { currentFolder } from '../ui/current-editor';
@@ -11,6 +12,12 @@ export const CHAT_VIEW = 'wheelhouse.chat';
 export const CHAT_TAB = 'wheelhouse.chatTab';
 const PANEL_CONVERSATION_KEY = 'panelConversation';
 const MAX_TAB_TITLE_CHARS = 30;
+
+/** What History's menu or a chat passes to a command. The palette passes nothing. */
+export interface ConversationArgs {
+  readonly entry?: HistoryEntry;
+  readonly conversationId?: string;
+}
 
 type Host = vscode.WebviewView | vscode.WebviewPanel;
 
@@ -51,6 +58,13 @@ export class ChatViews
   get panelConversation(): Conversation {
     this.inPanel ??= this.getOrCreate(this.context.workspaceState.get<string>(PANEL_CONVERSATION_KEY));
     return this.inPanel;
+  }
+
+  /** The conversation that a command's argument names, or else the current one. */
+  resolve(target?: ConversationArgs): Conversation {
+    const { conversations } = this.runtime.services;
+    if (target?.entry) return conversations.openFromHistory(target.entry);
+    return conversations.get(target?.conversationId ?? '') ?? this.current;
   }
 
   markPanelUsed(): void {

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup';
-import { escapeLinks } from '../ui/escape';
+import { inform } from '../ui/dialogs';
 import { updateSetting } from '../ui/settings';
 
 /** Every conversation also imports these files when it loads. The command lets the user see the result at once. */
 export async function importPersonalFiles(codex: Codex): Promise<void> {
   const { sourceHome, home } = codex;
-  if (!sourceHome) return showInfo(`Wheelhouse uses ${home} as it is.`);
+  if (!sourceHome) return void inform(`Wheelhouse uses ${home} as it is.`);
   const notices = await codex.prepareHome();
   if (notices.length > 0) throw new Error(notices.map(({ text }) => text).join(' '));
-  showInfo(`Wheelhouse has the present settings, AGENTS.md, skills, rules and hooks of ${sourceHome}.`);
+  void inform(`Wheelhouse has the present settings, AGENTS.md, skills, rules and hooks of ${sourceHome}.`);
 }
 
 /** Reloads the window, because the Codex home cannot change while it is open. */
@@ -17,8 +17,4 @@ export async function useOwnHome({ sourceHome }: Codex): Promise<void> {
   if (!sourceHome) return;
   await updateSetting('codex', 'home', sourceHome);
   await vscode.commands.executeCommand('workbench.action.reloadWindow');
-}
-
-function showInfo(message: string): void {
-  void vscode.window.showInformationMessage(escapeLinks(message));
 }

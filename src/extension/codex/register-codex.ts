@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup';
 import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
 import { registerCommands } from '../ui/commands';
+import { offerCommand } from '../ui/dialogs';
 import type { EditorLog } from '../ui/log';
 import { openMachineSettings, openWebPage } from '../ui/open';
 import { confirmInterrupt } from './confirm-interrupt';
@@ -11,6 +12,7 @@ import { openSignInPage, signInWith } from './sign-in';
 
 const INSTALL_GUIDE = 'https://developers.openai.com/codex/cli';
 const SANDBOX_GUIDE = 'https://developers.openai.com/codex/concepts/sandboxing#prerequisites';
+const RELOAD_WINDOW = 'workbench.action.reloadWindow';
 const READ_AT_START = ['wheelhouse.codex.path', 'http.proxy', 'http.noProxy'];
 
 /** `codex()` loads the services, so it is called only when a command runs. */
@@ -47,17 +49,13 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
     // Offer the restart instead of doing it, because the settings editor saves while the user is still typing.
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('wheelhouse.codex.home')) {
-        void offer('Reload the window to use the new Codex home.', 'Reload', 'workbench.action.reloadWindow');
+        void offerCommand('Reload the window to use the new Codex home.', 'Reload', RELOAD_WINDOW);
       } else if (change.affectsConfiguration('wheelhouse.codex.endpoint')) {
-        void offer('Reload the window to use the new endpoint.', 'Reload', 'workbench.action.reloadWindow');
+        void offerCommand('Reload the window to use the new endpoint.', 'Reload', RELOAD_WINDOW);
       } else if (!choosing && READ_AT_START.some((key) => change.affectsConfiguration(key))) {
-        void offer('Reconnect to Codex to apply the changed setting.', 'Reconnect', 'wheelhouse.reconnect');
+        const message = 'Reconnect to Codex to apply the changed setting.';
+        void offerCommand(message, 'Reconnect', 'wheelhouse.reconnect');
       }
     }),
   );
-}
-
-async function offer(message: string, button: string, command: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(message, button))
-    await vscode.commands.executeCommand(command);
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LoginPage } from '../../services/codex/protocol';
 import type { Codex, SignInFlow } from '../../services/codex/setup';
-import { confirm } from '../ui/dialogs';
+import { confirm, inform } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 import { openWebPage } from '../ui/open';
 import { readCodexSettings } from '../ui/settings';
@@ -25,13 +25,19 @@ export const API_KEY = {
   detail: 'Billed by use.',
 } as const;
 
+const KEY_QUESTION = {
+  title: 'Sign In with an OpenAI API Key',
+  prompt: 'Codex keeps the key with its login. It is not written to your settings.',
+  placeHolder: 'sk-…',
+};
+
 /** Starts a sign-in, whose progress the chat's banner shows. Resolves with false if the user cancels. */
 export async function signInWith(
   { signIn }: Codex,
   method: SignInMethod,
   isBusy: () => boolean,
 ): Promise<boolean> {
-  const key = method === 'apiKey' ? await askForKey() : '';
+  const key = method === 'apiKey' ? await askForKey(KEY_QUESTION) : '';
   if (key === undefined || !(await confirmInterrupt(isBusy(), 'Sign In'))) return false;
   await (method === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(method));
   if (method === 'browser') await openSignInPage(signIn);
@@ -58,7 +64,7 @@ export async function signInAndReport(
   if (signIn.current.state === 'waiting') await showWaiting(signIn, signIn.current.code);
   const outcome = signIn.current;
   if (outcome.state === 'failed') throw new Error(`The sign-in did not work. ${outcome.reason}`);
-  if (outcome.state === 'done') void vscode.window.showInformationMessage('You are signed in to Codex.');
+  if (outcome.state === 'done') void inform('You are signed in to Codex.');
 }
 
 export async function openSignInPage({ current }: SignInFlow): Promise<void> {
@@ -74,7 +80,7 @@ export async function openLoginPage(url: string): Promise<void> {
 
 export async function signOut({ signIn, sourceHome, home }: Codex, isBusy: () => boolean): Promise<void> {
   const identity = await signIn.identity();
-  if (!identity) return void vscode.window.showInformationMessage('You are not signed in to Codex.');
+  if (!identity) return void inform('You are not signed in to Codex.');
   const detail = [
     `You are signed in with ${identity}.`,
     isBusy() && 'Signing out ends the turns that are running in this window.',
@@ -84,16 +90,15 @@ export async function signOut({ signIn, sourceHome, home }: Codex, isBusy: () =>
     await signIn.signOut();
 }
 
-function askForKey(): Thenable<string | undefined> {
+/** Resolves with the key as it was typed, or with undefined if the user cancels. */
+export function askForKey(options: vscode.InputBoxOptions, mayBeEmpty = false): Thenable<string | undefined> {
+  const isValid = (key: string): boolean => /^[!-~]+$/.test(key) || (key === '' && mayBeEmpty);
   return vscode.window.showInputBox({
-    title: 'Sign In with an OpenAI API Key',
-    prompt: 'Codex keeps the key with its login. It is not written to your settings.',
-    placeHolder: 'sk-…',
+    ...options,
     password: true,
     // The user may switch windows to fetch the key.
     ignoreFocusOut: true,
-    validateInput: (key) =>
-      /^[!-~]+$/.test(key.trim()) ? undefined : 'Paste the key alone, without spaces.',
+    validateInput: (typed) => (isValid(typed.trim()) ? undefined : 'Paste the key alone, without spaces.'),
   });
 }
 

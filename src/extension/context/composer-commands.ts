@@ -2,16 +2,12 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import { NO_PROJECT } from '../../shared/history';
-import type { ChatViews } from '../chat/chat-views';
+import type { ChatViews, ConversationArgs } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
-import { browseFolder } from '../ui/dialogs';
+import { browseFolder, offerCommand } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 import type { EditorLog } from '../ui/log';
-
-interface Target {
-  readonly conversationId?: string;
-}
 
 /** The composer's actions that need a quick pick. From the palette they apply to the current conversation. */
 export function registerComposerCommands(
@@ -19,26 +15,24 @@ export function registerComposerCommands(
   runtime: EditorRuntime,
   log: EditorLog,
 ): vscode.Disposable {
-  const resolveTarget = (target?: Target): Conversation =>
-    runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
-
-  async function changeProject(target?: Target): Promise<void> {
-    const conversation = resolveTarget(target);
+  async function changeProject(target?: ConversationArgs): Promise<void> {
+    const conversation = chats.resolve(target);
     const picked = await pickProject(conversation);
     if (!picked) return;
     await runtime.services.composer.changeProject(conversation, picked.folder);
     await chats.reveal(conversation);
   }
 
-  async function addPlugin(target?: Target): Promise<void> {
+  async function addPlugin(target?: ConversationArgs): Promise<void> {
     const { composer } = runtime.services;
-    const conversation = resolveTarget(target);
+    const conversation = chats.resolve(target);
     const choices = (await composer.search.plugins(conversation)).map(({ mention, label, detail }) => ({
       label: escapeIcons(label),
       description: escapeIcons(detail),
       mention,
     }));
-    if (choices.length === 0) return void offerPlugins();
+    if (choices.length === 0)
+      return void offerCommand('No plugin is enabled in Codex.', 'Show Plugins', 'wheelhouse.toolbox.focus');
     const picked = await vscode.window.showQuickPick(choices, { placeHolder: 'Add a plugin to the message' });
     if (!picked) return;
     composer.attachMention(conversation, picked.mention);
@@ -46,11 +40,6 @@ export function registerComposerCommands(
   }
 
   return registerCommands({ changeProject, addPlugin }, log);
-}
-
-async function offerPlugins(): Promise<void> {
-  if (await vscode.window.showInformationMessage('No plugin is enabled in Codex.', 'Show Plugins'))
-    await vscode.commands.executeCommand('wheelhouse.toolbox.focus');
 }
 
 async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {

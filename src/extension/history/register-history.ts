@@ -20,20 +20,17 @@ interface Target {
 export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const tree = new HistoryTree(runtime);
   const view = vscode.window.createTreeView('wheelhouse.history', { treeDataProvider: tree });
-  /** The palette passes no target, which means the current conversation. */
-  const resolveTarget = (target?: Target): Conversation =>
-    target?.entry ? runtime.services.conversations.openFromHistory(target.entry) : chats.current;
   const trashCommands = new TrashCommands(runtime, chats);
 
   const rowCommands = requireRow({
-    'history.open': (target: Target) => chats.reveal(resolveTarget(target)),
-    'history.openInTab': (target: Target) => chats.openTab(resolveTarget(target)),
+    'history.open': (target: Target) => chats.reveal(chats.resolve(target)),
+    'history.openInTab': (target: Target) => chats.openTab(chats.resolve(target)),
     'history.pin': ({ entry }: Target) => runtime.services.history.setPinned(entry, true),
     'history.unpin': ({ entry }: Target) => runtime.services.history.setPinned(entry, false),
-    'history.rename': (target?: Target) => rename(resolveTarget(target)),
-    'history.archive': (target?: Target) => resolveTarget(target).setArchived(true),
-    'history.restore': (target: Target) => resolveTarget(target).setArchived(false),
-    'history.delete': (target?: Target) => trashCommands.delete(resolveTarget(target)),
+    'history.rename': (target?: Target) => rename(chats.resolve(target)),
+    'history.archive': (target?: Target) => chats.resolve(target).setArchived(true),
+    'history.restore': (target: Target) => chats.resolve(target).setArchived(false),
+    'history.delete': (target?: Target) => trashCommands.delete(chats.resolve(target)),
     'bin.restore': (target: TrashArgs) => trashCommands.restore(target),
     'bin.restoreInto': (target?: TrashArgs) => trashCommands.restoreInto(target?.deleted),
     'bin.deleteForGood': ({ deleted }: TrashArgs) => trashCommands.empty(deleted),
@@ -48,7 +45,7 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
     'bin.empty': () => trashCommands.empty(),
     async 'history.search'() {
       const entry = await searchHistory(runtime.services.history);
-      if (entry) await chats.reveal(resolveTarget({ entry }));
+      if (entry) await chats.reveal(chats.resolve({ entry }));
     },
   };
 

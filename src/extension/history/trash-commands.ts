@@ -7,7 +7,7 @@ import type { DependentList, TransferResult, TrashEntry } from '../../services/t
 import { count, firstLine } from '../../shared/format';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { browseFolder, confirm, withNotification } from '../ui/dialogs';
+import { browseFolder, confirm, inform, offerCommand, withNotification } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 
 /** What the tree's menus pass. The Recycle Bin row itself has no `deleted`, which means all entries. */
@@ -35,9 +35,7 @@ export class TrashCommands {
     const wasVisible = this.chats.isVisible(conversation);
     await trash.delete(conversation);
     const target: TrashArgs = { deleted: trash.list().find(({ id }) => id === conversation.id), wasVisible };
-    void vscode.window
-      .showInformationMessage(escapeLinks(`${name} is in the recycle bin.`), 'Undo')
-      .then((undo) => undo && vscode.commands.executeCommand('wheelhouse.bin.restore', target));
+    void offerCommand(`${name} is in the recycle bin.`, 'Undo', 'wheelhouse.bin.restore', target);
   }
 
   async restore({ deleted, wasVisible }: TrashArgs): Promise<void> {
@@ -78,7 +76,7 @@ export class TrashCommands {
     );
     const text = transferReport(entries, results, home);
     if (results.some(({ outcome }) => outcome === 'failed')) throw new Error(text);
-    void vscode.window.showInformationMessage(escapeLinks(text));
+    void inform(text);
   }
 
   private entries(only?: TrashEntry): TrashEntry[] {

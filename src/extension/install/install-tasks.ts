@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { InstallJob } from '../../services/codex/install';
 import type { Services } from '../../services/create-services';
 import { reconnectCodex } from '../codex/connect';
+import { inform, offerCommand } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 
 /** Runs an installer task with progress. Resolves with undefined if the user cancels. */
@@ -38,12 +39,11 @@ export async function reportInstalled({ installer, codex }: Services, version: s
   const isRunning = codex.server.status.state === 'connected' && codex.managedVersion() !== version;
   if (!isRunning) return void vscode.window.showInformationMessage(`Wheelhouse uses Codex ${version}.`);
   const message = `Codex ${version} takes over when Codex next starts.`;
-  if (await vscode.window.showInformationMessage(message, 'Restart Codex'))
-    await vscode.commands.executeCommand('wheelhouse.activateCodexUpdate');
+  await offerCommand(message, 'Restart Codex', 'wheelhouse.activateCodexUpdate');
 }
 
 /** Never interrupts a running turn for an update. */
 export async function restartIfIdle({ codex }: Services, busy: boolean): Promise<void> {
   if (!busy) return reconnectCodex(codex, false);
-  void vscode.window.showInformationMessage('Codex is working. Restart it when its turns have ended.');
+  void inform('Codex is working. Restart it when its turns have ended.');
 }

@@ -4,8 +4,8 @@ import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/format';
 import type { Plugin, PluginContents } from '../../shared/plugins';
 import { workspaceFolders } from '../ui/current-editor';
-import { confirm, showError, withNotification } from '../ui/dialogs';
-import { escapeIcons, escapeLinks } from '../ui/escape';
+import { confirm, inform, showError, withNotification } from '../ui/dialogs';
+import { escapeIcons } from '../ui/escape';
 import { openWebPage } from '../ui/open';
 import { expandTilde, stripQuotes } from '../ui/typed-path';
 import { required, validatorFor, Wizard } from '../ui/wizard';
@@ -85,7 +85,7 @@ async function install(plugins: PluginService, plugin: Plugin): Promise<void> {
 
 async function offerToConnect(message: string, url: string | undefined): Promise<void> {
   const buttons = url ? ['Connect'] : [];
-  const answer = await vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
+  const answer = await inform(message, ...buttons);
   if (answer && url) await openWebPage(url);
 }
 

@@ -3,7 +3,8 @@ import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { workspaceFolders } from '../ui/current-editor';
-import { escapeIcons, escapeLinks } from '../ui/escape';
+import { inform } from '../ui/dialogs';
+import { escapeIcons } from '../ui/escape';
 import { openMachineSettings } from '../ui/open';
 import { onSettingsChange, readSettings } from '../ui/settings';
 import { Wizard } from '../ui/wizard';
@@ -51,8 +52,7 @@ export async function showPromptPreview(runtime: EditorRuntime): Promise<void> {
 }
 
 export async function offerRuleSettings(message: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(escapeLinks(message), 'Open Settings'))
-    await openMachineSettings('wheelhouse.promptRules');
+  if (await inform(message, 'Open Settings')) await openMachineSettings('wheelhouse.promptRules');
 }
 
 async function pickModel(runtime: EditorRuntime): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
+import { inform, offerCommand } from '../ui/dialogs';
 import type { EditorLog } from '../ui/log';
 import { decisionCommands, resolveFiles } from './commands/decision-commands';
 import { diffDecisionCommands, registerDiffContextKey } from './commands/diff-decision-commands';
@@ -29,12 +30,16 @@ export function registerReview(
   const threads = new CommentThreads(pending, state);
 
   async function reviewConversation(): Promise<void> {
-    if (
-      await openConversationDiff(runtime.services, chats.current, `Changes in “${chats.current.state.title}”`)
-    )
-      return;
+    const { current } = chats;
+    if (await openConversationDiff(runtime.services, current, `Changes in “${current.state.title}”`)) return;
     await pending.refresh();
-    void explainNoChanges(pending.all.length > 0);
+    const message = 'This conversation has no changes to review.';
+    if (pending.all.length === 0) return void inform(`${message} Files that Codex edits will show here.`);
+    void offerCommand(
+      `${message} Other conversations have some.`,
+      'Review Those',
+      'wheelhouse.review.openAll',
+    );
   }
 
   /** Opens only `paths` if given. A menu passes its selection instead, which has no `paths`. */
@@ -84,12 +89,4 @@ export function registerReview(
   pending.restore();
   threads.restore();
   return registrations;
-}
-
-async function explainNoChanges(othersHaveSome: boolean): Promise<void> {
-  const message = 'This conversation has no changes to review.';
-  const answer = await (othersHaveSome
-    ? vscode.window.showInformationMessage(`${message} Other conversations have some.`, 'Review Those')
-    : vscode.window.showInformationMessage(`${message} Files that Codex edits will show here.`));
-  if (answer) await vscode.commands.executeCommand('wheelhouse.review.openAll');
 }

@@ -7,6 +7,7 @@ import {
   requireReviewable,
 } from '../../services/platform/git/review-targets';
 import type { ReviewTarget } from '../../shared/review';
+import { inform } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 
 interface TargetItem extends vscode.QuickPickItem {
@@ -27,7 +28,7 @@ export async function pickReviewTarget(git: Git, folder: string): Promise<Review
 
 async function uncommitted(git: Git, folder: string): Promise<ReviewTarget | undefined> {
   if (await hasUncommittedChanges(git, folder)) return { kind: 'uncommitted' };
-  return void vscode.window.showInformationMessage('There are no uncommitted changes to review.');
+  return void inform('There are no uncommitted changes to review.');
 }
 
 async function pickBranch(git: Git, folder: string): Promise<ReviewTarget | undefined> {
@@ -55,6 +56,6 @@ async function pick(
   placeHolder: string,
   ifNone: string,
 ): Promise<ReviewTarget | undefined> {
-  if (items.length === 0) return void vscode.window.showInformationMessage(ifNone);
+  if (items.length === 0) return void inform(ifNone);
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.target;
 }

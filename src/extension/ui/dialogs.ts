@@ -9,6 +9,21 @@ export async function confirm(question: string, detail: string, action: string):
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
 }
 
+/** Shows a notification, in which nothing becomes a link. Resolves with the button that was pressed. */
+export function inform(message: string, ...buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
+}
+
+/** Shows a notification whose button runs a command. */
+export async function offerCommand(
+  message: string,
+  button: string,
+  command: string,
+  ...args: unknown[]
+): Promise<void> {
+  if (await inform(message, button)) await vscode.commands.executeCommand(command, ...args);
+}
+
 export async function withNotification<T>(title: string, work: () => Promise<T>): Promise<T> {
   const location = vscode.ProgressLocation.Notification;
   return vscode.window.withProgress({ location, title: escapeLinks(`${title}…`) }, work);

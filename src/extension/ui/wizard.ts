@@ -139,6 +139,11 @@ export function fileItem(folder: string, path: string, icon: string): vscode.Qui
   };
 }
 
+/** An item that runs `wheelhouse.<command>`. */
+export function commandItem(label: string, command: string, description?: string): PickItem<unknown> {
+  return { label, description, choose: () => vscode.commands.executeCommand(`wheelhouse.${command}`) };
+}
+
 export function separator(label = ''): PickItem<never> {
   return { label, kind: vscode.QuickPickItemKind.Separator, choose: () => undefined };
 }

@@ -12,8 +12,7 @@ import type {
 } from '../../services/worktrees';
 import { count } from '../../shared/format';
 import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
-import { withStatusBar } from '../ui/dialogs';
-import { escapeLinks } from '../ui/escape';
+import { inform, withStatusBar } from '../ui/dialogs';
 import { saveDocument } from '../ui/save-document';
 import { askWithLists, type ListDialog } from './list-dialog';
 import { resolveConflicts } from './merge-editor';
@@ -166,7 +165,7 @@ async function reportApplied(
   const files = written.filter((path) => !sources.has(path));
   const message = `Applied ${describeFiles(files)} to ${targetName(worktree, preview)}, uncommitted.`;
   const buttons = [...(files.length > 0 ? ['Review', 'Undo'] : []), REMOVE];
-  const answer = await vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
+  const answer = await inform(message, ...buttons);
   if (answer === 'Review')
     await vscode.commands.executeCommand('wheelhouse.review.openAll', {
       paths: files.map((path) => join(into, path)),

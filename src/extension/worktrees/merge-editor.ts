@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ApplyConflict, ApplyConflicts, ApplyPreview, Worktree } from '../../services/worktrees';
-import { escapeLinks } from '../ui/escape';
+import { inform } from '../ui/dialogs';
 import { askWithLists } from './list-dialog';
 
 /** package.json matches the same pattern, to show the editor's button. */
@@ -98,7 +98,7 @@ export class MergeEditors implements vscode.Disposable {
     if (text === undefined) return;
     const buttons = ['Reopen', ...(/^\ufeff?<{7} /m.test(text) ? [] : [COMPLETE])];
     const message = `The merge of ${basename(result)} is closed, and nothing has been applied. What you saved is kept.`;
-    const answer = await vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
+    const answer = await inform(message, ...buttons);
     if (answer) await this.resumeApply(result, answer === COMPLETE);
   }
 }

@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import type { Worktree, Worktrees } from '../../services/worktrees';
-import type { ChatViews } from '../chat/chat-views';
+import type { ChatViews, ConversationArgs } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands, reportError } from '../ui/commands';
+import { inform } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';
 import type { EditorLog } from '../ui/log';
 import { applyWorktree, continueApply } from './apply-worktree';
@@ -14,9 +15,7 @@ import { openSetupFile, setUpWorktree, showSetupLog } from './set-up-worktree';
 import { projectFolder, startInWorktree, switchBranch } from './start-in-worktree';
 import { pickAndReverseApply } from './undo-apply';
 
-/** What a chat passes to a command. The palette passes none, which means the current conversation. */
-interface Target {
-  readonly conversationId?: string;
+interface Target extends ConversationArgs {
   /** Overrides the conversation's worktree. */
   readonly worktreePath?: string;
 }
@@ -35,15 +34,12 @@ export function registerWorktrees(
   runtime: EditorRuntime,
   log: EditorLog,
 ): vscode.Disposable {
-  const resolveTarget = (target?: Target): Conversation =>
-    runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
-
   /** For the conversation's worktree, or else one that the user picks. */
   const withWorktree =
     (run: (worktrees: Worktrees, worktree: Worktree) => unknown) =>
     async (target?: Target): Promise<void> => {
       const { worktrees } = runtime.services.checkouts;
-      const own = worktrees.containing(target?.worktreePath ?? resolveTarget(target).state.folder);
+      const own = worktrees.containing(target?.worktreePath ?? chats.resolve(target).state.folder);
       const worktree = own && own.state !== 'gone' ? own : await pickWorktree(worktrees.list());
       if (worktree) await run(worktrees, worktree);
     };
@@ -61,7 +57,7 @@ export function registerWorktrees(
   );
 
   const commands = {
-    switchBranch: (target?: Target) => switchBranch(runtime.services, chats, resolveTarget(target)),
+    switchBranch: (target?: Target) => switchBranch(runtime.services, chats, chats.resolve(target)),
     'worktree.new': () => startInWorktree(runtime.services, chats, chats.current),
     'worktree.apply': withWorktree((_, worktree) => applyWorktree(runtime.services, worktree)),
     'worktree.completeMerge': () => mergeEditors.completeActive(),
@@ -70,7 +66,7 @@ export function registerWorktrees(
     'worktree.remove': withWorktree(removeWorktree),
     async 'worktree.restore'(target?: Target) {
       const { worktrees } = runtime.services.checkouts;
-      const own = target && worktrees.containing(resolveTarget(target).state.folder);
+      const own = target && worktrees.containing(chats.resolve(target).state.folder);
       const worktree = own ?? (await pickRemoved(worktrees));
       if (worktree) await restoreWorktree(worktrees, worktree);
     },
@@ -101,10 +97,7 @@ export function registerWorktrees(
 }
 
 async function pickWorktree(all: readonly Worktree[]): Promise<Worktree | undefined> {
-  if (all.length === 0)
-    return void vscode.window.showInformationMessage(
-      'There is no worktree. “New Conversation in Worktree” makes one.',
-    );
+  if (all.length === 0) return void inform('There is no worktree. “New Conversation in Worktree” makes one.');
   const items = all.map((worktree) => ({
     label: escapeIcons(worktree.name),
     description: escapeIcons(basename(worktree.repository)),

@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import { KEPT_DAYS, type Worktree, type Worktrees } from '../../services/worktrees';
 import { messageOf } from '../../shared/errors';
 import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
-import { withStatusBar } from '../ui/dialogs';
-import { escapeIcons, escapeLinks } from '../ui/escape';
+import { inform, offerCommand, withStatusBar } from '../ui/dialogs';
+import { escapeIcons } from '../ui/escape';
 import { askWithLists, type ListDialog } from './list-dialog';
 
 export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
@@ -19,12 +19,7 @@ export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): 
   if (!isDeepStrictEqual(dialog, await read())) return removeWorktree(worktrees, worktree);
   await saveUnsavedFiles(worktree.path);
   await withStatusBar('Removing the worktree', () => worktrees.remove(worktree));
-  if (
-    await vscode.window.showInformationMessage(
-      escapeLinks(`Removed the worktree ${worktree.name}.`),
-      'Restore',
-    )
-  )
+  if (await inform(`Removed the worktree ${worktree.name}.`, 'Restore'))
     await restoreWorktree(worktrees, worktree);
 }
 
@@ -34,8 +29,7 @@ export async function restoreWorktree(worktrees: Worktrees, worktree: Worktree):
     ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
     : '';
   const message = `Restored the worktree ${worktree.name}.${note} Dependencies and caches were not kept.`;
-  if (await vscode.window.showInformationMessage(escapeLinks(message), 'Run Setup'))
-    await vscode.commands.executeCommand('wheelhouse.worktree.setUp', { worktreePath: worktree.path });
+  await offerCommand(message, 'Run Setup', 'wheelhouse.worktree.setUp', { worktreePath: worktree.path });
 }
 
 export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | undefined> {
@@ -45,10 +39,7 @@ export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | unde
     detail: `Removed ${new Date(worktree.removal?.at ?? 0).toLocaleString()}`,
     worktree,
   }));
-  if (items.length === 0)
-    return void vscode.window.showInformationMessage(
-      `No worktree was removed in the last ${KEPT_DAYS} days.`,
-    );
+  if (items.length === 0) return void inform(`No worktree was removed in the last ${KEPT_DAYS} days.`);
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Restore which worktree?' }))?.worktree;
 }
 

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktrees } from '../../services/worktrees';
 import { count } from '../../shared/format';
-import { withStatusBar } from '../ui/dialogs';
-import { escapeIcons, escapeLinks } from '../ui/escape';
+import { inform, withStatusBar } from '../ui/dialogs';
+import { escapeIcons } from '../ui/escape';
 import { askWithLists } from './list-dialog';
 
 type Direction = 'undo' | 'redo';
@@ -23,8 +23,7 @@ export async function pickAndReverseApply(worktrees: Worktrees, direction: Direc
       detail: escapeIcons(into),
       id,
     }));
-  if (items.length === 0)
-    return void vscode.window.showInformationMessage(`There is no apply of a worktree to ${direction}.`);
+  if (items.length === 0) return void inform(`There is no apply of a worktree to ${direction}.`);
   const picked = await vscode.window.showQuickPick(items, {
     placeHolder: `${LABELS[direction].verb} which apply?`,
   });
@@ -44,8 +43,7 @@ export async function reverseApply(
   const back = LABELS[opposite].verb;
   if (result.status === 'done') {
     const message = `${done} the apply in ${basename(result.into)}, which changed ${describeFiles(result.files)}.`;
-    if (await vscode.window.showInformationMessage(escapeLinks(message), back))
-      await reverseApply(worktrees, id, opposite);
+    if (await inform(message, back)) await reverseApply(worktrees, id, opposite);
     return;
   }
   const answer = await askWithLists({

@@ -1,6 +1,6 @@
 import type { ConversationView } from '../../shared/patches';
 import type { Turn } from '../../shared/transcript';
-import { goalStatusLabel } from '../goal/goal-text';
+import { GOAL_STATUS_LABELS } from '../goal/goal-text';
 import { promptTitle } from '../prompts/prompt-labels';
 
 /** The live region's text. It changes with the conversation's state, never with streamed text. */
@@ -13,7 +13,7 @@ export function screenReaderStatus({ state, turns }: ConversationView): string {
     turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
   if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';
   if (state.goal?.status === 'active') return 'Codex is working on the goal.';
-  return [turnStatusText(turn), state.goal && `${goalStatusLabel(state.goal.status).label}.`]
+  return [turnStatusText(turn), state.goal && `${GOAL_STATUS_LABELS[state.goal.status].label}.`]
     .join(' ')
     .trim();
 }

@@ -1,6 +1,7 @@
 import type { ContextUsage, TurnSettings } from '../../shared/conversation';
+import { resolveSettings } from '../../shared/model-choice';
 import type { Model, Setup } from '../../shared/setup';
-import type { PickerChoice } from '../controls/picker-choice';
+import type { PickerChoice } from '../controls/picker';
 import { capitalize, formatNumber } from '../text/format';
 
 export interface PickerOptions {
@@ -22,9 +23,8 @@ export function modelChoices(settings: TurnSettings, setup: Setup): PickerOption
 }
 
 export function effortChoices(settings: TurnSettings, setup: Setup): PickerOptions {
-  const model = findModel(settings.model ?? setup.defaultModel, setup);
-  const efforts = model?.efforts ?? [];
-  const value = settings.effort ?? setup.defaultEffort ?? model?.defaultEffort;
+  const { model, effort: value } = resolveSettings(settings, setup);
+  const efforts = findModel(model, setup)?.efforts ?? [];
   const isListed = value === undefined || efforts.some(({ id }) => id === value);
   const all = isListed ? efforts : [...efforts, { id: value, description: '' }];
   return { choices: all.map(({ id, description }) => ({ id, label: effortLabel(id), description })), value };

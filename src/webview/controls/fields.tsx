@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import type { PickerChoice } from './picker-choice';
+import type { PickerChoice } from './picker';
 import './fields.css';
 
 interface FieldProps {

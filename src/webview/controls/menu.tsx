@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { focusLeavesElement } from './focus';
+import { focusLeavesElement, menuIndexForKey } from './focus';
 import { Icon } from './icon';
 import './menu.css';
 import { type MenuAnchor, positionMenu } from './position-menu';
@@ -89,8 +89,7 @@ function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     const all = enabled();
-    const at = all.findIndex((item) => item === document.activeElement);
-    const target = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    const target = menuIndexForKey(event.key, all);
     if (event.key === 'Escape') onClose();
     else if (target !== undefined) all.at(target)?.focus({ preventScroll: true });
     else return;

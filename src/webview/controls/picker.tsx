@@ -1,10 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { PickerChoice } from './picker-choice';
-import { focusLeavesElement } from './focus';
+import { focusLeavesElement, menuIndexForKey } from './focus';
 import { Icon } from './icon';
 import type { MenuItem } from './menu';
 import './picker.css';
+
+/** One entry of a picker or a group of options. */
+export interface PickerChoice<Id extends string = string> {
+  readonly id: Id;
+  readonly label: string;
+  readonly description: string;
+}
 
 interface PickerProps<Id extends string> {
   readonly name: string;
@@ -42,8 +48,7 @@ export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     const all = items();
-    const at = all.findIndex((item) => item === document.activeElement);
-    const target = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    const target = menuIndexForKey(event.key, all);
     if (open && event.key === 'Escape') close();
     else if (open && target !== undefined) all.at(target)?.focus();
     else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') setOpen(true);

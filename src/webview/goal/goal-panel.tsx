@@ -6,7 +6,7 @@ import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { GoalForm } from './goal-form';
-import { goalProgress, goalStatusLabel } from './goal-text';
+import { goalProgress, GOAL_STATUS_LABELS } from './goal-text';
 import './goal.css';
 import { onOpenGoalEditor, openGoalEditor } from './open-editor';
 
@@ -34,7 +34,7 @@ export function GoalPanel({ state }: { readonly state: ConversationState }): VNo
 function GoalCard({ goal }: { readonly goal: Goal }): VNode {
   const { request } = useChat();
   const { objective, status, tokenBudget, tokensUsed } = goal;
-  const { icon, label } = goalStatusLabel(status);
+  const { icon, label } = GOAL_STATUS_LABELS[status];
   const isActive = status === 'active';
   const perform = (action: GoalAction): void => request({ type: 'goalAction', action });
 

@@ -1,7 +1,7 @@
 import type { Goal } from '../../shared/goal';
 import { count, formatDuration, formatNumber } from '../text/format';
 
-const STATUS_LABELS: Readonly<Record<Goal['status'], { icon: string; label: string }>> = {
+export const GOAL_STATUS_LABELS: Readonly<Record<Goal['status'], { icon: string; label: string }>> = {
   active: { icon: 'target', label: 'Goal' },
   paused: { icon: 'debug-pause', label: 'Goal paused' },
   blocked: { icon: 'warning', label: 'Goal blocked' },
@@ -9,10 +9,6 @@ const STATUS_LABELS: Readonly<Record<Goal['status'], { icon: string; label: stri
   budgetLimited: { icon: 'warning', label: 'Goal out of budget' },
   complete: { icon: 'pass', label: 'Goal complete' },
 };
-
-export function goalStatusLabel(status: Goal['status']): { icon: string; label: string } {
-  return STATUS_LABELS[status];
-}
 
 /** "1,200 of 50,000 tokens · 3 min 5 s". */
 export function goalProgress({ tokensUsed, tokenBudget, secondsUsed }: Goal): string {

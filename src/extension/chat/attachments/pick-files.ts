@@ -13,16 +13,16 @@ export async function pickFiles(folder: string): Promise<readonly vscode.Uri[]> 
   const options = { placeHolder: 'Add a file to the message', matchOnDescription: true };
   const picked = await vscode.window.showQuickPick(listFiles(folder), options);
   if (!picked) return [];
-  if (picked.uri) return [picked.uri];
-  const dialog = { canSelectMany: true, defaultUri: vscode.Uri.file(folder), openLabel: 'Add' };
-  return (await vscode.window.showOpenDialog(dialog)) ?? [];
+  return picked.uri ? [picked.uri] : browse(folder);
 }
 
-export async function pickFolders(folder: string): Promise<readonly vscode.Uri[]> {
-  const dialog = { canSelectMany: true, defaultUri: vscode.Uri.file(folder), openLabel: 'Add' };
-  return (
-    (await vscode.window.showOpenDialog({ ...dialog, canSelectFolders: true, canSelectFiles: false })) ?? []
-  );
+export function pickFolders(folder: string): Promise<readonly vscode.Uri[]> {
+  return browse(folder, { canSelectFolders: true, canSelectFiles: false });
+}
+
+async function browse(folder: string, options?: vscode.OpenDialogOptions): Promise<readonly vscode.Uri[]> {
+  const dialog = { ...options, canSelectMany: true, defaultUri: vscode.Uri.file(folder), openLabel: 'Add' };
+  return (await vscode.window.showOpenDialog(dialog)) ?? [];
 }
 
 async function listFiles(folder: string): Promise<FileItem[]> {

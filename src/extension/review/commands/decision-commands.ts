@@ -6,7 +6,7 @@ import { count } from '../../../shared/format';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import type { CommandMap } from '../../ui/commands';
 import { currentFile } from '../../ui/current-editor';
-import { confirm, showStatusMessage } from '../../ui/dialogs';
+import { confirm, inform, showStatusMessage } from '../../ui/dialogs';
 import { diffQueries, shownHunks } from '../diffs/shown-hunks';
 import { openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
 import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
@@ -136,9 +136,7 @@ export function decisionCommands(runtime: EditorRuntime, pending: PendingFiles):
 
   async function showHiddenChange(file: UnreviewedFile): Promise<void> {
     await openUnreviewed(runtime.services, file);
-    void vscode.window.showInformationMessage(
-      'The editor did not show Codex’s change, so nothing was kept or undone. This diff shows it.',
-    );
+    void inform('The editor did not show Codex’s change, so nothing was kept or undone. This diff shows it.');
   }
 
   async function decideAll(decision: KeepOrUndo): Promise<void> {

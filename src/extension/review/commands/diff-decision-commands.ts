@@ -4,6 +4,7 @@ import type { Services } from '../../../services/create-services';
 import type { UnreviewedFile } from '../../../services/review';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import type { CommandMap } from '../../ui/commands';
+import { inform } from '../../ui/dialogs';
 import { activeDiffScope, type DiffScope, type FilesScope, type TurnsScope } from '../diffs/diff-scopes';
 import { isDiffOutdated, reopenTurnsDiff } from '../diffs/turn-diffs';
 import { openAllUnreviewed, openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
@@ -65,9 +66,7 @@ async function replaceOutdated(tab: vscode.Tab, open: () => Promise<void>): Prom
   // Close the tab first to free its title, unless it has unsaved text, which would prompt to save.
   if (!tab.isDirty) await vscode.window.tabGroups.close(tab);
   await open();
-  void vscode.window.showInformationMessage(
-    'The diff was out of date, so nothing was kept or undone. It now shows the latest changes.',
-  );
+  void inform('The diff was out of date, so nothing was kept or undone. It now shows the latest changes.');
 }
 
 /** Sets the context key that tells the menus whether the active diff offers Keep and Undo. */
@@ -93,9 +92,8 @@ export function registerDiffContextKey(runtime: EditorRuntime, pending: PendingF
 }
 
 function scopeOfActiveTab(): DiffScope | undefined {
-  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  const { input, label = '' } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
   const sides = input instanceof vscode.TabInputTextDiff ? [input.modified, input.original] : [];
-  const label = vscode.window.tabGroups.activeTabGroup.activeTab?.label ?? '';
   const path = label.endsWith('(Codex Changes)') ? sides.map(filePathOf).find(Boolean) : undefined;
   return path ? { paths: [path] } : activeDiffScope();
 }

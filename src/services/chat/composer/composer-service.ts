@@ -65,8 +65,8 @@ export class ComposerService {
     }
   }
 
-  attachMention({ composer }: Conversation, attachMention: Mention): void {
-    composer.attach([{ ...attachMention, id: randomUUID() }]);
+  attachMention({ composer }: Conversation, mention: Mention): void {
+    composer.attach([{ ...mention, id: randomUUID() }]);
   }
 
   async attachImages({ composer }: Conversation, images: readonly ImageBytes[]): Promise<void> {

@@ -21,7 +21,7 @@ export const RULE_LIST = z
 export type PromptRule = z.infer<typeof RULE>;
 
 /** The lists come unvalidated from settings.json. */
-export type RuleSettings = Settings<'promptRules'>;
+export type RuleSettings = Partial<Settings<'promptRules'>>;
 
 export interface ActivePromptRules {
   readonly filters: readonly string[];
