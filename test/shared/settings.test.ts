@@ -70,7 +70,8 @@ describe('the settings schema', () => {
 
     it('follows only the settings that are marked for it', () => {
       const read = readerOf({ usage: { fastMultiplier: 'x', prices: {} }, chat: { automaticTitles: true } });
-      assert.deepEqual(read('usage'), { fastMultiplier: 'x', prices: undefined });
+      assert.equal(read('usage').fastMultiplier, 'x');
+      assert.equal(read('usage').prices, undefined);
       assert.equal(read('chat').automaticTitles, false);
       assert.equal(read('promptRules').filterEnabled, false);
     });

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands, requireRow } from '../ui/commands';
 import { offerCommand, showStatusMessage, withStatusBar } from '../ui/dialogs';
