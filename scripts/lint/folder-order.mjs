@@ -4,7 +4,7 @@ export const FOLDER_ORDER = {
   'src/services':
     'platform codex usage snapshots review conversations worktrees external-servers gate automation chat trash cli-launcher other-tools',
   'src/services/platform':
-    'events.ts input-error.ts log.ts node-version.ts serial-queue.ts files process git database peers',
+    'log.ts events.ts input-error.ts node-version.ts serial-queue.ts files process git database peers',
   'src/services/codex': 'protocol setup install accounts prompt-rules plugins',
   'src/services/codex/protocol': 'rpc server requests permissions translation threads',
   'src/services/snapshots': 'limits.ts types.ts store rules scan',

@@ -24,12 +24,12 @@ import { addTrustCommand } from './commands/trust';
 import { addVerifyCommand } from './commands/verify';
 import { normalizeArgs } from './other-tools/codex-control/normalize-args';
 import { addSelfTestAliases } from './other-tools/codex-control/self-test-aliases';
+import { addAgmsgCommands } from './other-tools/codex-monitor/agmsg';
+import { addRemoteCommands } from './other-tools/codex-monitor/remote';
 import { EXIT, exitCodeOfError } from './output/exit-codes';
 import { ignoreBrokenPipe, printErr } from './output/terminal';
 import { initRelaunch, relaunchOnNewerNode } from './relaunch';
 import { CliRuntime } from './runtime/cli-runtime';
-import { addAgmsgCommands } from './other-tools/codex-monitor/agmsg';
-import { addRemoteCommands } from './other-tools/codex-monitor/remote';
 
 /** A command that has not finished this long after Ctrl-C is considered stuck, and the process exits. */
 const STOP_GRACE_MS = 15_000;

@@ -1,4 +1,5 @@
 import type { AccessOptions } from '../shared/access-choices';
+import { parseSettings, type Settings, type SettingsReader } from '../shared/settings';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
 import { createSchedules, type Schedules } from './automation/schedules';
@@ -11,9 +12,23 @@ import { PluginService } from './codex/plugins';
 import { PromptRules, PromptStore } from './codex/prompt-rules';
 import { setTrust, ThreadHistory } from './codex/protocol';
 import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/setup';
-import { AgentToolRegistry, conversationLeaseName, ConversationReferences, Conversations, ConversationStore, DividerStore, Forks, History, MarkdownExporter, Outbox, Projects, type Conversation } from './conversations';
+import {
+  AgentToolRegistry,
+  conversationLeaseName,
+  ConversationReferences,
+  Conversations,
+  ConversationStore,
+  DividerStore,
+  Forks,
+  History,
+  MarkdownExporter,
+  Outbox,
+  Projects,
+  type Conversation,
+} from './conversations';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
 import { createRuns, findReports, type Runs, type WatchFolder } from './gate';
+import { CodexGui } from './other-tools/codex-gui';
 import { Storage } from './platform/database/storage';
 import { logListenerErrors } from './platform/events';
 import { DataFolder } from './platform/files/data-folder';
@@ -32,8 +47,6 @@ import { snapshotDatabaseFile, Snapshots, type GcRoots, type SnapshotLimits } fr
 import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
 import { UsageStore, UsageTracker } from './usage';
 import { createCheckouts, WorktreeStore, type Checkouts } from './worktrees';
-import { CodexGui } from './other-tools/codex-gui';
-import { parseSettings, type Settings, type SettingsReader } from '../shared/settings';
 
 export { createExternalServers, ServerHost, StopHook };
 
@@ -336,7 +349,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       userHome,
       home,
       accounts,
-      ruleSettings,
+      ruleSettings: () => readSettings('promptRules'),
       schedules: scheduling.repository,
       scratch: data.scratch,
     }),

@@ -5,8 +5,8 @@ import type { EditorRuntime } from '../runtime/editor-runtime';
 import { askForGuiFile } from '../ui/codex-gui-file';
 import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
-import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
 import { updateSetting } from '../ui/settings';
+import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
 
 export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const commands = {

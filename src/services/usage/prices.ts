@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { DEFAULT_FAST_MULTIPLIER, type Settings } from '../../shared/settings';
 import { NO_USAGE, sumUsage, totalTokens, type UsageTotal } from '../../shared/usage';
 import type { UsageRecord } from './usage-store';
-import { DEFAULT_FAST_MULTIPLIER, type Settings } from '../../shared/settings';
 
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
 export const LONG_CONTEXT_TOKENS = 272_000;

@@ -6,7 +6,7 @@ import { WorktreeSetupNote } from '../composer/checkout';
 import { Composer } from '../composer/composer';
 import { CompactionNote, OpenElsewhereNote, UnsavedNote } from '../composer/notes';
 import { groupPending } from '../composer/pending-messages';
-import { MessageQueue } from '../composer/message-queue';
+import { QueuedMessages } from '../composer/queued-messages';
 import { IconButton } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { GoalPanel } from '../goal/goal-panel';
@@ -79,7 +79,7 @@ function Conversation({
           <ErrorCallout error={state.error} />
           <GoalPanel state={view.state} />
           {terminals && <Terminals terminals={terminals} />}
-          <MessageQueue messages={queue} isTurnRunning={isTurnRunning} />
+          <QueuedMessages messages={queue} isTurnRunning={isTurnRunning} />
           {state.composing?.compactionPending && <CompactionNote hasGoal={goal?.status === 'active'} />}
           <WorktreeSetupNote worktree={state.checkout?.worktree} />
           {account?.pending !== undefined && <PendingSwitchNote from={account.name} to={account.pending} />}

@@ -1,3 +1,3 @@
-export { readRuleList, RULE_LIST, ruleText, type PromptRule } from './apply-rules';
+export { readRuleList, RULE_LIST, ruleText, type PromptRule, type RuleSettings } from './apply-rules';
 export { PromptRules } from './prompt-rules';
 export { PromptStore } from './prompt-store';

@@ -1,6 +1,7 @@
 // A manifest lists dependencies and also configures test runners. Only the runner configuration is protected.
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { decodeUtf8 } from '../../platform/files/text';
 
 const PACKAGE_KEYS =
   'ava babel c8 config eslintConfig eslintIgnore jest jest-junit mocha nyc prettier stylelint tap wireit workspaces';
@@ -31,11 +32,11 @@ export function isManifest(path: string): boolean {
 }
 
 /** Extracts the values that decide how checks run, with the `scripts` they call. An unparsable file counts whole. */
-export function runnerParts(path: string, text: string, scripts: readonly string[]): Part[] {
+export function runnerParts(path: string, bytes: Buffer, scripts: readonly string[]): Part[] {
   try {
-    return READERS.get(posix.basename(path).toLowerCase())?.(normalize(text), scripts) ?? [];
+    return READERS.get(posix.basename(path).toLowerCase())?.(normalize(decodeUtf8(bytes)), scripts) ?? [];
   } catch {
-    return [['', text]];
+    return [['', bytes.toString()]];
   }
 }
 

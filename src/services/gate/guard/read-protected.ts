@@ -40,7 +40,7 @@ export async function readProtected(
     if (stats.size > MAX_READ_BYTES) return opaque(stampText(stats));
     const realPath = projectPath(folder, await realpath(location));
     const { sha256, bytes } = await readContent(location);
-    const parts = names && bytes && protectedParts(path, bytes.toString(), names);
+    const parts = names && bytes && protectedParts(path, bytes, names);
     return {
       digest: digestOfParts(realPath, sha256, parts),
       stamp: stampText(stats),
@@ -60,7 +60,7 @@ export function digestOfContent(path: string, content: Buffer, names?: readonly 
   return digestOfParts(
     path,
     createHash('sha256').update(content).digest('hex'),
-    names && protectedParts(path, content.toString(), names),
+    names && protectedParts(path, content, names),
   );
 }
 
@@ -68,9 +68,9 @@ function digestOfParts(realPath: string, sha256: string, parts?: readonly unknow
   return parts?.length === 0 ? '' : jsonDigest([realPath, parts ?? sha256]);
 }
 
-function protectedParts(path: string, text: string, names: readonly string[]): unknown[] {
-  if (!isRust(path)) return runnerParts(path, text, names);
-  const tests = rustTestsIn(text);
+function protectedParts(path: string, bytes: Buffer, names: readonly string[]): unknown[] {
+  if (!isRust(path)) return runnerParts(path, bytes, names);
+  const tests = rustTestsIn(bytes.toString());
   return names.map((name) => tests.get(name));
 }
 

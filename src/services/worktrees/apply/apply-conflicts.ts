@@ -5,7 +5,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { pathWithin } from '../../platform/files/paths';
 import { decodeUtf8 } from '../../platform/files/text';
-import { textLines, toBytes, toLines, type FsContent, bytesOf } from '../../review';
+import { bytesOf, textLines, toBytes, toLines, type FsContent } from '../../review';
 import type { WorktreeBackups } from '../worktree-backups';
 import type { MergeVersions } from './file-versions';
 import { dominantEnding, matchEndings } from './line-endings';

@@ -4,10 +4,10 @@ import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
 import { decodeUtf8 } from '../../../platform/files/text';
 import type { SecretMasker } from '../../../platform/secret-masker';
+import type { Check, ReportFormat } from '../../profiles/profile-types';
 import { localPath } from '../check-invocation';
 import type { ReportEntry } from './report-entry';
 import { isPseudoTest, toTestResults, type CheckFolders } from './test-results';
-import type { Check, ReportFormat } from '../../profiles/profile-types';
 
 const MAX_REPORT_MB = 64;
 

@@ -8,7 +8,7 @@ import { Button, IconButton, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { count, firstLine } from '../text/format';
 import { unsentReason } from './pending-messages';
-import './message-queue.css';
+import './queued-messages.css';
 import { isImeKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 
@@ -17,7 +17,7 @@ interface QueueProps {
   readonly isTurnRunning: boolean;
 }
 
-export const MessageQueue = memo(({ messages, isTurnRunning }: QueueProps): VNode | null => {
+export const QueuedMessages = memo(({ messages, isTurnRunning }: QueueProps): VNode | null => {
   const { request } = useChat();
   if (messages.length === 0) return null;
   const allQueued = messages.every(({ state }) => state === 'queued' || state === 'editing');

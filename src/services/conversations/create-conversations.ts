@@ -1,0 +1,70 @@
+import type { Settings } from '../../shared/settings';
+import type { PromptStore } from '../codex/prompt-rules';
+import type { Codex } from '../codex/setup';
+import type { Database } from '../platform/database/database';
+import type { ConversationServices } from './conversation';
+import { Conversations } from './conversations';
+import { AgentToolRegistry } from './core/agent-tool-registry';
+import { ConversationReferences } from './core/references';
+import { conversationLeaseName } from './core/thread-ownership';
+import { Forks } from './history/forks';
+import { History } from './history/history';
+import { MarkdownExporter } from './history/markdown-exporter';
+import { ConversationStore } from './store/conversation-store';
+import { DividerStore } from './store/divider-store';
+import { Outbox } from './store/outbox';
+
+type Given =
+  'leases' | 'peers' | 'log' | 'accountRouter' | 'threadHistory' | 'projects' | 'promptRules' | 'usage';
+
+export interface ConversationsParts extends Pick<
+  ConversationServices,
+  Given | 'maskSecrets' | 'recorderFor'
+> {
+  readonly database: Database;
+  readonly codex: Codex;
+  readonly promptStore: PromptStore;
+  readonly chatSettings: () => Settings<'chat'>;
+  readonly trashedThreads: () => ReadonlySet<string>;
+}
+
+export interface ConversationsFeature {
+  readonly conversations: Conversations;
+  readonly store: ConversationStore;
+  readonly history: History;
+  readonly forks: Forks;
+  readonly exporter: MarkdownExporter;
+  readonly hasOwner: (conversationId: string) => Promise<boolean>;
+}
+
+export function createConversations(parts: ConversationsParts): ConversationsFeature {
+  const { database, leases, peers, threadHistory, chatSettings } = parts;
+  const { home, setup, server, policies } = parts.codex;
+  const store = new ConversationStore(database, home);
+  const outboxOf = (id: string): Outbox => new Outbox(database, home, id);
+  const hasOwner = (id: string): Promise<boolean> => leases.isOwned(conversationLeaseName(home, id));
+  const conversations = new Conversations(store, outboxOf, {
+    ...parts,
+    home,
+    setup,
+    references: new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, chatSettings }),
+    tools: new AgentToolRegistry(),
+    dividers: new DividerStore(database, home),
+    accessOptions: (folder) => policies.options(server, folder),
+    releaseSeconds: () => chatSettings().releaseAfterSeconds,
+  });
+  const history = new History(threadHistory, store, parts.projects, {
+    outboxOf,
+    hasOwner,
+    countUnsent: () => Outbox.countPending(database, home),
+    trashedThreads: parts.trashedThreads,
+    notifyPeers: () => peers.broadcast({ type: 'historyChanged', home }),
+  });
+  conversations.onSummaryChange(() => history.publishChange());
+  server.onConnected(() => history.invalidate());
+  peers.onPeerExit(() => history.invalidate());
+  peers.on('historyChanged', (message) => message.home === home && history.invalidate());
+  const forks = new Forks(conversations, threadHistory, parts.promptStore);
+  const exporter = new MarkdownExporter(threadHistory, outboxOf);
+  return { conversations, store, history, forks, exporter, hasOwner };
+}
