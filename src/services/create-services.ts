@@ -1,4 +1,3 @@
-import type { AccessOptions } from '../shared/access-choices';
 import { parseSettings, type Settings, type SettingsReader } from '../shared/settings';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
@@ -13,21 +12,16 @@ import { PromptRules, PromptStore } from './codex/prompt-rules';
 import { setTrust, ThreadHistory } from './codex/protocol';
 import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/setup';
 import {
-  AgentToolRegistry,
-  conversationLeaseName,
-  ConversationReferences,
-  Conversations,
-  ConversationStore,
-  DividerStore,
-  Forks,
-  History,
-  MarkdownExporter,
-  Outbox,
+  createConversations,
   Projects,
   type Conversation,
+  type Conversations,
+  type Forks,
+  type History,
+  type MarkdownExporter,
 } from './conversations';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
-import { createRuns, findReports, type Runs, type WatchFolder } from './gate';
+import { createRuns, findReports, gateRoots, type Runs, type WatchFolder } from './gate';
 import { CodexGui } from './other-tools/codex-gui';
 import { Storage } from './platform/database/storage';
 import { logListenerErrors } from './platform/events';
@@ -43,10 +37,10 @@ import { registerProject } from './platform/process/search-path';
 import { SecretMasker } from './platform/secret-masker';
 import { createShutdown } from './platform/shutdown';
 import { createReview, NO_BUFFERS, type Review, type UnsavedBuffers } from './review';
-import { snapshotDatabaseFile, Snapshots, type GcRoots, type SnapshotLimits } from './snapshots';
+import { snapshotDatabaseFile, Snapshots, type SnapshotLimits } from './snapshots';
 import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
 import { UsageStore, UsageTracker } from './usage';
-import { createCheckouts, WorktreeStore, type Checkouts } from './worktrees';
+import { createCheckouts, WorktreeBackups, WorktreeStore, type Checkouts } from './worktrees';
 
 export { createExternalServers, ServerHost, StopHook };
 
@@ -117,142 +111,85 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const { label, env, userHome, log } = options;
   const { buffers = NO_BUFFERS, readSettings = parseSettings } = options;
   const chatSettings = (): Settings<'chat'> => readSettings('chat');
-  const usageSettings = (): Settings<'usage'> => readSettings('usage');
+  const ruleSettings = (): Settings<'promptRules'> => readSettings('promptRules');
   const { database } = storage;
   options.openFolders?.().forEach(registerProject);
+  const git = new Git(env);
+  const peers = new Peers(database, data.sockets, label, log);
+  const leases = new Leases(database, peers);
+  const platform = { label, env, userHome, log, data, database, git, peers, leases };
+  const worktreeStore = new WorktreeStore(database, data.worktrees);
+  const backups = new WorktreeBackups(data.worktreeBackups);
+  const projects = new Projects(data.scratch, worktreeStore);
+
   const trustedAs = (folder: string): string | undefined => {
     const project = projects.worktreeOf(folder)?.origin ?? folder;
     return options.openFolders?.().some((trusted) => isInside(trusted, project)) ? project : undefined;
   };
-  const codex: Codex = createCodex({ ...options, dataFolder: data.path, trustedAs }, (launch) =>
-    accounting.withoutKeys(launch),
-  );
+  const codex = createCodex({ ...options, dataFolder: data.path, trustedAs });
   const { home, setup, server } = codex;
-
-  const peers = new Peers(database, data.sockets, label, log);
-  const leases = new Leases(database, peers);
   const accounting = createAccounts({ ...options, codex, data, database, peers });
   const { accounts, accountRouter } = accounting;
   const installer = new Installer({ ...options, dataFolder: data.path, leases });
   const installs = new WindowInstalls(installer, codex, options.settings, log);
-  const store = new ConversationStore(database, home);
-  const images = new ImageStore(data.images, database);
-  const trashStore = new TrashStore(database, home);
-  const outboxOf = (conversationId: string): Outbox => new Outbox(database, home, conversationId);
-  const worktreeStore = new WorktreeStore(database, data.worktrees);
-  const projects = new Projects(data.scratch, worktreeStore);
   const threadHistory = new ThreadHistory(server);
-  const usage = new UsageTracker(new UsageStore(database, home), usageSettings, () =>
-    peers.broadcast({ type: 'usageChanged', home }),
-  );
   const promptStore = new PromptStore(database, home);
-  const promptRules = new PromptRules(promptStore, () => readSettings('promptRules'), codex);
-
-  const git = new Git(env);
-  const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
-
-  const recorderFor: Review['recorderFor'] = (id, folder) => review.recorderFor(id, folder);
-  const accessOptions = (folder: string): Promise<AccessOptions> => codex.policies.options(server, folder);
+  const promptRules = new PromptRules(promptStore, ruleSettings, codex);
   const maskSecrets = (text: string): string => codex.policies.secrets().mask(text);
-  const shared = {
-    accessOptions,
-    maskSecrets,
-    home,
-    setup,
-    accountRouter,
-    threadHistory,
-    leases,
-    peers,
-    projects,
-    log,
-    recorderFor,
-  };
-  const hasOwner = (conversationId: string): Promise<boolean> =>
-    leases.isOwned(conversationLeaseName(home, conversationId));
-  const references = new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, chatSettings });
-  const conversations = new Conversations(store, outboxOf, {
-    ...shared,
-    usage,
-    promptRules,
-    references,
-    tools: new AgentToolRegistry(),
-    dividers: new DividerStore(database, home),
-    releaseSeconds: () => chatSettings().releaseAfterSeconds,
-  });
-  const ownThreads = new OwnThreads({
-    store,
-    conversations,
-    server,
-    setup,
-    threadHistory,
-    hasOwner,
-    notifyPeers: (conversationId) => peers.notifyAll({ type: 'changed', home, conversationId }),
-  });
-  const servers = createExternalServers(options, () => ownThreads);
-  const otherRoots = (): GcRoots => gate.roots();
-  const review = createReview({
-    database,
+  const usage = new UsageTracker(new UsageStore(database, home), () => readSettings('usage'), peers, home);
+
+  const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
+  const reviewing = createReview({
+    ...platform,
     home,
     snapshots,
-    git,
     buffers,
-    leases,
-    conversations,
-    log,
-    otherRoots,
+    otherRoots: () => gateRoots(database),
     worktrees: {
       appliedTo: (folder, startedAt) => worktreeStore.appliedTo(folder, startedAt),
-      backupPath: (folder): string | undefined => checkouts.worktrees.backupPath(folder),
+      backupPath: (folder) => backups.locate(worktreeStore.containing(folder), folder),
     },
   });
-  const checkouts = createCheckouts({
-    database,
-    store: worktreeStore,
-    backupFolder: data.worktreeBackups,
-    findReports,
-    git,
-    env,
-    leases,
-    review,
-    conversations,
-    peers,
-    log,
+  const trashStore = new TrashStore(database, home);
+  const fromCodex = { codex, accountRouter, threadHistory, promptRules, promptStore, maskSecrets };
+  const { conversations, store, history, forks, exporter, hasOwner } = createConversations({
+    ...platform,
+    ...fromCodex,
+    projects,
+    usage,
+    chatSettings,
+    recorderFor: reviewing.recorderFor,
+    trashedThreads: () => trashStore.hiddenThreadIds(),
   });
+  const review: Review = { ...reviewing, undo: reviewing.createUndo(conversations) };
+  const worktreeParts = { store: worktreeStore, backups, home, findReports };
+  const checkouts = createCheckouts({ ...platform, ...worktreeParts, review, conversations });
+  const { worktrees } = checkouts;
+  const notifyPeers = (conversationId: string): Promise<unknown> =>
+    peers.notifyAll({ type: 'changed', home, conversationId });
+  const own = new OwnThreads({ store, conversations, server, setup, threadHistory, hasOwner, notifyPeers });
+  const servers = createExternalServers(options, () => own);
+
+  const agent = { ...platform, codex, conversations, maskSecrets };
   const gate = createRuns({
-    database,
-    leases,
-    peers,
-    conversations,
+    ...agent,
     snapshots,
-    git,
-    log,
-    label,
-    worktrees: checkouts.worktrees,
+    worktrees,
     watchFolder: options.watchFolder,
     logs: data.runLogs,
-    env,
-    maskSecrets,
-    codex,
   });
-  const executor = new JobExecutor(conversations, gate.runs, checkouts.worktrees);
+  const { runs } = gate;
+  const executor = new JobExecutor(conversations, runs, worktrees);
   const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
-  const host = { label, env, userHome, data, database, leases, peers, log };
-  const automation = { ...host, codex, conversations, servers, jobs, git };
-  const monitoring = createMonitors({
-    ...automation,
-    conversationStore: store,
-    runs: gate.runs,
-    maskSecrets,
-    limits: options.monitorRateLimits,
-  });
-  const scheduling = createSchedules(automation);
-  const history = new History(threadHistory, store, projects, {
-    outboxOf,
-    countUnsent: () => Outbox.countPending(database, home),
-    hasOwner,
-    trashedThreads: () => trashStore.hiddenThreadIds(),
-    notifyPeers: () => peers.broadcast({ type: 'historyChanged', home }),
-  });
+  const limits = options.monitorRateLimits;
+  const monitoring = createMonitors({ ...agent, servers, jobs, conversationStore: store, runs, limits });
+  const scheduling = createSchedules({ ...agent, servers, jobs });
+
+  const images = new ImageStore(data.images, database);
+  const search = new MentionSearch(() => server.connection(), history);
+  const titleAndSuggestions = new TitleAndSuggestions(threadHistory, chatSettings, log);
+  const composer = new ComposerService({ conversations, runs, log, images, search, titleAndSuggestions });
+  const chatServices = { conversations, setup, accounts, checkouts, runs, usage, composer, log };
   const trash = new Trash({
     home,
     server,
@@ -263,49 +200,15 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     projects,
     images,
     peers,
-    dependents: new ConversationDependents(monitoring.monitors, scheduling.schedules, gate.runs),
+    dependents: new ConversationDependents(monitoring.monitors, scheduling.schedules, runs),
     homeTransfers: new HomeTransfers(codex, options.clientVersion, log),
   });
-  const composer = new ComposerService({
-    conversations,
-    runs: gate.runs,
-    log,
-    images,
-    search: new MentionSearch(() => server.connection(), history),
-    titleAndSuggestions: new TitleAndSuggestions(threadHistory, chatSettings, log),
-  });
 
-  const chatServices = { conversations, setup, accounts, checkouts, runs: gate.runs, usage, composer, log };
-
-  conversations.onSummaryChange(() => history.publishChange());
   trash.onChange(() => history.invalidate());
-  server.onConnected(() => history.invalidate());
-  peers.onPeerExit(() => history.invalidate());
-  peers.onPeerExit(() => void review.recover());
+  worktrees.onChange(() => history.invalidate());
   review.turns.onChange(({ conversationId, turnId }) =>
     conversations.get(conversationId)?.refreshChanges(turnId),
   );
-  review.unreviewed.onChange(
-    (where) => where === 'here' && peers.broadcast({ type: 'unreviewedChanged', home }),
-  );
-  checkouts.worktrees.onChange((where) => {
-    history.invalidate();
-    if (where === 'here') peers.broadcast({ type: 'worktreesChanged', home });
-  });
-  peers.setHandler(async (message) => {
-    if (message.type === 'worktreesChanged') return checkouts.worktrees.invalidate();
-    if (message.type === 'unreviewedChanged') return review.unreviewed.invalidate();
-    if (message.type === 'workChanged') return jobs.onPeerChange(message.workId);
-    if ('monitorId' in message) return monitoring.onPeerMessage(message);
-    if ('runId' in message) return gate.onPeerMessage(message);
-    if (message.home !== home) return;
-    if (message.type === 'accountsChanged') return accounting.onPeerChange();
-    if (message.type === 'usageChanged') return usage.invalidate();
-    if (message.type === 'schedulesChanged') return scheduling.onPeerChange();
-    if (message.type === 'binChanged') return trash.onPeerChange(message.conversationId);
-    if ('conversationId' in message) await conversations.onPeerMessage(message);
-    else history.invalidate();
-  });
   const listenerErrors = logListenerErrors(log);
   const catchUp = (): void => {
     void review.recover();
@@ -327,16 +230,16 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     conversations,
     composer,
     history,
-    forks: new Forks(conversations, threadHistory, promptStore),
-    exporter: new MarkdownExporter(threadHistory, outboxOf),
-    finishedTurns: new TurnFinishedNotifier(conversations, gate.runs),
+    forks,
+    exporter,
+    finishedTurns: new TurnFinishedNotifier(conversations, runs),
     desktop: new DesktopNotifier(env, log),
     trash,
     plugins: new PluginService(server, home, () => accounting.syncSettings()),
     review,
     git,
     checkouts,
-    runs: gate.runs,
+    runs,
     externalServers: servers,
     jobs,
     monitors: monitoring.monitors,
@@ -349,7 +252,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       userHome,
       home,
       accounts,
-      ruleSettings: () => readSettings('promptRules'),
+      ruleSettings,
       schedules: scheduling.repository,
       scratch: data.scratch,
     }),
@@ -365,7 +268,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       () => Promise.all([scheduling.dispose(), monitoring.dispose()]),
       () => jobs.dispose(),
       () => gate.dispose(),
-      () => checkouts.worktrees.dispose(),
+      () => worktrees.dispose(),
       () => conversations.restoreProfiles(),
       // Codex goes first, so that its threads are free by the time the leases are.
       () => Promise.all([accounting.dispose(), codex.dispose()]),

@@ -7,7 +7,7 @@ import type { ReviewTarget } from '../../shared/review';
 import type { SideRequest } from '../codex/protocol';
 import type { CodexSetup } from '../codex/setup';
 import { Emitter, type Disposable, type Event } from '../platform/events';
-import type { ConversationPeerMessage } from '../platform/peers/peer-messages';
+import type { ConversationTopic } from '../platform/peers/peer-messages';
 import type { TurnRecorder } from '../review';
 import { UsageMeter, type UsageTracker } from '../usage';
 import type { ConversationFeature } from './core/feature';
@@ -386,7 +386,7 @@ export class Conversation {
     });
   }
 
-  async onPeerMessage(request: ConversationPeerMessage['type']): Promise<void> {
+  async onPeerMessage(request: ConversationTopic): Promise<void> {
     switch (request) {
       case 'changed':
         this.controller.catchUp().catch(this.lock.logError);

@@ -4,7 +4,7 @@ import type { ConversationState, TurnSettings } from '../../shared/conversation'
 import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
-import type { ConversationPeerMessage, PromptPeerMessage } from '../platform/peers/peer-messages';
+import { CONVERSATION_TOPICS } from '../platform/peers/peer-messages';
 import { Conversation, type ConversationServices } from './conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
@@ -43,7 +43,14 @@ export class Conversations {
     services.accountRouter.onChange(() =>
       this.all().forEach((conversation) => conversation.onAccountsChange()),
     );
-    services.peers.onPeerExit(() => {
+    const { peers, home } = services;
+    const find = (message: { home: string; conversationId: string }): Conversation | undefined =>
+      message.home === home ? this.open.get(message.conversationId) : undefined;
+    for (const topic of CONVERSATION_TOPICS)
+      peers.on(topic, (message) => find(message)?.onPeerMessage(topic));
+    peers.on('answer', (message) => find(message)?.answer(message.promptId, message.answer));
+    peers.on('prompted', (message) => message.home === home && this.reportPrompt(message.conversationId));
+    peers.onPeerExit(() => {
       for (const conversation of this.all())
         if (conversation.state.ownedBy !== undefined) conversation.resume();
     });
@@ -101,13 +108,6 @@ export class Conversations {
   /** Fires `onPrompt` for what other processes were waiting for before this one began. */
   async reportWaitingPrompts(): Promise<void> {
     await Promise.all(this.store.waiting().map(({ id }) => this.reportPrompt(id)));
-  }
-
-  async onPeerMessage(message: ConversationPeerMessage | PromptPeerMessage): Promise<void> {
-    const conversation = this.open.get(message.conversationId);
-    if (message.type === 'prompted') await this.reportPrompt(message.conversationId);
-    else if (message.type === 'answer') await conversation?.answer(message.promptId, message.answer);
-    else await conversation?.onPeerMessage(message.type);
   }
 
   async restoreProfiles(): Promise<void> {

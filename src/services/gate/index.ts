@@ -7,6 +7,6 @@ export { parseProfile } from './profiles/profile';
 export type { Check, Profile } from './profiles/profile-types';
 export { runReport } from './run-report';
 export { nameOnFirstMessage } from './runs/agent/supervise-turn';
-export { createRuns } from './runs/create-runs';
+export { createRuns, gateRoots } from './runs/create-runs';
 export { upgradeStopMessage, type RunStoppedError } from './runs/state/stop-reasons';
 export type { WatchFolder } from './runs/verification/change-batcher';

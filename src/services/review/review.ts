@@ -3,6 +3,7 @@ import type { Database } from '../platform/database/database';
 import type { Git } from '../platform/git/git';
 import type { Log } from '../platform/log';
 import type { Leases } from '../platform/peers/leases';
+import type { Peers } from '../platform/peers/peers';
 import { SerialQueue } from '../platform/serial-queue';
 import type { GcRoots, Snapshots } from '../snapshots';
 import { Checkpoints } from './checkpoints/checkpoints';
@@ -42,7 +43,7 @@ export interface ReviewParts {
   readonly git: Git;
   readonly buffers: UnsavedBuffers;
   readonly leases: Leases;
-  readonly conversations: ReviewedConversations;
+  readonly peers: Peers;
   /** The snapshots and blobs that other features need, which garbage collection must keep. */
   readonly otherRoots: () => GcRoots;
   readonly worktrees: WorktreeLocator;
@@ -59,7 +60,7 @@ export interface Review {
   readonly renames: RenameStore;
   readonly contents: ContentStore;
   readonly transactions: FileTransactions;
-  recorderFor(conversationId: string, folder: () => string): TurnRecorder;
+  readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
   /** Rolls back the writes and closes the turns of windows that died. Never rejects. */
   recover(): Promise<void>;
   /** Resolves when recovery and collection have ended. */
@@ -67,9 +68,13 @@ export interface Review {
   dispose(): Promise<void>;
 }
 
-export function createReview(parts: ReviewParts): Review {
-  const { database, home, snapshots, git, buffers, leases, conversations, otherRoots, worktrees, log } =
-    parts;
+/** Conversations need `recorderFor`, and undo needs the conversations, so undo is created later. */
+interface ReviewFeature extends Omit<Review, 'undo'> {
+  createUndo(conversations: ReviewedConversations): TurnUndo;
+}
+
+export function createReview(parts: ReviewParts): ReviewFeature {
+  const { database, home, snapshots, git, buffers, leases, peers, otherRoots, worktrees, log } = parts;
   const store = new TurnStore(database, home);
   const undos = new UndoStore(database);
   const unreviewedStore = new UnreviewedStore(database);
@@ -98,7 +103,6 @@ export function createReview(parts: ReviewParts): Review {
   const writer = new TurnWriter(turns, attributor, checkpoints, unreviewed, userEdits, log);
   const transactions = new FileTransactions(undos, contents, buffers, userEdits, leases, log);
   const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents, worktrees);
-  const undo = new TurnUndo(conversations, store, undos, undoWriter, turns, destinations, renames);
   const discard = new EditDiscarder(unreviewed, records, undoWriter, contents, buffers);
   const gc = new SnapshotGc(snapshots, store, undos, unreviewedStore, checkpointStore, userEdits, otherRoots);
 
@@ -123,11 +127,15 @@ export function createReview(parts: ReviewParts): Review {
       retry = setTimeout(() => void cleanup.run(collect).catch(logError), snapshots.limits.graceMs).unref();
   });
   writer.onFinish(() => void collectAfterTurn().catch(logError));
+  unreviewed.onChange((where) => where === 'here' && peers.broadcast({ type: 'unreviewedChanged', home }));
+  peers.on('unreviewedChanged', () => unreviewed.invalidate());
+  peers.onPeerExit(() => void recover());
 
   return {
     turns,
     unreviewed,
-    undo,
+    createUndo: (conversations) =>
+      new TurnUndo(conversations, store, undos, undoWriter, turns, destinations, renames),
     userEdits,
     renames,
     contents,

@@ -59,7 +59,12 @@ export class Trash {
   /** Fires when a conversation enters or leaves the trash, in this process or another. */
   readonly onChange = this.changed.event;
 
-  constructor(private readonly parts: TrashParts) {}
+  constructor(private readonly parts: TrashParts) {
+    parts.peers.on(
+      'binChanged',
+      ({ home, conversationId }) => home === parts.home && this.refresh(conversationId),
+    );
+  }
 
   /** The most recently deleted conversation comes first. */
   list(): TrashEntry[] {
@@ -144,7 +149,7 @@ export class Trash {
     });
   }
 
-  onPeerChange(id: string): void {
+  private refresh(id: string): void {
     const { store, conversations } = this.parts;
     const record = store.get(id);
     if (record) conversations.get(id)?.resume();
@@ -197,7 +202,7 @@ export class Trash {
 
   private async publishChange(conversationId: string): Promise<void> {
     const { peers, home } = this.parts;
-    this.onPeerChange(conversationId);
+    this.refresh(conversationId);
     await peers.notifyAll({ type: 'binChanged', home, conversationId });
   }
 

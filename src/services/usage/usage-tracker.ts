@@ -1,6 +1,7 @@
 import type { Settings } from '../../shared/settings';
 import { sumUsage, type ConversationUsage, type UsageReport, type UsageTotal } from '../../shared/usage';
 import { Emitter, type Disposable, type Event } from '../platform/events';
+import type { Peers } from '../platform/peers/peers';
 import { Prices } from './prices';
 import { buildUsageReport, localDate } from './usage-report';
 import type { UsageRecord, UsageStore } from './usage-store';
@@ -21,8 +22,11 @@ export class UsageTracker {
   constructor(
     private readonly store: UsageStore,
     private readonly settings: () => Settings<'usage'>,
-    private readonly notifyPeers: () => void,
-  ) {}
+    private readonly peers: Peers,
+    private readonly home: string,
+  ) {
+    peers.on('usageChanged', (message) => message.home === home && this.invalidate());
+  }
 
   get fastMultiplier(): number {
     return this.prices().fastMultiplier;
@@ -31,7 +35,7 @@ export class UsageTracker {
   add(record: Omit<UsageRecord, 'day'>): void {
     this.store.add({ ...record, day: localDate(new Date()) });
     this.fireChange(record.conversationId);
-    this.notifyPeers();
+    this.peers.broadcast({ type: 'usageChanged', home: this.home });
   }
 
   /** Call this when the prices have changed, or another process has used tokens. */

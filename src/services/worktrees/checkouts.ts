@@ -19,7 +19,7 @@ import { moveDraft } from './move-draft';
 import { WorktreeRemover } from './removal/worktree-remover';
 import { isTurnRunning } from './running-turns';
 import { WorktreeSetup } from './setup/worktree-setup';
-import { WorktreeBackups } from './worktree-backups';
+import type { WorktreeBackups } from './worktree-backups';
 import { WorktreeLocks } from './worktree-locks';
 import type { Worktree, WorktreeStore } from './worktree-store';
 import { Worktrees } from './worktrees';
@@ -27,7 +27,8 @@ import { Worktrees } from './worktrees';
 export interface CheckoutParts {
   readonly database: Database;
   readonly store: WorktreeStore;
-  readonly backupFolder: string;
+  readonly backups: WorktreeBackups;
+  readonly home: string;
   readonly findReports: FindReports;
   readonly git: Git;
   readonly env: NodeJS.ProcessEnv;
@@ -48,9 +49,8 @@ export interface Checkouts {
 }
 
 export function createCheckouts(parts: CheckoutParts): Checkouts {
-  const { store, git, env, leases, review, conversations, peers, log } = parts;
+  const { store, backups, home, git, env, leases, review, conversations, peers, log } = parts;
   const isBusy = (root: string): Promise<boolean> => isTurnRunning(parts, root);
-  const backups = new WorktreeBackups(parts.backupFolder);
   const outputs = new CheckOutputs(git, store, parts.findReports);
   const conflicts = new ApplyConflicts(backups);
   const applyLog = new ApplyLog(store, backups, review);
@@ -77,9 +77,11 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
       .catch((error: unknown) => log.warn(`Worktree cleanup failed: ${messageOf(error)}`));
   recover();
   peers.onPeerExit(recover);
+  peers.on('worktreesChanged', () => worktrees.invalidate());
   worktrees.onApplied(({ from }) => review.turns.followApply(from));
-  // Messages wait while their worktree is not ready.
-  worktrees.onChange(() => {
+  worktrees.onChange((where) => {
+    if (where === 'here') peers.broadcast({ type: 'worktreesChanged', home });
+    // Messages wait while their worktree is not ready.
     for (const conversation of conversations.all())
       if (store.containing(conversation.state.folder)?.state === 'ready') conversation.resume();
   });

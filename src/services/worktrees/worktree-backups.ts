@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import type { Worktree } from './worktree-store';
 
 export const KEPT_DAYS = 30;
 
@@ -31,6 +33,18 @@ export class WorktreeBackups {
 
   merges(name: string): string {
     return join(this.root, name, 'merges');
+  }
+
+  isRestorable({ name, state, removal }: Worktree): boolean {
+    return (
+      state === 'gone' && !!removal && !isExpired(removal.at, Date.now()) && existsSync(this.files(name))
+    );
+  }
+
+  /** Where a folder of a removed worktree lies while the worktree can be restored. */
+  locate(worktree: Worktree | undefined, folder: string): string | undefined {
+    if (!worktree || !this.isRestorable(worktree)) return undefined;
+    return join(this.files(worktree.name), relative(worktree.path, folder));
   }
 
   async removeIfEmpty(name: string): Promise<void> {

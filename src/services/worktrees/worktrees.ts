@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../platform/events';
 import type { Git } from '../platform/git/git';
@@ -64,13 +64,7 @@ export class Worktrees {
   }
 
   isRestorable(worktree: Worktree): boolean {
-    return this.remover.isRestorable(worktree);
-  }
-
-  backupPath(folder: string): string | undefined {
-    const worktree = this.containing(folder);
-    if (!worktree || !this.isRestorable(worktree)) return undefined;
-    return join(this.remover.backupPath(worktree), relative(worktree.path, folder));
+    return this.remover.backups.isRestorable(worktree);
   }
 
   listApplies(): ApplyRecord[] {
@@ -218,7 +212,7 @@ export class Worktrees {
       const current = this.current(worktree);
       if (current.state === 'preparing')
         this.update(current, { state: 'unfinished', problem: 'The window closed during the setup.' });
-      else if (isInterrupted(current) && !existsSync(this.remover.backupPath(current)))
+      else if (isInterrupted(current) && !existsSync(this.remover.backups.files(current.name)))
         this.markPresent(current);
     }
   }

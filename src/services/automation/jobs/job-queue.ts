@@ -27,7 +27,9 @@ export class JobQueue {
     private readonly leases: Leases,
     private readonly peers: Peers,
     private readonly log: Log,
-  ) {}
+  ) {
+    peers.on('workChanged', ({ workId }) => this.changed.fire(workId));
+  }
 
   /** Stores and starts the job. Resolves once it has a conversation, or has ended without one. */
   start(spec: JobSpec): Promise<JobRecord> {
@@ -108,10 +110,6 @@ export class JobQueue {
   /** Deletes only the job records. Conversations, runs and worktrees stay. */
   deleteEnded(owner: string, endedBefore = Number.MAX_SAFE_INTEGER): void {
     this.store.deleteEnded(owner, endedBefore);
-  }
-
-  onPeerChange(id: string): void {
-    this.changed.fire(id);
   }
 
   /** Running jobs stay open, for `resume`. Promises that wait for them never settle. */

@@ -8,7 +8,6 @@ import type { DataFolder } from '../../platform/files/data-folder';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import type { MonitorPeerMessage } from '../../platform/peers/peer-messages';
 import type { Peers } from '../../platform/peers/peers';
 import { checkJob, WakeMarkers } from '../jobs';
 import { CodexReadiness, createTarget, type TargetServices } from '../targets';
@@ -39,7 +38,6 @@ export interface MonitorsFeatureParts extends HostEnvironment, TargetServices {
 
 export interface MonitorsFeature {
   readonly monitors: Monitors;
-  onPeerMessage(message: MonitorPeerMessage): Promise<void>;
   dispose(): Promise<void>;
 }
 
@@ -125,14 +123,9 @@ export function createMonitors(services: MonitorsFeatureParts): MonitorsFeature 
     },
     clearSpool: (monitorId) => new Spool(database, monitorId).clear(),
   });
-  return {
-    monitors,
-    async onPeerMessage({ type, monitorId }) {
-      if (type === 'monitorFed') supervisor.wake(monitorId);
-      else await onMonitorChange(monitorId);
-    },
-    dispose: () => supervisor.dispose(),
-  };
+  peers.on('monitorFed', ({ monitorId }) => supervisor.wake(monitorId));
+  peers.on('monitorChanged', ({ monitorId }) => onMonitorChange(monitorId));
+  return { monitors, dispose: () => supervisor.dispose() };
 }
 
 function toolsFor({ source }: MonitorConfig): string[] {

@@ -26,7 +26,6 @@ export interface SchedulesFeatureParts extends TargetServices {
 export interface SchedulesFeature {
   readonly schedules: Schedules;
   readonly repository: ScheduleRepository;
-  onPeerChange(): void;
   dispose(): Promise<void>;
 }
 
@@ -51,6 +50,7 @@ export function createSchedules(services: SchedulesFeatureParts): SchedulesFeatu
   const blockedReason = async (): Promise<string | undefined> => (await readiness.settled()).reason;
   const scheduler = new Scheduler({ repository, runner, leases, lease, log, blockedReason });
 
+  peers.on('schedulesChanged', (message) => message.home === home && repository.onPeerChange());
   peers.onPeerExit(() => repository.onPeerChange());
   repository.onChange(() => scheduler.refresh());
   codex.setup.onChange(({ ready }) => ready && scheduler.refresh());
@@ -66,7 +66,6 @@ export function createSchedules(services: SchedulesFeatureParts): SchedulesFeatu
   return {
     schedules,
     repository,
-    onPeerChange: () => repository.onPeerChange(),
     dispose() {
       scheduler.dispose();
       runner.dispose();

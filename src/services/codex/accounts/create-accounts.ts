@@ -2,7 +2,6 @@ import type { Database } from '../../platform/database/database';
 import type { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
 import type { Peers } from '../../platform/peers/peers';
-import type { LaunchSpec } from '../protocol';
 import type { Codex } from '../setup';
 import { AccountHomes } from './account-homes';
 import { AccountRegistry } from './account-registry';
@@ -35,11 +34,8 @@ interface CreateAccountsParts extends AccountOptions {
 export interface AccountServices {
   readonly accounts: Accounts;
   readonly accountRouter: AccountRouter;
-  /** Removes the providers' key variables from the environment. Must be applied to every launch of Codex. */
-  withoutKeys(launch: LaunchSpec): Promise<LaunchSpec>;
   /** Call it after Codex has written to the active account's configuration. */
   syncSettings(): void;
-  onPeerChange(): void;
   dispose(): Promise<void>;
 }
 
@@ -61,12 +57,12 @@ export function createAccounts(parts: CreateAccountsParts): AccountServices {
   });
   const quotas = new QuotaTracker(registry, pool, homes, log);
   const switcher = new AccountSwitcher(registry, quotas);
+  codex.filterLaunches((prepared) => keyFilter.apply(prepared, registry.records));
+  peers.on('accountsChanged', (message) => message.home === home && void registry.reload());
   return {
     accounts: new Accounts({ codex, registry, keys, homes, switcher, log }),
     accountRouter: new AccountRouter(registry, store, pool, switcher, log),
-    withoutKeys: (prepared) => keyFilter.apply(prepared, registry.records),
     syncSettings: () => homes.syncSettings(registry.choice.activeId),
-    onPeerChange: () => void registry.reload(),
     async dispose() {
       switcher.dispose();
       quotas.dispose();

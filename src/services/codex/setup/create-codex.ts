@@ -28,6 +28,8 @@ export interface CodexOptions extends LauncherOptions {
   readonly trustedAs?: PolicyResolverParts['trustedAs'];
 }
 
+type LaunchFilter = (launch: LaunchSpec) => Promise<LaunchSpec>;
+
 export interface Codex {
   readonly home: string;
   /** The active account's server. `setup` also describes the active account. */
@@ -45,6 +47,8 @@ export interface Codex {
   readonly policies: PolicyResolver;
   /** Finds and verifies the binary, for running Codex without a server. */
   readonly launch: () => Promise<LaunchSpec>;
+  /** Every launch passes through it. The accounts use it to keep providers' keys out of the environment. */
+  filterLaunches(filter: LaunchFilter): void;
   /** The version of the managed install that `server` runs. Undefined for any other binary. */
   managedVersion(): string | undefined;
   /** Registers an additional account's server. Call this before its first start. */
@@ -56,14 +60,12 @@ export interface Codex {
 }
 
 /** Nothing is written or spawned before the server's first use. */
-export function createCodex(
-  options: CodexOptions,
-  adjust = (launch: LaunchSpec) => Promise.resolve(launch),
-): Codex {
+export function createCodex(options: CodexOptions): Codex {
   const { clientVersion, log, settings } = options;
   const launcher = new CodexLauncher(options);
   const { home } = launcher;
-  const launch = (): Promise<LaunchSpec> => launcher.prepare().then(adjust);
+  let filter: LaunchFilter | undefined;
+  const launch = (): Promise<LaunchSpec> => launcher.prepare().then((spec) => filter?.(spec) ?? spec);
   const endpoint = endpointSetting(settings(), options.env);
   // The launch is prepared for every start, so that a restart picks up new settings.
   const open = async (): Promise<ServerLink> =>
@@ -102,6 +104,7 @@ export function createCodex(
     prepareHome,
     policies,
     launch,
+    filterLaunches: (given) => void (filter = given),
     managedVersion: () => versions.get(active),
     add,
     use(accountServer) {

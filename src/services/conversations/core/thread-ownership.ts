@@ -21,7 +21,7 @@ import {
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import type { ConversationPeerMessage } from '../../platform/peers/peer-messages';
+import type { ConversationTopic } from '../../platform/peers/peer-messages';
 import type { Peer, Peers } from '../../platform/peers/peers';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
@@ -103,7 +103,7 @@ export class ThreadOwnership {
   }
 
   /** Returns false if no other process owns the conversation. */
-  async askOwner(type: ConversationPeerMessage['type']): Promise<boolean> {
+  async askOwner(type: ConversationTopic): Promise<boolean> {
     const { peers, home } = this.services;
     const owner = await this.findOtherOwner();
     if (owner) await peers.request(owner, { type, home, conversationId: this.stored.id });

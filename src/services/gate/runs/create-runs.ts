@@ -5,7 +5,6 @@ import type { Database } from '../../platform/database/database';
 import type { Git } from '../../platform/git/git';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import type { RunPeerMessage } from '../../platform/peers/peer-messages';
 import type { Peers } from '../../platform/peers/peers';
 import type { GcRoots, Snapshots } from '../../snapshots';
 import type { Worktrees } from '../../worktrees';
@@ -53,9 +52,6 @@ export interface RunsParts extends CheckEnvironment {
 
 export interface RunService {
   readonly runs: Runs;
-  /** The snapshots and blobs that garbage collection must keep. */
-  roots(): GcRoots;
-  onPeerMessage(message: RunPeerMessage): Promise<void>;
   /** Stops the runs that this process works on, ready to be resumed. */
   dispose(): Promise<void>;
 }
@@ -79,6 +75,8 @@ export function createRuns(parts: RunsParts): RunService {
   const creator = new RunCreator(records, locks, baselines, conversations);
   const resumer = new RunResumer(records, locks, creator, conversations);
   const edits = new RunEdits(records, queries, locks, rounds, snapshots, undecided);
+  peers.on('stopRun', ({ runId }) => locks.stopLocal(runId));
+  peers.on('runChanged', ({ runId }) => events.onPeerChange(runId));
   worktrees.onApplied(({ from, into, files }) => undecided.onWorktreeApplied(from, into, files));
 
   const masked = (input: unknown): unknown =>
@@ -123,16 +121,17 @@ export function createRuns(parts: RunsParts): RunService {
   };
   return {
     runs,
-    roots() {
-      const roots = records.roots();
-      return { ...roots, blobs: [...roots.blobs, ...undecided.blobs()] };
-    },
-    onPeerMessage: ({ type, runId }) =>
-      type === 'stopRun' ? locks.stopLocal(runId) : events.onPeerChange(runId),
     async dispose() {
       comparer.dispose();
       await locks.dispose();
       await events.dispose();
     },
   };
+}
+
+/** The snapshots and blobs of runs and of undecided changes, which garbage collection must keep. */
+export function gateRoots(database: Database): GcRoots {
+  const roots = new RunRepository(new RunStore(database)).roots();
+  const undecided = new UndecidedStore(database).all().flatMap(({ before }) => before?.blob ?? []);
+  return { ...roots, blobs: [...roots.blobs, ...undecided] };
 }

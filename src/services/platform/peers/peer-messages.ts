@@ -1,9 +1,18 @@
 import * as z from 'zod';
 import { promptAnswerSchema } from './prompt-answer-schema';
 
+/** `changed` and `draftChanged` are notifications. The others ask the conversation's owner to act. */
+export const CONVERSATION_TOPICS = [
+  'changed',
+  'draftChanged',
+  'stop',
+  'retry',
+  'retryTurn',
+  'handOver',
+] as const;
+
 const conversationSchema = z.object({
-  /** `changed` and `draftChanged` are notifications. The others ask the conversation's owner to act. */
-  type: z.enum(['changed', 'draftChanged', 'stop', 'retry', 'retryTurn', 'handOver']),
+  type: z.enum(CONVERSATION_TOPICS),
   home: z.string(),
   conversationId: z.string(),
 });
@@ -54,7 +63,5 @@ export const peerMessageSchema = z.union([
   jobSchema,
 ]);
 export type PeerMessage = z.infer<typeof peerMessageSchema>;
-export type ConversationPeerMessage = z.infer<typeof conversationSchema>;
-export type PromptPeerMessage = z.infer<typeof promptSchema>;
-export type RunPeerMessage = z.infer<typeof runSchema>;
-export type MonitorPeerMessage = z.infer<typeof monitorSchema>;
+export type PeerTopic = PeerMessage['type'];
+export type ConversationTopic = (typeof CONVERSATION_TOPICS)[number];

@@ -8,7 +8,7 @@ import type { Database } from '../database/database';
 import { Emitter } from '../events';
 import type { Log } from '../log';
 import { MESSAGE_METHOD, PeerConnection, PING_METHOD } from './peer-connection';
-import { peerMessageSchema, type PeerMessage } from './peer-messages';
+import { peerMessageSchema, type PeerMessage, type PeerTopic } from './peer-messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -38,7 +38,7 @@ export class Peers {
   private readonly connections = new Map<string, Promise<PeerConnection | undefined>>();
   private readonly broadcasts = new Set<Promise<unknown>>();
   private readonly peerExit = new Emitter<Peer>();
-  private handler: (message: PeerMessage) => Promise<void> = () => Promise.resolve();
+  private readonly handlers = new Map<PeerTopic, (message: never) => unknown>();
   private listening?: Promise<Peer>;
 
   /** Fires when a process that we have connected to exits. */
@@ -51,8 +51,9 @@ export class Peers {
     private readonly log: Log,
   ) {}
 
-  setHandler(handler: (message: PeerMessage) => Promise<void>): void {
-    this.handler = handler;
+  /** A topic has one handler. The sender's `request` or `notifyAll` waits for the promise that it returns. */
+  on<T extends PeerTopic>(topic: T, handler: (message: PeerMessage & { type: T }) => unknown): void {
+    this.handlers.set(topic, handler);
   }
 
   /** Makes this process known to the others. */
@@ -128,7 +129,10 @@ export class Peers {
   private accept(socket: Socket): void {
     // The connection is never disposed of, so a message is handled even if its sender exited while we were suspended.
     const connection = this.open(socket);
-    connection.onRequest(MESSAGE_METHOD, (message) => this.handler(peerMessageSchema.parse(message)));
+    connection.onRequest(MESSAGE_METHOD, async (received) => {
+      const message = peerMessageSchema.parse(received);
+      await this.handlers.get(message.type)?.(message as never);
+    });
     connection.onRequest(PING_METHOD, () => null);
   }
 

@@ -8,7 +8,7 @@ import { readIndex } from '../../platform/git/trees';
 import { listCaches } from '../changes/ignored-files';
 import { pinObjects, unpinObjects } from '../changes/pinned-objects';
 import { readCommits, readReflog } from '../changes/worktree-history';
-import { isExpired, KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
+import { KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
 import { setupLogPath, type Worktree, type WorktreeRemoval, type WorktreeStore } from '../worktree-store';
 
 /** Files of a Git folder that name the commits of an unfinished merge, pick or rebase. */
@@ -33,21 +33,8 @@ export class WorktreeRemover {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
-    private readonly backups: WorktreeBackups,
+    readonly backups: WorktreeBackups,
   ) {}
-
-  backupPath({ name }: Worktree): string {
-    return this.backups.files(name);
-  }
-
-  isRestorable({ name, state, removal }: Worktree): boolean {
-    return (
-      state === 'gone' &&
-      !!removal &&
-      !isExpired(removal.at, Date.now()) &&
-      existsSync(this.backups.files(name))
-    );
-  }
 
   /** Saves what a restore needs, without touching the worktree. Throws if it must not be removed. */
   async prepare(worktree: Worktree, restorable: boolean): Promise<WorktreeRemoval> {
@@ -89,7 +76,7 @@ export class WorktreeRemover {
   /** Returns the branch's name if HEAD had to be detached, because the branch has moved, is gone or is in use. */
   async restore(worktree: Worktree): Promise<string | undefined> {
     const { name, path, repository, removal } = worktree;
-    if (!this.isRestorable(worktree))
+    if (!this.backups.isRestorable(worktree))
       throw new Error(
         `The worktree ${name} cannot be restored. Only one that Wheelhouse removed in the last ${KEPT_DAYS} days can.`,
       );

@@ -115,11 +115,6 @@ export class UndecidedChanges {
     }
   }
 
-  /** The blobs that garbage collection must keep. */
-  blobs(): string[] {
-    return this.store.all().flatMap(({ before }) => before?.blob ?? []);
-  }
-
   /** The changes recorded under another path that are now here, through a commit or a rename of the folder. */
   private async changesMovedTo(folder: string): Promise<UndecidedChange[]> {
     const moved: UndecidedChange[] = [];
