@@ -41,12 +41,19 @@ export default defineConfig(
     rules: {
       'wheelhouse/imports': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
+      eqeqeq: 'error',
+      'no-restricted-syntax': ['error', wholeZod],
+    },
+  },
+  {
+    // Codex and the Markdown parser have many more cases than we handle, and a newer version may add some.
+    files: ['src/services/codex/protocol/**/*.ts', 'src/webview/markdown/**/*.tsx'],
+    rules: {
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',
         { considerDefaultExhaustiveForUnions: true },
       ],
-      eqeqeq: 'error',
-      'no-restricted-syntax': ['error', wholeZod],
     },
   },
   forbid('shared', wire, editor, node, layers('services', 'extension', 'webview', 'cli')),
