@@ -9,7 +9,8 @@ export const FOLDER_ORDER = {
   'src/services/codex/protocol': 'rpc server requests permissions translation threads',
   'src/services/snapshots': 'limits.ts types.ts store rules scan',
   'src/services/review': 'diff files store changes checkpoints write unreviewed turns undo',
-  'src/services/conversations': 'store transcript core features conversation.ts conversations.ts history',
+  'src/services/conversations':
+    'store transcript core features wired-conversation.ts conversation.ts conversations.ts history',
   'src/services/worktrees': 'worktree-store.ts worktree-backups.ts changes setup apply removal',
   'src/services/gate': 'conditions.ts api.ts profiles checks guard runs',
   'src/services/gate/profiles': 'profile-types.ts',

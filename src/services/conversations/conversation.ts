@@ -1,190 +1,17 @@
-import type { AccessOptions } from '../../shared/access-choices';
 import type { ConversationState, TurnSettings } from '../../shared/conversation';
-import { resolveSettings } from '../../shared/model-choice';
-import type { Patch } from '../../shared/patches';
 import type { Answer, Prompt } from '../../shared/prompts';
 import type { ReviewTarget } from '../../shared/review';
 import type { SideRequest } from '../codex/protocol';
-import type { CodexSetup } from '../codex/setup';
-import { Emitter, type Disposable, type Event } from '../platform/events';
+import type { Disposable } from '../platform/events';
 import type { ConversationTopic } from '../platform/peers/peer-messages';
-import type { TurnRecorder } from '../review';
-import { UsageMeter, type UsageTracker } from '../usage';
-import type { ConversationFeature } from './core/feature';
-import { MessageComposer } from './core/message-composer';
-import { MessageQueue } from './core/message-queue';
-import { MessageTracker, type MessageOutcome } from './core/message-tracker';
-import { OpenPrompts } from './core/open-prompts';
-import { OutboxSender } from './core/outbox-sender';
-import type { ConversationReferences } from './core/references';
-import { CapacityPolicy, FailoverPolicy } from './core/retry-policies';
-import { ConversationStateModel } from './core/state-model';
-import { ThreadEventHandler } from './core/thread-event-handler';
-import { ThreadLock } from './core/thread-lock';
-import { ThreadOwnership, type OwnershipServices } from './core/thread-ownership';
-import { TurnController } from './core/turn-controller';
-import { TurnRetry } from './core/turn-retry';
-import { TurnStarter, type TurnConditions } from './core/turn-starter';
-import { AccessOptionsLoader } from './features/access-options';
-import { AutomatedMessages, type AutomatedMessage, type PostOptions } from './features/automated-messages';
-import { BackgroundTerminals } from './features/background-terminals';
-import { Goals } from './features/goals';
-import { IdleRelease } from './features/idle-release';
-import { ModelSwitch } from './features/model-switch';
-import { Rewind } from './features/rewind';
-import type { DividerStore } from './store/divider-store';
+import type { MessageOutcome } from './core/message-tracker';
+import type { AutomatedMessage, PostOptions } from './features/automated-messages';
 import { NO_MESSAGES, TURN_RUNNING } from './store/error-messages';
 import { titleFromText } from './store/message-text';
-import type { Outbox } from './store/outbox';
-import type { StoredConversation } from './store/stored-conversation';
-import { TranscriptModel } from './transcript/transcript-model';
-
-export interface ConversationServices extends OwnershipServices {
-  readonly setup: CodexSetup;
-  readonly dividers: DividerStore;
-  /** How long an idle thread stays loaded. Zero is for ever. */
-  readonly releaseSeconds: () => number;
-  readonly accessOptions: (folder: string) => Promise<AccessOptions>;
-  readonly maskSecrets: (text: string) => string;
-  readonly usage: UsageTracker;
-  readonly references: ConversationReferences;
-  readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
-}
+import { WiredConversation } from './wired-conversation';
 
 /** What can be done with one conversation in this process. It goes on whether or not a view shows it. */
-export class Conversation {
-  readonly composer: MessageComposer;
-  readonly queue: Pick<MessageQueue, 'setEditing' | 'move' | 'sendNow' | 'resume'>;
-  readonly transcript: TranscriptModel;
-  readonly tracker: Omit<MessageTracker, 'onThreadEvent'>;
-  readonly rewind: Rewind;
-  readonly goals: Goals;
-  readonly terminals: BackgroundTerminals;
-  readonly onPrompt: Event<Prompt>;
-  /** What one model request used, a subagent's included. Only in the process that runs the turn. */
-  readonly onTokens: Event<number>;
-  private readonly model: ConversationStateModel;
-  private readonly ownership: ThreadOwnership;
-  private readonly lock: ThreadLock;
-  private readonly starter: TurnStarter;
-  private readonly controller: TurnController;
-  private readonly prompts: OpenPrompts;
-  private readonly automated: AutomatedMessages;
-  private readonly meter: UsageMeter;
-  private readonly access: AccessOptionsLoader;
-  private readonly patched = new Emitter<Patch>();
-
-  readonly onPatch = this.patched.event;
-
-  constructor(
-    private readonly stored: StoredConversation,
-    outbox: Outbox,
-    private readonly services: ConversationServices,
-  ) {
-    const { setup, threadHistory: history, projects, references, accountRouter, tools, log } = services;
-    const folder = (): string => stored.read().folder;
-    const conditions: TurnConditions = {
-      allowsTurns: () => projects.allowsTurns(folder()),
-      settings: () => resolveSettings(stored.read().settings, setup.current),
-    };
-    const recorder = services.recorderFor(stored.id, folder);
-    const transcript = new TranscriptModel(history, outbox, services.dividers, (id) =>
-      recorder.turnChanges(id),
-    );
-    const ownership = (this.ownership = new ThreadOwnership(stored, transcript, services));
-    const lock = (this.lock = new ThreadLock(stored.id, log));
-    const state = (this.model = new ConversationStateModel(
-      stored,
-      outbox,
-      ownership,
-      transcript,
-      projects,
-      log,
-    ));
-    const queue = (this.queue = new MessageQueue(outbox, state));
-    const sender = new OutboxSender(
-      stored,
-      queue,
-      ownership,
-      transcript,
-      recorder,
-      conditions,
-      history,
-      references,
-    );
-    const starter = (this.starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions));
-    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(stored.id, ownership, accountRouter)];
-    const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
-    const controller = new TurnController(state, queue, ownership, lock, sender, retry, recorder, setup);
-    const events = new ThreadEventHandler(
-      stored,
-      state,
-      ownership,
-      transcript,
-      recorder,
-      sender,
-      controller,
-      tools,
-    );
-    const tracker = new MessageTracker(
-      stored,
-      outbox,
-      state,
-      ownership,
-      transcript,
-      history,
-      retry.retriedTurnIds,
-    );
-
-    this.transcript = transcript;
-    this.controller = controller;
-    this.tracker = tracker;
-    this.composer = new MessageComposer(stored, state, queue);
-    this.prompts = new OpenPrompts(state, transcript, lock.logError);
-    this.automated = new AutomatedMessages(
-      stored,
-      state,
-      queue,
-      ownership,
-      controller,
-      tracker,
-      conditions,
-      setup,
-    );
-    this.rewind = new Rewind(stored, state, controller, ownership, transcript, this.composer, history);
-    this.goals = new Goals(stored, state, queue, ownership, lock, controller, starter, transcript, history);
-    this.terminals = new BackgroundTerminals(state, ownership, lock, transcript);
-    this.access = new AccessOptionsLoader(state, ownership, () => services.accessOptions(folder()));
-    this.meter = new UsageMeter(stored.id, services.usage, () => ({
-      rate: ownership.thread?.rate ?? conditions.settings(),
-      account: ownership.account,
-    }));
-    this.onPrompt = this.prompts.onAdded;
-    this.onTokens = events.onTokens;
-
-    // Those before `events` must be up to date when it publishes the state. Those after it read the transcript.
-    this.connect([
-      { onThreadEvent: (event) => this.meter.receive(event) },
-      retry,
-      starter,
-      this.prompts,
-      events,
-      tracker,
-      this.goals,
-      this.terminals,
-      this.access,
-      new ModelSwitch(state, ownership, lock, transcript, conditions, setup),
-      new IdleRelease(state, outbox, ownership, lock, recorder, services.releaseSeconds),
-    ]);
-    transcript.onPatch((patch) => this.patched.fire(patch));
-    state.onChange((current) => this.patched.fire({ op: 'state', state: current }));
-    this.composer.onDraft(({ text, byOtherWindow }) => {
-      if (byOtherWindow) return;
-      ownership.notifyPeers('draftChanged');
-      if (text !== '') recorder.warmUp();
-    });
-  }
-
+export class Conversation extends WiredConversation {
   get id(): string {
     return this.stored.id;
   }
@@ -402,17 +229,6 @@ export class Conversation {
         return this.retryHere();
       case 'handOver':
         return this.controller.handOver();
-    }
-  }
-
-  /** Each hook is a listener of its own, so one that throws does not keep the others from running. */
-  private connect(features: readonly ConversationFeature[]): void {
-    for (const feature of features) {
-      this.ownership.onEvent((event) => feature.onThreadEvent?.(event));
-      this.ownership.onLoaded(() => feature.onThreadLoaded?.());
-      this.model.onChange((state) => feature.onStateChange?.(state));
-      this.controller.onCaughtUp(() => feature.onCaughtUp?.());
-      this.controller.onStop(() => feature.onStop?.());
     }
   }
 

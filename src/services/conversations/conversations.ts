@@ -5,11 +5,11 @@ import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
 import { CONVERSATION_TOPICS } from '../platform/peers/peer-messages';
-import { Conversation, type ConversationServices } from './conversation';
+import { Conversation } from './conversation';
+import type { ConversationServices } from './wired-conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
 import { titleFromMessage } from './store/message-text';
-import type { Outbox } from './store/outbox';
 import { StoredConversation } from './store/stored-conversation';
 
 /** A Codex that is stuck must not keep a window from closing. */
@@ -32,7 +32,6 @@ export class Conversations {
 
   constructor(
     private readonly store: ConversationStore,
-    private readonly outboxOf: (conversationId: string) => Outbox,
     private readonly services: ConversationServices,
   ) {
     let wasReady = false;
@@ -127,8 +126,7 @@ export class Conversations {
   }
 
   private register(record: ConversationRecord): Conversation {
-    const stored = new StoredConversation(this.store, record);
-    const conversation = new Conversation(stored, this.outboxOf(record.id), this.services);
+    const conversation = new Conversation(new StoredConversation(this.store, record), this.services);
     let summary = summarize(conversation.state, record.draft);
     const check = (draft: string): void => {
       const previous = summary;

@@ -2,7 +2,7 @@ import type { Settings } from '../../shared/settings';
 import type { PromptStore } from '../codex/prompt-rules';
 import type { Codex } from '../codex/setup';
 import type { Database } from '../platform/database/database';
-import type { ConversationServices } from './conversation';
+import type { ConversationServices } from './wired-conversation';
 import { Conversations } from './conversations';
 import { AgentToolRegistry } from './core/agent-tool-registry';
 import { ConversationReferences } from './core/references';
@@ -12,15 +12,10 @@ import { History } from './history/history';
 import { MarkdownExporter } from './history/markdown-exporter';
 import { ConversationStore } from './store/conversation-store';
 import { DividerStore } from './store/divider-store';
-import { Outbox } from './store/outbox';
 
-type Given =
-  'leases' | 'peers' | 'log' | 'accountRouter' | 'threadHistory' | 'projects' | 'promptRules' | 'usage';
+type BuiltHere = 'home' | 'setup' | 'references' | 'tools' | 'dividers' | 'accessOptions' | 'releaseSeconds';
 
-export interface ConversationsParts extends Pick<
-  ConversationServices,
-  Given | 'maskSecrets' | 'recorderFor'
-> {
+export interface ConversationsParts extends Omit<ConversationServices, BuiltHere> {
   readonly database: Database;
   readonly codex: Codex;
   readonly promptStore: PromptStore;
@@ -41,22 +36,19 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
   const { database, leases, peers, threadHistory, chatSettings } = parts;
   const { home, setup, server, policies } = parts.codex;
   const store = new ConversationStore(database, home);
-  const outboxOf = (id: string): Outbox => new Outbox(database, home, id);
   const hasOwner = (id: string): Promise<boolean> => leases.isOwned(conversationLeaseName(home, id));
-  const conversations = new Conversations(store, outboxOf, {
+  const conversations = new Conversations(store, {
     ...parts,
     home,
     setup,
-    references: new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, chatSettings }),
+    references: new ConversationReferences({ threadHistory, store, hasOwner, chatSettings }),
     tools: new AgentToolRegistry(),
     dividers: new DividerStore(database, home),
     accessOptions: (folder) => policies.options(server, folder),
     releaseSeconds: () => chatSettings().releaseAfterSeconds,
   });
   const history = new History(threadHistory, store, parts.projects, {
-    outboxOf,
     hasOwner,
-    countUnsent: () => Outbox.countPending(database, home),
     trashedThreads: parts.trashedThreads,
     notifyPeers: () => peers.broadcast({ type: 'historyChanged', home }),
   });
@@ -65,6 +57,6 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
   peers.onPeerExit(() => history.invalidate());
   peers.on('historyChanged', (message) => message.home === home && history.invalidate());
   const forks = new Forks(conversations, threadHistory, parts.promptStore);
-  const exporter = new MarkdownExporter(threadHistory, outboxOf);
+  const exporter = new MarkdownExporter(threadHistory, store);
   return { conversations, store, history, forks, exporter, hasOwner };
 }

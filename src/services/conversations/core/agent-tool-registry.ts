@@ -1,4 +1,5 @@
 import type { ToolSpec } from '../../codex/protocol';
+import type { ConversationFeature } from './feature';
 
 export interface AgentTool extends ToolSpec {
   /** `input` is whatever the model wrote. The result, or the error's message, goes back to the model. */
@@ -17,8 +18,13 @@ export class AgentToolRegistry {
     return names.map((name) => this.named(name));
   }
 
-  async call(name: string, input: unknown, conversationId: string): Promise<string> {
-    return this.named(name).call(input, conversationId);
+  /** Answers the calls of one conversation. */
+  featureFor(conversationId: string): ConversationFeature {
+    const call = async (name: string, input: unknown): Promise<string> =>
+      this.named(name).call(input, conversationId);
+    return {
+      onThreadEvent: (event) => event.type === 'toolCall' && event.answer(call(event.tool, event.input)),
+    };
   }
 
   private named(name: string): AgentTool {

@@ -1,7 +1,6 @@
 import { isTurnActive } from '../../../shared/conversation';
 import type { Turn, TurnFailure } from '../../../shared/transcript';
 import { RECONNECTING, type ThreadEvent, type ThreadHistory } from '../../codex/protocol';
-import type { OutboxReader } from '../store/outbox';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
 import { latestAttempt, progressOf, type TurnProgress } from '../transcript/turn-progress';
@@ -18,8 +17,9 @@ export interface MessageOutcome {
 
 export const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };
 
-export function failedOutcome(failure: TurnFailure): MessageOutcome {
-  return { status: 'failed', reply: '', failure };
+export function failedOutcome(summary: string, detail: string, needsSignIn = false): MessageOutcome {
+  const nextStep = needsSignIn ? 'signIn' : 'retry';
+  return { status: 'failed', reply: '', failure: { summary, detail, nextStep } };
 }
 
 /** The one answer to "what became of my message?", across retries and whichever process runs its turn. */
@@ -29,7 +29,6 @@ export class MessageTracker implements ConversationFeature {
 
   constructor(
     private readonly stored: StoredConversation,
-    private readonly outbox: OutboxReader,
     private readonly state: ConversationStateModel,
     private readonly ownership: ThreadOwnership,
     private readonly transcript: TranscriptModel,
@@ -38,7 +37,9 @@ export class MessageTracker implements ConversationFeature {
   ) {}
 
   isRecorded(messageId: string): boolean {
-    return !this.outbox.pendingEntry(messageId) && this.outbox.payloadOf(messageId) !== undefined;
+    return (
+      !this.stored.outbox.pendingEntry(messageId) && this.stored.outbox.payloadOf(messageId) !== undefined
+    );
   }
 
   /** Nothing until Codex has recorded it. */
@@ -48,13 +49,8 @@ export class MessageTracker implements ConversationFeature {
 
   /** Nothing while it may still be sent, or its turn runs or will be retried. */
   async outcomeOf(messageId: string): Promise<MessageOutcome | undefined> {
-    const entry = this.outbox.pendingEntry(messageId);
-    if (entry?.state === 'failed')
-      return failedOutcome({
-        summary: 'Codex did not take the message.',
-        detail: entry.error ?? '',
-        nextStep: 'retry',
-      });
+    const entry = this.stored.outbox.pendingEntry(messageId);
+    if (entry?.state === 'failed') return failedOutcome('Codex did not take the message.', entry.error ?? '');
     if (entry) return entry.state === 'paused' ? INTERRUPTED : undefined;
     if (!this.isRecorded(messageId)) return INTERRUPTED;
     const { progress, turn, isBusy } = await this.read(messageId);

@@ -30,8 +30,7 @@ export class OutboxSender {
     private readonly transcript: TranscriptModel,
     private readonly recorder: TurnRecorder,
     private readonly conditions: TurnConditions,
-    private readonly history: ThreadHistory,
-    private readonly references: ConversationReferences,
+    private readonly readers: { threadHistory: ThreadHistory; references: ConversationReferences },
   ) {}
 
   /** Sends all that can be sent now. Call it under the thread lock. */
@@ -87,7 +86,7 @@ export class OutboxSender {
 
   private async send(thread: LiveThread, queued: OutboxEntry): Promise<void> {
     if (queued.attempts > 0 && (await this.findInHistory(thread, queued))) return;
-    const references = await this.references.for(this.stored.id, queued);
+    const references = await this.readers.references.for(this.stored.id, queued);
     if (!thread.isBusy) await this.recorder.beforeTurn();
     const entry = this.queue.beginAttempt(queued.id, this.transcript.lastFinishedTurn?.id);
     if (!entry) return this.recorder.cancelTurn();
@@ -113,8 +112,8 @@ export class OutboxSender {
   }
 
   private async findInHistory(thread: LiveThread, { id, afterTurnId }: OutboxEntry): Promise<boolean> {
-    const isFound = (await this.history.turnWithMessage(thread.id, id, afterTurnId)) !== undefined;
-    if (isFound) this.onRecorded(id);
-    return isFound;
+    const turn = await this.readers.threadHistory.turnWithMessage(thread.id, id, afterTurnId);
+    if (turn !== undefined) this.onRecorded(id);
+    return turn !== undefined;
   }
 }

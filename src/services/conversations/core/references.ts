@@ -2,7 +2,7 @@ import type { ConversationAttachment } from '../../../shared/attachments';
 import type { Settings } from '../../../shared/settings';
 import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
 import type { ConversationStore } from '../store/conversation-store';
-import type { MessagePayload, OutboxReader } from '../store/outbox';
+import type { MessagePayload } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
 
 const RECENT_MESSAGES = 12;
@@ -14,7 +14,6 @@ const MAX_RUNNING = 16;
 export interface ReferenceSources {
   readonly threadHistory: ThreadHistory;
   readonly store: ConversationStore;
-  readonly outboxOf: (conversationId: string) => OutboxReader;
   readonly hasOwner: (conversationId: string) => Promise<boolean>;
   readonly chatSettings: () => Settings<'chat'>;
 }
@@ -39,7 +38,7 @@ export class ConversationReferences {
   private async recent(ownId: string, attached: ConversationAttachment, bytes: number): Promise<object> {
     const { threadId, name: title, path: folder } = attached;
     const { turns } = await this.sources.threadHistory.turns(threadId, RECENT_MESSAGES);
-    const outbox = this.sources.outboxOf(ownId);
+    const outbox = this.sources.store.outboxOf(ownId);
     // Codex has each message with the text of its attachments.
     const typed = turns.map((turn) => ({
       ...turn,

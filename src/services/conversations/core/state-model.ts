@@ -5,7 +5,6 @@ import { messageOf } from '../../../shared/errors';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import { titleFromMessage } from '../store/message-text';
-import type { OutboxReader } from '../store/outbox';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
@@ -43,7 +42,6 @@ export class ConversationStateModel {
 
   constructor(
     private readonly stored: StoredConversation,
-    private readonly outbox: OutboxReader,
     private readonly ownership: ThreadOwnership,
     private readonly transcript: TranscriptModel,
     private readonly projects: Projects,
@@ -170,7 +168,7 @@ export class ConversationStateModel {
     const { id, folder, settings, context, attachments, archived } = record;
     const { goal, retry, terminals, prompts, accessOptions } = this.local;
     const { thread, account, otherOwner } = this.ownership;
-    const pending = this.outbox.pending();
+    const pending = this.stored.outbox.pending();
     this.isLoaded ||= thread !== undefined || !record.threadId;
     const asIs = { id, folder, settings, context, attachments, archived, goal, retry, terminals, account };
     return {

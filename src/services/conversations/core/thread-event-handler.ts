@@ -3,7 +3,6 @@ import { Emitter } from '../../platform/events';
 import type { TurnRecorder } from '../../review';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
-import type { AgentToolRegistry } from './agent-tool-registry';
 import type { ConversationFeature } from './feature';
 import type { OutboxSender } from './outbox-sender';
 import type { ConversationStateModel } from './state-model';
@@ -24,7 +23,6 @@ export class ThreadEventHandler implements ConversationFeature {
     private readonly recorder: TurnRecorder,
     private readonly sender: OutboxSender,
     private readonly controller: TurnController,
-    private readonly tools: AgentToolRegistry,
   ) {}
 
   onThreadEvent(event: ThreadEvent): void {
@@ -54,11 +52,10 @@ export class ThreadEventHandler implements ConversationFeature {
         return this.tokensUsed.fire(event.count);
       case 'toolUse':
         return event.waitFor(recorder.onToolUse(event, ownership.thread?.isSandboxed ?? false));
-      case 'toolCall':
-        return event.answer(this.tools.call(event.tool, event.input, this.stored.id));
       case 'closed':
         recorder.close(event.leftRunning ?? false);
         return this.controller.afterClose(transcript.interruptRunningTurn());
+      case 'toolCall':
       case 'goal':
       case 'prompt':
       case 'promptClosed':

@@ -19,10 +19,9 @@ import {
   type ThreadSettings,
 } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
+import type { FromPlatform } from '../../platform/platform';
 import type { ConversationTopic } from '../../platform/peers/peer-messages';
-import type { Peer, Peers } from '../../platform/peers/peers';
+import type { Peer } from '../../platform/peers/peers';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
@@ -37,16 +36,13 @@ export function conversationLeaseName(home: string, conversationId: string): str
   return `conversation:${conversationId}:${home}`;
 }
 
-export interface OwnershipServices {
+export interface OwnershipServices extends FromPlatform<'leases' | 'peers' | 'log'> {
   readonly home: string;
   readonly accountRouter: AccountRouter;
   readonly threadHistory: ThreadHistory;
-  readonly leases: Leases;
-  readonly peers: Peers;
   readonly tools: AgentToolRegistry;
   readonly promptRules: PromptRules;
   readonly projects: Projects;
-  readonly log: Log;
 }
 
 /** Who writes to a conversation. Codex allows one process; the lease says which, so that it can be asked. */
@@ -57,7 +53,7 @@ export class ThreadOwnership {
   private readonly lease: string;
   private live?: LiveThread;
   /** Where `live` is loaded. */
-  private accountServer?: AccountServer;
+  private server?: AccountServer;
   /** The system prompt that `live` was loaded with, unless Codex chose it. */
   private instructions?: string;
   /** As in `ThreadSettings`, when `live` was loaded. */
@@ -84,12 +80,8 @@ export class ThreadOwnership {
 
   /** The account that the thread is loaded on. Nothing while there is only the default one. */
   get account(): ConversationAccount | undefined {
-    const { thread, accountServer } = this;
-    return (
-      thread &&
-      accountServer &&
-      this.services.accountRouter.describe(accountServer, this.stored.id, thread.isWorking)
-    );
+    const { thread, server } = this;
+    return thread && server && this.services.accountRouter.describe(server, this.stored.id, thread.isWorking);
   }
 
   /** The other process that owned it when we last checked. */
@@ -128,31 +120,26 @@ export class ThreadOwnership {
    * Returns nothing if another process owns it.
    */
   async acquire(): Promise<LiveThread | undefined> {
+    const { leases, accountRouter, promptRules } = this.services;
     if (this.thread?.isWorking) return this.thread;
-    const isOurs =
-      this.thread ?? (await this.services.leases.tryAcquire(this.lease, (peer) => (this.otherPeer = peer)));
+    const isOurs = this.thread ?? (await leases.tryAcquire(this.lease, (peer) => (this.otherPeer = peer)));
     if (!isOurs) return undefined;
     this.otherPeer = undefined;
     try {
-      const accountServer = await this.services.accountRouter.serverFor(this.stored.id);
+      const server = await accountRouter.serverFor(this.stored.id);
       if (this.thread?.isWorking) return this.thread;
-      if (this.services.accountRouter.hasMultipleAccounts) await this.fitModel(accountServer);
-      const record = this.stored.read();
-      const { instructions, warning } = await this.services.promptRules.promptFor(
-        record.id,
-        record.folder,
-        record.settings.model,
-        accountServer,
-      );
+      if (accountRouter.hasMultipleAccounts) await this.fitModel(server);
+      const { id, folder, settings: chosen } = this.stored.read();
+      const { instructions, warning } = await promptRules.promptFor(id, folder, chosen.model, server);
       if (this.thread?.isWorking) return this.thread;
       const { variables, settings } = this.stored.read();
       const isSame = instructions === this.instructions && isDeepStrictEqual(variables, this.variables);
-      if (accountServer !== this.accountServer || !isSame || this.thread?.needsReloadFor(settings.access))
+      if (server !== this.server || !isSame || this.thread?.needsReloadFor(settings.access))
         await this.thread?.release();
       this.instructions = instructions;
       this.variables = variables;
       if (this.thread) return this.thread;
-      await this.load(accountServer);
+      await this.load(server);
       this.loaded.fire();
       if (warning) this.transcript.addWarning('promptRules', warning);
       this.warnOfPolicy();
@@ -165,8 +152,8 @@ export class ThreadOwnership {
 
   /** Goes to the account that the thread is loaded on, so that no other provider sees its text. */
   async sideRequest(request: SideRequest, signal: AbortSignal): Promise<string> {
-    if (!this.thread || !this.accountServer) throw new Error('The conversation is not loaded here.');
-    return sideRequest(await this.accountServer.server.connection(), request, signal);
+    if (!this.thread || !this.server) throw new Error('The conversation is not loaded here.');
+    return sideRequest(await this.server.server.connection(), request, signal);
   }
 
   /** On the account of the next turn, where `acquire` will look for it. Resolves with the new thread's id. */
@@ -207,42 +194,39 @@ export class ThreadOwnership {
     }
   }
 
-  private async load(accountServer: AccountServer): Promise<void> {
-    this.accountServer = accountServer;
+  private async load(server: AccountServer): Promise<void> {
+    this.server = server;
     const { threadId, folder, title } = this.stored.read();
     if (this.services.projects.nameOf(folder) === undefined) await mkdir(folder, { recursive: true });
     if (!existsSync(folder)) throw new Error(`The conversation’s folder no longer exists: ${folder}`);
     try {
-      if (threadId) return await this.resume(accountServer, threadId);
+      if (threadId) return await this.resume(server, threadId);
     } catch (error) {
       // A thread that was lost before its first message was empty, so another can take its place.
       if (!(error instanceof ThreadMissingError) || title !== '') throw error;
     }
-    await this.start(accountServer);
+    await this.start(server);
   }
 
-  private async resume(accountServer: AccountServer, threadId: string): Promise<void> {
+  private async resume(server: AccountServer, threadId: string): Promise<void> {
     const { folder } = this.stored.read();
-    if (
-      this.services.accountRouter.hasMultipleAccounts &&
-      (await accountServer.threads.hasOtherProvider(threadId))
-    )
-      return this.fork(accountServer, threadId);
+    if (this.services.accountRouter.hasMultipleAccounts && (await server.threads.hasOtherProvider(threadId)))
+      return this.fork(server, threadId);
     try {
-      this.live = await accountServer.threads.resume(threadId, folder, this.threadSettings, this.listener);
+      this.live = await server.threads.resume(threadId, folder, this.threadSettings, this.listener);
     } catch (error) {
-      if (error instanceof OtherProviderError) return this.fork(accountServer, threadId);
+      if (error instanceof OtherProviderError) return this.fork(server, threadId);
       throw error;
     }
     await this.transcript.refresh(threadId);
   }
 
   /** Our data is keyed by the conversation's id and by turn ids, and a fork changes neither. */
-  private async fork(accountServer: AccountServer, threadId: string): Promise<void> {
+  private async fork(server: AccountServer, threadId: string): Promise<void> {
     const { threadHistory, log } = this.services;
-    await this.fitModel(accountServer);
+    await this.fitModel(server);
     const { folder } = this.stored.read();
-    const fork = await accountServer.threads.fork(threadId, folder, this.threadSettings, this.listener);
+    const fork = await server.threads.fork(threadId, folder, this.threadSettings, this.listener);
     this.live = fork;
     this.stored.moveTo(fork.id);
     await this.transcript.refresh(fork.id);
@@ -255,8 +239,8 @@ export class ThreadOwnership {
     }
   }
 
-  private async fitModel(accountServer: AccountServer): Promise<void> {
-    const catalog = await accountServer.models.cached();
+  private async fitModel(server: AccountServer): Promise<void> {
+    const catalog = await server.models.cached();
     const { settings, notice } = withAvailableModel(this.stored.read().settings, catalog) ?? {};
     if (settings) this.stored.update({ settings });
     if (notice) this.transcript.addWarning('model', notice);
@@ -265,12 +249,8 @@ export class ThreadOwnership {
   private async start({ threads }: AccountServer): Promise<void> {
     const { tools } = this.services;
     const { folder, tools: toolNames } = this.stored.read();
-    const { thread, model } = await threads.start(
-      folder,
-      this.threadSettings,
-      tools.specsOf(toolNames),
-      this.listener,
-    );
+    const specs = tools.specsOf(toolNames);
+    const { thread, model } = await threads.start(folder, this.threadSettings, specs, this.listener);
     this.live = thread;
     // A thread keeps its model when the default changes, so the picker must keep it too.
     const current = this.stored.read().settings;

@@ -13,7 +13,7 @@ import {
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { TurnController } from '../core/turn-controller';
-import type { TurnConditions } from '../core/turn-starter';
+import type { Projects } from '../store/projects';
 import { WORKTREE_NOT_READY } from '../store/error-messages';
 import { checkMessage } from '../store/message-text';
 import type { MessagePayload, OutboxEntry } from '../store/outbox';
@@ -23,6 +23,7 @@ import type { StoredConversation } from '../store/stored-conversation';
 const POLL_MS = 2000;
 /** After Stop the user has this long to speak first, or to remove the message. */
 const PAUSE_AFTER_STOP_MS = 30_000;
+const SIGN_IN_ADVICE = 'Sign in from the editor or with "wheelhouse login".';
 
 /** A message that Wheelhouse sends, not the user. Sending the same id again, also after a kill, sends nothing twice. */
 export interface AutomatedMessage extends MessageOrigin {
@@ -54,14 +55,13 @@ export class AutomatedMessages {
     private readonly ownership: ThreadOwnership,
     private readonly controller: TurnController,
     private readonly tracker: MessageTracker,
-    private readonly conditions: TurnConditions,
-    private readonly setup: CodexSetup,
+    private readonly services: { setup: CodexSetup; projects: Projects },
   ) {}
 
   /** Takes the conversation over, and resolves when the message's turn has ended and is snapshotted. */
   async run(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
     const { id, variables } = message;
-    const setup = await this.setup.settled();
+    const setup = await this.services.setup.settled();
     if (!setup.ready) return notReady(setup);
     if (variables) this.stored.update({ variables });
     await this.controller.takeOverAndRun(async () => {
@@ -72,7 +72,7 @@ export class AutomatedMessages {
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     // A turn can end with no change of state, but never without an update.
-    const changed = new WakeSignal(this.state.onChange, this.state.onUpdate, this.setup.onChange);
+    const changed = new WakeSignal(this.state.onChange, this.state.onUpdate, this.services.setup.onChange);
     try {
       let outcome: MessageOutcome | undefined;
       while (!(outcome = await this.outcomeHere(id))) await changed.wait(POLL_MS);
@@ -89,7 +89,7 @@ export class AutomatedMessages {
   /** Sends it through whichever process owns the conversation. Rejects if Codex refuses it. */
   async post(message: AutomatedMessage, options: PostOptions = {}): Promise<'recorded' | 'removed'> {
     const { id, mode = 'start', event, variables = [] } = message;
-    const changed = new WakeSignal(this.state.onChange, this.setup.onChange);
+    const changed = new WakeSignal(this.state.onChange, this.services.setup.onChange);
     try {
       const payload = toPayload(message);
       while (!this.queue.entries.payloadOf(id)) {
@@ -114,7 +114,7 @@ export class AutomatedMessages {
 
   /** `run` gives up on a message that this process cannot send. */
   private async outcomeHere(id: string): Promise<MessageOutcome | undefined> {
-    const setup = await this.setup.settled();
+    const setup = await this.services.setup.settled();
     const outcome = await this.tracker.outcomeOf(id);
     if (outcome || !this.queue.entries.pendingEntry(id)) return outcome;
     if (this.ownership.otherOwner) return INTERRUPTED;
@@ -151,11 +151,11 @@ export class AutomatedMessages {
 
   private whyNotSent({ state, mode }: OutboxEntry): string | undefined {
     const { activity } = this.state;
-    const { ready, banners } = this.setup.current;
+    const { ready, banners } = this.services.setup.current;
     if (state === 'paused') return 'The conversation was stopped, which holds its queue for half a minute.';
     if (this.queue.entries.pending().some((entry) => entry.state === 'editing'))
       return 'A queued message is being edited.';
-    if (!this.conditions.allowsTurns()) return WORKTREE_NOT_READY;
+    if (!this.services.projects.allowsTurns(this.state.current.folder)) return WORKTREE_NOT_READY;
     if (!ready && !this.ownership.otherOwner) return banners[0]?.title;
     if (activity === 'waiting') return 'The conversation waits for your answer.';
     if (activity === 'running' && mode === 'queue' && state === 'queued') return 'A turn is running.';
@@ -171,20 +171,10 @@ export class AutomatedMessages {
 }
 
 /** Throws if the message cannot be sent. */
-function toPayload({
-  text,
-  label,
-  untrusted,
-  event,
-  access,
-  outputSchema,
-}: AutomatedMessage): MessagePayload {
-  const payload = {
-    text,
-    attachments: [],
-    origin: { label, untrusted, event },
-    turn: { access, outputSchema },
-  };
+function toPayload(message: AutomatedMessage): MessagePayload {
+  const { text, label, untrusted, event, access, outputSchema } = message;
+  const origin = { label, untrusted, event };
+  const payload = { text, attachments: [], origin, turn: { access, outputSchema } };
   checkMessage(payload);
   return payload;
 }
@@ -192,13 +182,9 @@ function toPayload({
 function notReady({ banners }: Setup): MessageOutcome {
   const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
   // That banner is an invitation, which would not read as a cause.
-  if (banner?.id === 'signIn' && banner.severity === 'info') {
-    const detail = 'Sign in from the editor or with "wheelhouse login".';
-    return failedOutcome({ summary: 'Codex is not signed in.', detail, nextStep: 'signIn' });
-  }
-  return failedOutcome({
-    summary: banner?.title ?? 'Codex is not ready.',
-    detail: [banner?.detail, banner?.code].filter(Boolean).join('\n'),
-    nextStep: banner?.actions.some(({ action }) => action.startsWith('signIn')) ? 'signIn' : 'retry',
-  });
+  if (banner?.id === 'signIn' && banner.severity === 'info')
+    return failedOutcome('Codex is not signed in.', SIGN_IN_ADVICE, true);
+  const needsSignIn = banner?.actions.some(({ action }) => action.startsWith('signIn'));
+  const detail = [banner?.detail, banner?.code].filter(Boolean).join('\n');
+  return failedOutcome(banner?.title ?? 'Codex is not ready.', detail, needsSignIn);
 }

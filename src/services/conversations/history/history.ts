@@ -7,7 +7,6 @@ import { Emitter } from '../../platform/events';
 import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
 import { NO_MESSAGES } from '../store/error-messages';
 import { titleFromMessage, titleFromText } from '../store/message-text';
-import type { OutboxReader } from '../store/outbox';
 import type { Projects } from '../store/projects';
 
 export type HistoryFilter = 'active' | 'archived';
@@ -17,8 +16,6 @@ const SCAN_INTERVAL_MS = 60_000;
 
 /** What History reads besides Codex's list and our rows. */
 export interface HistorySources {
-  outboxOf(conversationId: string): OutboxReader;
-  countUnsent(): ReadonlyMap<string, number>;
   hasOwner(conversationId: string): Promise<boolean>;
   /** The threads of deleted conversations. */
   trashedThreads(): ReadonlySet<string>;
@@ -65,7 +62,7 @@ export class History {
 
   /** Drafts are listed even when Codex cannot be reached. */
   async list(filter: HistoryFilter): Promise<HistoryList> {
-    const unsent = this.sources.countUnsent();
+    const unsent = this.store.countUnsent();
     const listed = await this.readThreads(filter).catch((error: unknown) => ({ error: messageOf(error) }));
     const recorded = 'error' in listed ? [] : await this.join(listed.threads, unsent);
     const known = new Set(recorded.map(({ id }) => id));
@@ -79,12 +76,12 @@ export class History {
   /** Looks in titles, messages and replies, of archived conversations too. */
   async search(term: string): Promise<HistoryEntry[]> {
     const matches = await Promise.all([this.threads.search(term, false), this.threads.search(term, true)]);
-    return this.join(matches.flat(), this.sources.countUnsent());
+    return this.join(matches.flat(), this.store.countUnsent());
   }
 
   /** The newest that are not archived, however far back they lie. */
   async withTitle(part: string, limit: number): Promise<HistoryEntry[]> {
-    return this.join(await this.threads.searchByTitle(part, limit), this.sources.countUnsent());
+    return this.join(await this.threads.searchByTitle(part, limit), this.store.countUnsent());
   }
 
   async setPinned({ threadId }: HistoryEntry, pinned: boolean): Promise<void> {
@@ -163,7 +160,7 @@ export class History {
       updatedAt,
       pinned: false,
       archived: false,
-      title: titleFromMessage(this.sources.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
+      title: titleFromMessage(this.store.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
       project: this.projects.nameOf(folder),
       worktree: this.projects.worktreeOf(folder),
       activity: 'idle',

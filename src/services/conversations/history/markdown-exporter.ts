@@ -2,7 +2,7 @@ import type { Item, Turn } from '../../../shared/transcript';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
 import { NO_MESSAGES } from '../store/error-messages';
-import type { OutboxReader } from '../store/outbox';
+import type { ConversationStore } from '../store/conversation-store';
 import { titleMarkdown, turnMarkdown } from './turn-markdown';
 
 const PAGE_TURNS = 20;
@@ -11,12 +11,12 @@ const PAGE_TURNS = 20;
 export class MarkdownExporter {
   constructor(
     private readonly history: ThreadHistory,
-    private readonly outboxOf: (conversationId: string) => OutboxReader,
+    private readonly store: ConversationStore,
   ) {}
 
   async markdown({ id, threadId, state: { title }, transcript }: Conversation): Promise<string> {
     if (!threadId || title === '') throw new Error(NO_MESSAGES);
-    const outbox = this.outboxOf(id);
+    const outbox = this.store.outboxOf(id);
     const asTyped = (item: Item): Item =>
       item.kind === 'user' && item.clientId ? { ...item, ...outbox.payloadOf(item.clientId) } : item;
 

@@ -2,6 +2,7 @@ import type { Attachment } from '../../../shared/attachments';
 import type { Activity, ContextUsage, TurnSettings } from '../../../shared/conversation';
 import type { Prompt } from '../../../shared/prompts';
 import type { Database } from '../../platform/database/database';
+import { Outbox } from './outbox';
 
 /** What we know of a conversation that Codex does not, or that must show before Codex has started. */
 export interface ConversationRecord {
@@ -60,6 +61,17 @@ export class ConversationStore {
     readonly database: Database,
     private readonly home: string,
   ) {}
+
+  outboxOf(id: string): Outbox {
+    return new Outbox(this.database, this.home, id);
+  }
+
+  /** By conversation id. */
+  countUnsent(): Map<string, number> {
+    const sql =
+      "SELECT conversation_id, count(*) FROM outbox WHERE home = ? AND state <> 'recorded' GROUP BY 1";
+    return new Map(this.database.prepare<[string], [string, number]>(sql).raw().all(this.home));
+  }
 
   get(id: string): ConversationRecord | undefined {
     return this.select('id = ?', id)[0];

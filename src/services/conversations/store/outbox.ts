@@ -48,13 +48,6 @@ export class Outbox {
     private readonly conversationId: string,
   ) {}
 
-  /** Counts the unrecorded messages of every conversation that has any. */
-  static countPending(database: Database, home: string): Map<string, number> {
-    const sql =
-      "SELECT conversation_id, count(*) FROM outbox WHERE home = ? AND state <> 'recorded' GROUP BY 1";
-    return new Map(database.prepare<[string], [string, number]>(sql).raw().all(home));
-  }
-
   pending(): OutboxEntry[] {
     return this.database
       .prepare<object, Row>(`SELECT * FROM outbox WHERE ${PENDING} ORDER BY position`)

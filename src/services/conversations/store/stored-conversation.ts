@@ -1,19 +1,21 @@
 import type { Database } from '../../platform/database/database';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
+import type { Outbox } from './outbox';
 
 /** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
 export class StoredConversation {
+  readonly id: string;
+  readonly database: Database;
+  /** Only `MessageQueue` writes to it. */
+  readonly outbox: Outbox;
+
   constructor(
     private readonly store: ConversationStore,
     private readonly initial: ConversationRecord,
-  ) {}
-
-  get id(): string {
-    return this.initial.id;
-  }
-
-  get database(): Database {
-    return this.store.database;
+  ) {
+    this.id = initial.id;
+    this.database = store.database;
+    this.outbox = store.outboxOf(initial.id);
   }
 
   read(): ConversationRecord {

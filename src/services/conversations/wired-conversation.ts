@@ -1,0 +1,153 @@
+import type { AccessOptions } from '../../shared/access-choices';
+import { resolveSettings } from '../../shared/model-choice';
+import type { Patch } from '../../shared/patches';
+import type { Prompt } from '../../shared/prompts';
+import type { CodexSetup } from '../codex/setup';
+import { Emitter, type Event } from '../platform/events';
+import type { TurnRecorder } from '../review';
+import { UsageMeter, type UsageTracker } from '../usage';
+import type { ConversationFeature } from './core/feature';
+import { MessageComposer } from './core/message-composer';
+import { MessageQueue } from './core/message-queue';
+import { MessageTracker } from './core/message-tracker';
+import { OpenPrompts } from './core/open-prompts';
+import { OutboxSender } from './core/outbox-sender';
+import type { ConversationReferences } from './core/references';
+import { CapacityPolicy, FailoverPolicy } from './core/retry-policies';
+import { ConversationStateModel } from './core/state-model';
+import { ThreadEventHandler } from './core/thread-event-handler';
+import { ThreadLock } from './core/thread-lock';
+import { ThreadOwnership, type OwnershipServices } from './core/thread-ownership';
+import { TurnController } from './core/turn-controller';
+import { TurnRetry } from './core/turn-retry';
+import { TurnStarter, type TurnConditions } from './core/turn-starter';
+import { AccessOptionsLoader } from './features/access-options';
+import { AutomatedMessages } from './features/automated-messages';
+import { BackgroundTerminals } from './features/background-terminals';
+import { Goals } from './features/goals';
+import { IdleRelease } from './features/idle-release';
+import { ModelSwitch } from './features/model-switch';
+import { Rewind } from './features/rewind';
+import type { DividerStore } from './store/divider-store';
+import type { StoredConversation } from './store/stored-conversation';
+import { TranscriptModel } from './transcript/transcript-model';
+
+export interface ConversationServices extends OwnershipServices {
+  readonly setup: CodexSetup;
+  readonly dividers: DividerStore;
+  /** How long an idle thread stays loaded. Zero is for ever. */
+  readonly releaseSeconds: () => number;
+  readonly accessOptions: (folder: string) => Promise<AccessOptions>;
+  readonly maskSecrets: (text: string) => string;
+  readonly usage: UsageTracker;
+  readonly references: ConversationReferences;
+  readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
+}
+
+/** Builds the parts of one conversation, and gives each only what it uses. `Conversation` adds the operations. */
+export abstract class WiredConversation {
+  readonly composer: MessageComposer;
+  readonly queue: Pick<MessageQueue, 'setEditing' | 'move' | 'sendNow' | 'resume'>;
+  readonly transcript: TranscriptModel;
+  readonly tracker: Omit<MessageTracker, 'onThreadEvent'>;
+  readonly rewind: Rewind;
+  readonly goals: Goals;
+  readonly terminals: BackgroundTerminals;
+  readonly onPrompt: Event<Prompt>;
+  /** What one model request used, a subagent's included. Only in the process that runs the turn. */
+  readonly onTokens: Event<number>;
+  protected readonly model: ConversationStateModel;
+  protected readonly ownership: ThreadOwnership;
+  protected readonly lock: ThreadLock;
+  protected readonly starter: TurnStarter;
+  protected readonly controller: TurnController;
+  protected readonly prompts: OpenPrompts;
+  protected readonly automated: AutomatedMessages;
+  protected readonly meter: UsageMeter;
+  protected readonly access: AccessOptionsLoader;
+  private readonly patched = new Emitter<Patch>();
+
+  readonly onPatch = this.patched.event;
+
+  constructor(
+    protected readonly stored: StoredConversation,
+    protected readonly services: ConversationServices,
+  ) {
+    const { setup, threadHistory: history, projects, accountRouter, dividers, tools, log } = services;
+    const { id, outbox } = stored;
+    const folder = (): string => stored.read().folder;
+    const conditions: TurnConditions = {
+      allowsTurns: () => projects.allowsTurns(folder()),
+      settings: () => resolveSettings(stored.read().settings, setup.current),
+    };
+    const recorder = services.recorderFor(id, folder);
+    const transcript = new TranscriptModel(history, outbox, dividers, (turn) => recorder.turnChanges(turn));
+    const ownership = new ThreadOwnership(stored, transcript, services);
+    const lock = new ThreadLock(id, log);
+    const state = new ConversationStateModel(stored, ownership, transcript, projects, log);
+    const queue = new MessageQueue(outbox, state);
+    const sender = new OutboxSender(stored, queue, ownership, transcript, recorder, conditions, services);
+    const starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions);
+    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter)];
+    const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
+    const controller = new TurnController(state, queue, ownership, lock, sender, retry, recorder, setup);
+    const events = new ThreadEventHandler(stored, state, ownership, transcript, recorder, sender, controller);
+    const tracker = new MessageTracker(stored, state, ownership, transcript, history, retry.retriedTurnIds);
+
+    this.transcript = transcript;
+    this.ownership = ownership;
+    this.lock = lock;
+    this.model = state;
+    this.queue = queue;
+    this.starter = starter;
+    this.controller = controller;
+    this.tracker = tracker;
+    this.composer = new MessageComposer(stored, state, queue);
+    this.prompts = new OpenPrompts(state, transcript, lock.logError);
+    this.automated = new AutomatedMessages(stored, state, queue, ownership, controller, tracker, services);
+    this.rewind = new Rewind(stored, state, controller, ownership, transcript, this.composer, history);
+    this.goals = new Goals(stored, state, queue, ownership, lock, controller, starter, transcript, history);
+    this.terminals = new BackgroundTerminals(state, ownership, lock, transcript);
+    this.access = new AccessOptionsLoader(state, ownership, () => services.accessOptions(folder()));
+    this.meter = new UsageMeter(id, services.usage, () => ({
+      rate: ownership.thread?.rate ?? conditions.settings(),
+      account: ownership.account,
+    }));
+    this.onPrompt = this.prompts.onAdded;
+    this.onTokens = events.onTokens;
+
+    // Those before `events` must be up to date when it publishes the state. Those after it read the transcript.
+    this.connect([
+      { onThreadEvent: (event) => this.meter.receive(event) },
+      tools.featureFor(id),
+      retry,
+      starter,
+      this.prompts,
+      events,
+      tracker,
+      this.goals,
+      this.terminals,
+      this.access,
+      new ModelSwitch(state, ownership, lock, transcript, conditions, setup),
+      new IdleRelease(state, outbox, ownership, lock, recorder, services.releaseSeconds),
+    ]);
+    transcript.onPatch((patch) => this.patched.fire(patch));
+    state.onChange((current) => this.patched.fire({ op: 'state', state: current }));
+    this.composer.onDraft(({ text, byOtherWindow }) => {
+      if (byOtherWindow) return;
+      ownership.notifyPeers('draftChanged');
+      if (text !== '') recorder.warmUp();
+    });
+  }
+
+  /** Each hook is a listener of its own, so one that throws does not keep the others from running. */
+  private connect(features: readonly ConversationFeature[]): void {
+    for (const feature of features) {
+      this.ownership.onEvent((event) => feature.onThreadEvent?.(event));
+      this.ownership.onLoaded(() => feature.onThreadLoaded?.());
+      this.model.onChange((state) => feature.onStateChange?.(state));
+      this.controller.onCaughtUp(() => feature.onCaughtUp?.());
+      this.controller.onStop(() => feature.onStop?.());
+    }
+  }
+}
