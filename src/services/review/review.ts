@@ -1,9 +1,5 @@
 import { messageOf } from '../../shared/errors';
-import type { Database } from '../platform/database/database';
-import type { Git } from '../platform/git/git';
-import type { Log } from '../platform/log';
-import type { Leases } from '../platform/peers/leases';
-import type { Peers } from '../platform/peers/peers';
+import type { FromPlatform } from '../platform/platform';
 import { SerialQueue } from '../platform/serial-queue';
 import type { GcRoots, Snapshots } from '../snapshots';
 import { Checkpoints } from './checkpoints/checkpoints';
@@ -36,18 +32,13 @@ import { UnreviewedEdits } from './unreviewed/unreviewed-edits';
 import { WriteFollower } from './unreviewed/write-follower';
 import { FileTransactions } from './write/file-transactions';
 
-export interface ReviewParts {
-  readonly database: Database;
+export interface ReviewParts extends FromPlatform<'database' | 'git' | 'leases' | 'peers' | 'log'> {
   readonly home: string;
   readonly snapshots: Snapshots;
-  readonly git: Git;
   readonly buffers: UnsavedBuffers;
-  readonly leases: Leases;
-  readonly peers: Peers;
   /** The snapshots and blobs that other features need, which garbage collection must keep. */
   readonly otherRoots: () => GcRoots;
   readonly worktrees: WorktreeLocator;
-  readonly log: Log;
 }
 
 export interface Review {

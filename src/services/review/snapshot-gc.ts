@@ -74,25 +74,19 @@ export class SnapshotGc {
 
   private async roots(): Promise<GcRoots> {
     const records = this.undos.records();
+    const turns = this.turns.unexpired();
+    const writes = [...records, ...this.undos.journals()];
     const changes: SnapshotChange[] = [
-      ...this.turns.unexpired().flatMap(({ changes }) => changes),
-      ...[...records, ...this.undos.journals()].flatMap(({ changes, unsaved = [] }) => [
-        ...changes,
-        ...unsaved,
-      ]),
+      ...turns.flatMap(({ changes }) => changes),
+      ...writes.flatMap(({ changes, unsaved = [] }) => [...changes, ...unsaved]),
       ...records.flatMap(({ unreviewed = [] }) => unreviewed),
       ...this.unreviewed.all().filter(({ expired }) => !expired),
       ...(await this.userEdits.since(0)),
     ];
     const others = this.otherRoots();
     const blobs = changes.flatMap(({ before, after }) => [blobId(before) ?? [], blobId(after) ?? []].flat());
-    return {
-      snapshots: [
-        ...others.snapshots,
-        ...this.checkpoints.all().flatMap(({ checkpoint }) => checkpoint.snapshot ?? []),
-      ],
-      blobs: [...others.blobs, ...new Set(blobs)],
-    };
+    const open = this.checkpoints.all().flatMap(({ checkpoint }) => checkpoint.snapshot ?? []);
+    return { snapshots: [...others.snapshots, ...open], blobs: [...others.blobs, ...new Set(blobs)] };
   }
 }
 

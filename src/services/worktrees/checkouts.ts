@@ -2,14 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Checkout } from '../../shared/checkout';
 import { messageOf } from '../../shared/errors';
 import type { Conversation, Conversations } from '../conversations';
-import type { Database } from '../platform/database/database';
 import type { Disposable } from '../platform/events';
 import { Branches } from '../platform/git/branches';
 import type { Git } from '../platform/git/git';
 import { HeadWatcher, type HeadState } from '../platform/git/head-watcher';
-import type { Log } from '../platform/log';
-import type { Leases } from '../platform/peers/leases';
-import type { Peers } from '../platform/peers/peers';
+import type { FromPlatform } from '../platform/platform';
 import type { Review } from '../review';
 import { ApplyConflicts } from './apply/apply-conflicts';
 import { ApplyLog } from './apply/apply-log';
@@ -24,19 +21,13 @@ import { WorktreeLocks } from './worktree-locks';
 import type { Worktree, WorktreeStore } from './worktree-store';
 import { Worktrees } from './worktrees';
 
-export interface CheckoutParts {
-  readonly database: Database;
+export interface CheckoutParts extends FromPlatform<'database' | 'git' | 'env' | 'leases' | 'peers' | 'log'> {
   readonly store: WorktreeStore;
   readonly backups: WorktreeBackups;
   readonly home: string;
   readonly findReports: FindReports;
-  readonly git: Git;
-  readonly env: NodeJS.ProcessEnv;
-  readonly leases: Leases;
   readonly review: Review;
   readonly conversations: Conversations;
-  readonly peers: Peers;
-  readonly log: Log;
 }
 
 export interface Checkouts {

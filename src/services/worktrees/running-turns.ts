@@ -1,9 +1,7 @@
 import { isTurnActive, type Activity } from '../../shared/conversation';
 import { conversationLeaseName } from '../conversations';
-import type { Database } from '../platform/database/database';
-import type { Git } from '../platform/git/git';
 import { findRepository } from '../platform/git/repository';
-import type { Leases } from '../platform/peers/leases';
+import type { FromPlatform } from '../platform/platform';
 import type { WorktreeStore } from './worktree-store';
 
 /** A queued message counts as busy, because its turn is about to start, unless it waits for a worktree setup. */
@@ -12,11 +10,8 @@ const BUSY_CONVERSATIONS = `
   WHERE activity IN ('running', 'waiting')
      OR id IN (SELECT conversation_id FROM outbox WHERE state <> 'recorded' AND state IN ('queued', 'sending'))`;
 
-interface RunningTurnParts {
-  readonly database: Database;
+interface RunningTurnParts extends FromPlatform<'database' | 'leases' | 'git'> {
   readonly store: WorktreeStore;
-  readonly leases: Leases;
-  readonly git: Git;
 }
 
 /** Whether a turn runs anywhere in a checkout, in any window and on any Codex home. */

@@ -91,9 +91,8 @@ export class WorktreeStore {
   }
 
   add(worktree: Worktree): void {
-    this.database
-      .prepare('INSERT INTO worktrees (name, body) VALUES (?, ?)')
-      .run(worktree.name, JSON.stringify(worktree));
+    const sql = 'INSERT INTO worktrees (name, body) VALUES (?, ?)';
+    this.database.prepare(sql).run(worktree.name, JSON.stringify(worktree));
   }
 
   /** An `undefined` removes its field. */
@@ -111,10 +110,8 @@ export class WorktreeStore {
 
   /** Newest first. */
   applies(name: string): ApplyRecord[] {
-    return this.database.selectJson(
-      'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC',
-      name,
-    );
+    const sql = 'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC';
+    return this.database.selectJson(sql, name);
   }
 
   /** The worktree's state at each apply that is not undone, newest first. */
@@ -130,9 +127,8 @@ export class WorktreeStore {
     this.database.atomically(() => {
       this.database.prepare(sql).run(record.id, record.worktree, JSON.stringify(record));
       const all = this.applies(record.worktree);
-      this.update(record.worktree, {
-        applied: all.find(({ undone }) => !undone)?.after ?? all.at(-1)?.before,
-      });
+      const applied = all.find(({ undone }) => !undone)?.after ?? all.at(-1)?.before;
+      this.update(record.worktree, { applied });
     });
   }
 

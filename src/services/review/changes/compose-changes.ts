@@ -27,11 +27,10 @@ export async function composeChanges(
   const composed = new Map<string, TurnChange | undefined>();
   const find = (path: string): EarlierChange | undefined =>
     composed.has(path) ? composed.get(path) : earlierAt(path);
-  const put = (change: TurnChange): unknown =>
-    composed.set(
-      change.path,
-      sameEntry(change.before, change.after) && !change.unrestorable ? undefined : change,
-    );
+  const put = (change: TurnChange): void => {
+    const isEmpty = sameEntry(change.before, change.after) && !change.unrestorable;
+    composed.set(change.path, isEmpty ? undefined : change);
+  };
 
   for (const step of steps) {
     const earlier = find(step.path);
@@ -46,11 +45,8 @@ export async function composeChanges(
       continue;
     }
     const source = step.before && findRenameSource(earlier, find);
-    const [before, after, start, end] = await Promise.all(
-      [(source ?? earlier).before, earlier.after, step.before, step.after].map((entry) =>
-        contents.load(entry),
-      ),
-    );
+    const sides = [(source ?? earlier).before, earlier.after, step.before, step.after];
+    const [before, after, start, end] = await contents.loadAll(sides);
     const { without, complete, isEdited } = splitChange(before, after, start);
     if (earlier.absentSince && isEdited) {
       put(step);

@@ -38,13 +38,8 @@ export function toFileDiffs<T extends TurnChange>(changes: readonly T[]): (T & F
     const change = changeKind(file);
     if (change === 'deleted' && !unpaired.has(file.path)) return [];
     if (!source) return { ...file, change, from: undefined };
-    return {
-      ...file,
-      change: 'renamed',
-      from: source.path,
-      before: source.before,
-      doubt: file.doubt ?? source.doubt,
-    };
+    const doubt = file.doubt ?? source.doubt;
+    return { ...file, change: 'renamed', from: source.path, before: source.before, doubt };
   });
 }
 

@@ -13,11 +13,8 @@ export async function markRenames(
   changes: readonly TurnChange[],
   contents: ContentStore,
 ): Promise<TurnChange[]> {
-  const {
-    added = [],
-    deleted = [],
-    renamed = [],
-  } = Object.groupBy(toFileDiffs(changes), ({ change }) => change);
+  const diffs = toFileDiffs(changes);
+  const { added = [], deleted = [], renamed = [] } = Object.groupBy(diffs, ({ change }) => change);
   const sources = new Map(renamed.map(({ path, from }) => [path, from]));
   if (added.length * deleted.length > 0 && added.length * deleted.length <= MAX_PAIRS) {
     const candidates = new Map<string, Set<string>>();

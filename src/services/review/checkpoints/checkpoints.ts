@@ -50,10 +50,9 @@ export class Checkpoints {
     if (!this.owned.has(id)) await this.leases.tryAcquire(leaseName(id));
     this.owned.add(id);
     this.store.save(open);
-    const others = runsCommand
-      ? this.nearby(folder).filter((other) => other.runsCommand && other.id !== id)
-      : [];
-    for (const each of others.length > 0 ? [open, ...others] : []) this.store.setOverlap(each.id, Date.now());
+    if (!runsCommand) return;
+    const others = this.nearby(folder).filter((other) => other.runsCommand && other.id !== id);
+    if (others.length > 0) for (const each of [open, ...others]) this.store.setOverlap(each.id, Date.now());
   }
 
   /** Returns whether it was open. */

@@ -92,11 +92,7 @@ function resolveConflict(base: Lines, region: Region, winner: MergeWinner): Line
     const [ourLine, theirLine] = [ours.lines[index], theirs.lines[index]];
     const takesTheirs = isIntact(index) || (winner === 'target' && !duplicates.has(ourLine ?? ''));
     const chosen = theirLine !== line && takesTheirs ? theirLine : ourLine;
-    return [
-      ...(theirs.inserted[index] ?? []),
-      ...(ours.inserted[index] ?? []),
-      ...(chosen === undefined ? [] : [chosen]),
-    ];
+    return [theirs.inserted[index] ?? [], ours.inserted[index] ?? [], chosen ?? []].flat();
   });
 }
 

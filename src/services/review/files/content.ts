@@ -70,9 +70,8 @@ export function mergeContent(
   if (!target) {
     // Removing a file removes only the lines that it had.
     const left = mergeBytes(base, current, { ...base, bytes: Buffer.alloc(0) }, winner)?.bytes;
-    return left
-      ? { content: left.length > 0 ? { ...current, bytes: left } : undefined, conflict: true }
-      : whole;
+    if (!left) return whole;
+    return { content: left.length > 0 ? { ...current, bytes: left } : undefined, conflict: true };
   }
   const merged = target.kind === 'file' && mergeBytes(base, current, target, winner);
   if (!merged) return whole;
@@ -123,6 +122,10 @@ export class ContentStore {
   async load(entry: SnapshotEntry | undefined): Promise<FsContent> {
     if (!entry || entry.kind === 'folder') return entry;
     return withBytes(entry, await this.snapshots.read(entry.blob));
+  }
+
+  loadAll(entries: readonly (SnapshotEntry | undefined)[]): Promise<FsContent[]> {
+    return Promise.all(entries.map((entry) => this.load(entry)));
   }
 
   /** Each item with the content of its entry, in order. Far faster for many than `load` is. */

@@ -84,13 +84,8 @@ export class GitHistory {
   }
 
   private async readPosition(folder: string): Promise<HeadPosition | undefined> {
-    const output = await this.git.tryText(folder, [
-      'rev-parse',
-      '--git-path',
-      'logs/HEAD',
-      '--revs-only',
-      'HEAD',
-    ]);
+    const args = ['rev-parse', '--git-path', 'logs/HEAD', '--revs-only', 'HEAD'];
+    const output = await this.git.tryText(folder, args);
     if (output === undefined) return undefined;
     const [logPath = '', head] = output.split(/\r?\n/);
     const log = resolve(folder, logPath);

@@ -19,11 +19,8 @@ export function splitChange(before: FsContent, after: FsContent, current: FsCont
   const { content: without, conflict: isEdited } = mergeContent(after, current, before, 'current');
   const [old, written, now] = [before, after, current].map(textLines);
   if (!old || !written || !now || current?.kind !== 'file') return { without, complete: current, isEdited };
-  return {
-    without,
-    complete: { ...current, bytes: toBytes(withoutSharedEdits(written, now, old)) },
-    isEdited,
-  };
+  const bytes = toBytes(withoutSharedEdits(written, now, old));
+  return { without, complete: { ...current, bytes }, isEdited };
 }
 
 /** The removed and added lines, without positions. For content that is not text: whether it differs. */

@@ -55,11 +55,7 @@ export class CheckpointStore {
   }
 
   lastOverlapAt(id: string): number {
-    return (
-      this.database
-        .prepare<[string], number>('SELECT overlap_at FROM checkpoints WHERE id = ?')
-        .pluck()
-        .get(id) ?? 0
-    );
+    const sql = 'SELECT overlap_at FROM checkpoints WHERE id = ?';
+    return this.database.prepare<[string], number>(sql).pluck().get(id) ?? 0;
   }
 }

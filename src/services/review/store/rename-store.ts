@@ -12,9 +12,8 @@ export class RenameStore {
   constructor(private readonly database: Database) {}
 
   add({ from, to }: RenameRecord): void {
-    const { lastInsertRowid } = this.database
-      .prepare('INSERT INTO user_renames (at, old_path, new_path) VALUES (?, ?, ?)')
-      .run(Date.now(), from, to);
+    const sql = 'INSERT INTO user_renames (at, old_path, new_path) VALUES (?, ?, ?)';
+    const { lastInsertRowid } = this.database.prepare(sql).run(Date.now(), from, to);
     this.database.prepare('DELETE FROM user_renames WHERE rowid <= ? - ?').run(lastInsertRowid, MAX_RENAMES);
   }
 

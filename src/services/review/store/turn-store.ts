@@ -79,12 +79,8 @@ export class TurnStore {
 
   /** Oldest first. */
   forConversation(conversationId: string, fromTurnId = ''): TurnRecord[] {
-    return this.select(
-      'home = ? AND conversation_id = ? AND turn_id >= ?',
-      this.home,
-      conversationId,
-      fromTurnId,
-    );
+    const condition = 'home = ? AND conversation_id = ? AND turn_id >= ?';
+    return this.select(condition, this.home, conversationId, fromTurnId);
   }
 
   /** The later turns in the same folder, of any conversation, that are neither undone nor expired. */
@@ -148,10 +144,9 @@ export class TurnStore {
   }
 
   private select(condition: string, ...values: string[]): TurnRecord[] {
-    const statement = this.database.prepare<string[], Row>(
-      `SELECT * FROM turns WHERE ${condition} ORDER BY turn_id`,
-    );
-    return statement.all(...values).map((row) => {
+    const sql = `SELECT * FROM turns WHERE ${condition} ORDER BY turn_id`;
+    const rows = this.database.prepare<string[], Row>(sql).all(...values);
+    return rows.map((row) => {
       const { leftOut = [], remarks = [] } = JSON.parse(row.summary ?? '{}') as Partial<TurnRecord>;
       return {
         turnId: row.turn_id,

@@ -50,9 +50,8 @@ export class UndoStore {
   }
 
   openJournal(journal: WriteJournal): void {
-    this.database
-      .prepare('INSERT INTO journals (id, body) VALUES (?, ?)')
-      .run(journal.id, JSON.stringify(journal));
+    const sql = 'INSERT INTO journals (id, body) VALUES (?, ?)';
+    this.database.prepare(sql).run(journal.id, JSON.stringify(journal));
   }
 
   closeJournal(id: string): void {
@@ -74,9 +73,8 @@ export class UndoStore {
   }
 
   updateRecord(id: string, fields: Partial<UndoRecord>): void {
-    this.database
-      .prepare('UPDATE undos SET body = json_patch(body, ?) WHERE id = ?')
-      .run(JSON.stringify(fields), id);
+    const sql = 'UPDATE undos SET body = json_patch(body, ?) WHERE id = ?';
+    this.database.prepare(sql).run(JSON.stringify(fields), id);
   }
 
   deleteRecord(id: string): void {

@@ -65,9 +65,8 @@ export class UnreviewedStore {
 
   fileReviews(path: string): FileReviewRow[] {
     const sql = 'SELECT turn_id AS turnId, state, change FROM file_reviews WHERE path = ?';
-    const rows = this.database
-      .prepare<[string], Omit<FileReviewRow, 'change'> & { change: string }>(sql)
-      .all(path);
+    type Row = Omit<FileReviewRow, 'change'> & { change: string };
+    const rows = this.database.prepare<[string], Row>(sql).all(path);
     return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as SnapshotChange }));
   }
 
@@ -75,11 +74,8 @@ export class UnreviewedStore {
   reviewStates(turnId: string, folder: string): Map<string, FileReview> {
     const sql = "SELECT path, change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
     const rows = this.database.prepare<[string], [string, string, FileReview]>(sql).raw().all(turnId);
-    return new Map(
-      rows.flatMap(([absolute, path, state]) =>
-        absolute === joinRelative(folder, path) ? [[path, state]] : [],
-      ),
-    );
+    const inFolder = rows.filter(([absolute, path]) => absolute === joinRelative(folder, path));
+    return new Map(inFolder.map(([, path, state]) => [path, state]));
   }
 
   /** The turns that changed this file or folder. The match is by prefix, so it may include a few others. */

@@ -68,14 +68,10 @@ export class ChangeAttributor {
       isPatched(step) ? 'patched' : 'other',
     );
     const unpatched = omissions.filter(({ path }) => !paths.has(path));
-    return [
-      ...(patches
-        ? [{ turn: patches.turn, ...(await this.attributePatches(interval, patches.list, patched)) }]
-        : []),
-      ...(commands
-        ? [{ turn: commands.turn, ...(await this.attributeCommands(interval, commands, other, unpatched)) }]
-        : []),
-    ];
+    const found: AttributedChanges[] = [];
+    if (patches) found.push(await this.attributePatches(interval, patches, patched));
+    if (commands) found.push(await this.attributeCommands(interval, commands, other, unpatched));
+    return found;
   }
 
   /** The changes between the two snapshots, minus the edits whose author is known. */
@@ -87,12 +83,10 @@ export class ChangeAttributor {
     if (!from.snapshot || !to.snapshot) return { steps: [], omissions: [] };
     const compared = await this.snapshots.compare(from.snapshot, to.snapshot);
     const changes = new Map(compared.changes.map((change) => [change.path, change]));
-    const edits = Map.groupBy(
-      await this.userEdits.since(from.at),
-      ({ path }) => pathWithin(folder, path) ?? '',
-    );
+    const known = await this.userEdits.since(from.at);
+    const edits = Map.groupBy(known, ({ path }) => pathWithin(folder, path) ?? '');
     // A file can look unchanged because a command reverted what someone saved while it ran.
-    const omitted = new Set(compared.omissions.map(({ path }) => path));
+    const omitted = new Set(pathsOf(compared.omissions));
     const unchanged = [...edits.keys()].filter((path) => !changes.has(path) && !omitted.has(path));
     for (const [path, { isCovered, entry }] of await this.find(to.snapshot, unchanged))
       if (isCovered) changes.set(path, { path, before: entry, after: entry });
@@ -104,13 +98,11 @@ export class ChangeAttributor {
 
   private async attributePatches(
     interval: CheckpointInterval,
-    patches: readonly LocatedPatch[],
+    { turn, list: patches }: NonNullable<IntervalActivity['patches']>,
     observed: readonly TurnChange[],
-  ): Promise<Omit<AttributedChanges, 'turn'>> {
-    const uncovered = await this.uncoveredChanges(
-      interval,
-      patches.filter(({ isUnfinished }) => !isUnfinished),
-    );
+  ): Promise<AttributedChanges> {
+    const finished = patches.filter(({ isUnfinished }) => !isUnfinished);
+    const uncovered = await this.uncoveredChanges(interval, finished);
     const steps: TurnChange[] = [];
     for (const step of [...observed, ...uncovered]) {
       const own = patches.filter(({ path, movedTo }) => path === step.path || movedTo === step.path);
@@ -119,12 +111,12 @@ export class ChangeAttributor {
       steps.push({ ...exact, from: own.find(({ movedTo }) => movedTo === step.path)?.path });
     }
     const outside = patches.flatMap(({ path, movedTo = path }) => [path, movedTo]).filter(isAbsolute);
-    const unknown = uncovered.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
+    const unknown = pathsOf(uncovered.filter(({ unrestorable }) => unrestorable));
     const remarks = [
       ...noteWithPaths('The earlier content is unknown, so not undone', unknown),
       ...noteWithPaths('Outside the folder, so not reviewed or undone', [...new Set(outside)]),
     ];
-    return { steps: await markRenames(steps, this.contents), remarks, leftOut: [] };
+    return { turn, steps: await markRenames(steps, this.contents), remarks, leftOut: [] };
   }
 
   /** Another program may have saved the file too. The patch itself says which lines are Codex's. */
@@ -166,30 +158,24 @@ export class ChangeAttributor {
     commands: RunningCommands,
     observed: readonly TurnChange[],
     omissions: readonly Omission[],
-  ): Promise<Omit<AttributedChanges, 'turn'>> {
+  ): Promise<AttributedChanges> {
     const { folder, from, to, activity } = interval;
+    const { turn } = commands;
     if (!from.snapshot || !to.snapshot)
-      return { steps: [], remarks: [limitedUndoNote(to.problem ?? from.problem ?? '')], leftOut: [] };
+      return { turn, steps: [], remarks: [limitedUndoNote(to.problem ?? from.problem ?? '')], leftOut: [] };
     const doubt = commands.inBackground
       ? DOUBTS.background
       : commands.duringApproval
         ? DOUBTS.approval
         : activity.doubt;
     const used = new Set(observed.map(({ path }) => posix.dirname(path)));
+    const isSandboxFolder = (step: TurnChange): boolean =>
+      !affectsFile(step) && SANDBOX_FOLDERS.has(step.path) && !used.has(step.path);
     const marked = (activity.idle ? await changedOutsideSpan(folder, observed, activity.idle) : observed)
-      .filter(
-        (step) =>
-          affectsFile(step) ||
-          !SANDBOX_FOLDERS.has(step.path) ||
-          used.has(step.path) ||
-          doubt === DOUBTS.cutOff,
-      )
+      .filter((step) => !isSandboxFolder(step) || doubt === DOUBTS.cutOff)
       .map((step) => (doubt ? { ...step, doubt } : step));
 
-    const lookups = await this.find(
-      from.snapshot,
-      [...marked.filter(affectsFile), ...omissions].map(({ path }) => path),
-    );
+    const lookups = await this.find(from.snapshot, pathsOf([...marked.filter(affectsFile), ...omissions]));
     const { ignored = [], notIgnored = [] } = Object.groupBy(marked, (step) =>
       affectsFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'notIgnored',
     );
@@ -200,13 +186,10 @@ export class ChangeAttributor {
     const moved = new Set(await findMovedInFiles(folder, own, from.at));
     const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
 
-    const lookupsAfter = await this.find(
-      to.snapshot,
-      omissions.map(({ path }) => path),
-    );
-    const listed = new Set(steps.map(({ path }) => path));
-    const created = this.created.get(commands.turn) ?? new Set();
-    this.created.set(commands.turn, created);
+    const lookupsAfter = await this.find(to.snapshot, pathsOf(omissions));
+    const listed = new Set(pathsOf(steps));
+    const created = this.created.get(turn) ?? new Set();
+    this.created.set(turn, created);
     const reported = omissions.filter(({ path }) => {
       const [before, after] = [lookups.get(path), lookupsAfter.get(path)];
       if (listed.has(path) || created.has(path)) return false;
@@ -215,24 +198,17 @@ export class ChangeAttributor {
       created.add(path);
       return false;
     });
-    const nested = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
-      path,
-      reason: 'nestedRepository',
-    }));
+    const repositories = await this.snapshots.repositories(from.snapshot);
+    const nested = repositories.map((path): Omission => ({ path, reason: 'nestedRepository' }));
     const hasMovedHead = commands.usesGit && from.git?.head !== to.git?.head;
     const remarks = [
       ...omissionNotes([...reported, ...nested]),
-      ...noteWithPaths(
-        'Moved in from an ignored path or from outside, so not undone',
-        [...moved].map(({ path }) => path),
-      ),
+      ...noteWithPaths('Moved in from an ignored path or from outside, so not undone', pathsOf([...moved])),
       ...noteWithPaths('Changed by a Git checkout, pull or reset while a command ran, and left out', fromGit),
       ...(hasMovedHead ? [headMovedNote(from, to)] : []),
     ];
-    const leftOut = reported
-      .filter(({ reason }) => reason !== 'nestedRepository' && reason !== 'special')
-      .map(({ path }) => path);
-    return { steps: await markRenames(steps, this.contents), remarks, leftOut };
+    const files = reported.filter(({ reason }) => reason !== 'nestedRepository' && reason !== 'special');
+    return { turn, steps: await markRenames(steps, this.contents), remarks, leftOut: pathsOf(files) };
   }
 
   /** Drops the files that exactly match Git's move between two commits. If HEAD moved, the rest get a doubt. */
@@ -270,6 +246,10 @@ export class ChangeAttributor {
     const lookups = snapshot && paths.length > 0 ? await this.snapshots.lookup(snapshot, paths) : [];
     return new Map(lookups.map((lookup, index) => [paths[index] ?? '', lookup]));
   }
+}
+
+function pathsOf(items: readonly { readonly path: string }[]): string[] {
+  return items.map(({ path }) => path);
 }
 
 function headMovedNote(from: Checkpoint, to: Checkpoint): string {

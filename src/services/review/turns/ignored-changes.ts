@@ -31,7 +31,7 @@ export async function reviewable(
   for (const change of [...byType.values()].flatMap((group) =>
     group.filter((each) => group.length <= MAX_FILES_PER_TYPE || !isBuilt(each)),
   )) {
-    const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
+    const [before, after] = await contents.loadAll([change.before, change.after]);
     if (LOG.test(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
       continue;
     if (!isBinary(bytesOf(after))) result.push(change);

@@ -27,12 +27,8 @@ export async function locatePatch(folder: string, since: number, patch: AppliedP
   const birthTime = lstatIfExists(destination ?? source)?.birthtimeMs ?? 0;
   const root = await realpath(folder);
   const within = (path: string): string => pathWithin(folder, path) ?? pathWithin(root, path) ?? path;
-  return {
-    ...patch,
-    path: within(source),
-    movedTo: destination && within(destination),
-    createdFile: birthTime >= since,
-  };
+  const createdFile = birthTime >= since;
+  return { ...patch, path: within(source), movedTo: destination && within(destination), createdFile };
 }
 
 /** The file before an update patch, or undefined if `result` no longer has the lines that it wrote. */

@@ -62,12 +62,9 @@ export function nextCalls(
     case 'waiting':
     case 'answered':
       for (const [id, call] of threadCalls) {
-        if (use.callId ? id === use.callId : call.kind === 'mcp')
-          next.set(id, {
-            ...call,
-            isSandboxed: false,
-            state: use.step === 'waiting' ? 'waiting' : 'running',
-          });
+        const state = use.step === 'waiting' ? 'waiting' : 'running';
+        const isAffected = use.callId ? id === use.callId : call.kind === 'mcp';
+        if (isAffected) next.set(id, { ...call, isSandboxed: false, state });
       }
       return next;
     case 'ended':

@@ -75,9 +75,7 @@ export class TurnLog {
   /** The turns that `conversationDiffs` combines and that can still be undone, oldest first. */
   undoableTurns(conversationId: string, folder: string): string[] {
     const turns = this.store.forConversation(conversationId);
-    return turns
-      .filter((turn) => turn.folder === folder && turn.state === 'done')
-      .map(({ turnId }) => turnId);
+    return turns.flatMap((turn) => (turn.folder === folder && turn.state === 'done' ? turn.turnId : []));
   }
 
   /** Ends the review of what the turn did, or of what it did to one file. */
@@ -152,14 +150,9 @@ export class TurnLog {
     const { turnId, conversationId, folder } = location;
     const steps = await this.unreviewed.dropStashSteps(folder, found.steps);
     if (steps.length + found.remarks.length === 0) return;
-    const blank = {
-      ...location,
-      state: isLive ? 'live' : 'done',
-      changes: [],
-      leftOut: [],
-      remarks: [],
-    } as const;
-    const earlier: TurnRecord = this.store.get(turnId) ?? blank;
+    const state = isLive ? 'live' : 'done';
+    const blank: TurnRecord = { ...location, state, changes: [], leftOut: [], remarks: [] };
+    const earlier = this.store.get(turnId) ?? blank;
     const restorable = steps.filter(({ unrestorable }) => !unrestorable);
     // A background command is still writing after its turn was undone or expired. Leave the card as it is.
     if (earlier.state === 'undone' || earlier.state === 'expired')
@@ -206,9 +199,8 @@ export class TurnLog {
   /** The turn, plus a copy mapped to the checkout where its work was applied, if there is one. */
   private inEachCheckout(turn: TurnRecord): TurnRecord[] {
     const target = this.destinations.forTurn(turn);
-    return target
-      ? [turn, { ...turn, folder: target.folder, changes: target.mapChanges(turn.changes) }]
-      : [turn];
+    if (!target) return [turn];
+    return [turn, { ...turn, folder: target.folder, changes: target.mapChanges(turn.changes) }];
   }
 
   private requireUnexpired(turnId: string): TurnRecord {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors';
 import type { TurnChanges } from '../../../shared/review';
 import type { AppliedPatch, ThreadEvent } from '../../codex/protocol';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import { SerialQueue } from '../../platform/serial-queue';
 import { DOUBTS, LEFT_RUNNING_NOTE } from '../changes/card-notes';
 import type { Checkpoints } from '../checkpoints/checkpoints';
@@ -18,13 +18,12 @@ import type { TurnWriter } from './turn-writer';
 /** While the user types, the folder is scanned at most this often. */
 const WARM_INTERVAL_MS = 60_000;
 
-export interface TurnRecorderParts {
+export interface TurnRecorderParts extends FromPlatform<'log'> {
   readonly turns: TurnLog;
   readonly writer: TurnWriter;
   readonly checkpoints: Checkpoints;
   readonly undos: UndoStore;
   readonly transactions: FileTransactions;
-  readonly log: Log;
 }
 
 type ToolUseEvent = Extract<ThreadEvent, { type: 'toolUse' }>;
@@ -179,16 +178,9 @@ export class TurnRecorder {
     if (!this.latest) return;
     const { folder, checkpoint } = this.latest;
     const located = await Promise.all(applied.map((patch) => locatePatch(folder, checkpoint.at, patch)));
-    this.activity = {
-      ...this.activity,
-      patches: {
-        turn,
-        list: [
-          ...(this.activity.patches?.list ?? []),
-          ...located.map((patch) => ({ ...patch, isUnfinished })),
-        ],
-      },
-    };
+    const added = located.map((patch) => ({ ...patch, isUnfinished }));
+    const list = [...(this.activity.patches?.list ?? []), ...added];
+    this.activity = { ...this.activity, patches: { turn, list } };
   }
 
   /** Takes a checkpoint and records the changes since the last one. `next` become the running calls. */
@@ -207,11 +199,8 @@ export class TurnRecorder {
       this.activity = { ...activity, doubt: DOUBTS.unannounced };
     } else {
       const doubt = activity.doubt ?? (checkpoints.hadOverlap(this.id, from) ? DOUBTS.overlap : undefined);
-      await writer.record(
-        conversationId,
-        { folder, from, to, activity: { ...activity, doubt } },
-        this.liveTurn?.turnId,
-      );
+      const interval = { folder, from, to, activity: { ...activity, doubt } };
+      await writer.record(conversationId, interval, this.liveTurn?.turnId);
       this.latest = { folder, checkpoint: to };
       this.activity = {};
     }

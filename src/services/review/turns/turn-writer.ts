@@ -45,11 +45,8 @@ export class TurnWriter {
         await this.write(async () => {
           await this.turns.add({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, found);
           // Record the steps, so that they are not attributed to another conversation's command here.
-          this.userEdits.record(
-            found.steps.filter(({ doubt }) => !doubt),
-            folder,
-            conversationId,
-          );
+          const certain = found.steps.filter(({ doubt }) => !doubt);
+          this.userEdits.record(certain, folder, conversationId);
         });
       }
     } catch (error) {
@@ -90,11 +87,8 @@ export class TurnWriter {
     if (liveTurn && mayWrite) {
       const commands = { turn: liveTurn, inBackground: false, usesGit: false, areSandboxed: false };
       const to = await this.checkpoints.take(folder, from);
-      await this.record(
-        conversationId,
-        { folder, from, to, activity: { commands, doubt: DOUBTS.cutOff } },
-        liveTurn.turnId,
-      );
+      const activity = { commands, doubt: DOUBTS.cutOff };
+      await this.record(conversationId, { folder, from, to, activity }, liveTurn.turnId);
     }
     if (liveTurn) await this.finish({ ...liveTurn, conversationId, folder });
     await this.publish(id, undefined);

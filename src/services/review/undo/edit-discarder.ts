@@ -43,9 +43,8 @@ export class EditDiscarder {
     const subject = { conversationIds, turnIds: [], notifyCodex: true };
     const requests = await this.keepUnsaved(folder, undoRequests([...parents, ...changes]));
     const outcome = await this.writer.undo(folder, requests, subject, consent);
-    return outcome.status === 'done'
-      ? { ...outcome, skipped: expired.map(({ file }) => file.path) }
-      : outcome;
+    if (outcome.status !== 'done') return outcome;
+    return { ...outcome, skipped: expired.map(({ file }) => file.path) };
   }
 
   /** Undoes the hunks that touch `range`, which refers to the editor's unsaved text if there is any. */
@@ -98,11 +97,8 @@ export class EditDiscarder {
       diff && !diff.isMixed
         ? [await this.contents.store(diff.original), await this.contents.store(diff.current)]
         : [file.before, file.after];
-    return source
-      ? [
-          { path: source.path, before, doubt },
-          { path, from, after, doubt },
-        ]
-      : [{ path, before, after, doubt }];
+    if (!source) return [{ path, before, after, doubt }];
+    const deletion = { path: source.path, before, doubt };
+    return [deletion, { path, from, after, doubt }];
   }
 }

@@ -89,12 +89,8 @@ export class TurnUndo {
     const later = this.turns
       .forConversation(conversation.id, turnId)
       .filter(({ state }) => state !== 'undone');
-    const outcome = await this.undoTurns(
-      conversation,
-      scope === 'conversation' ? [] : later,
-      consent,
-      scope === 'files',
-    );
+    const turns = scope === 'conversation' ? [] : later;
+    const outcome = await this.undoTurns(conversation, turns, consent, scope === 'files');
     const record = outcome.status === 'done' && this.store.get(outcome.undoId ?? '');
     if (!record || scope === 'files') return outcome;
     const previousThreadId = await conversation.rewind
@@ -152,24 +148,17 @@ export class TurnUndo {
     const turnIds = isPartial || this.isAppliedSince(redo) ? [] : redo.turnIds;
     const [subject, requests] = [{ conversationIds, turnIds, notifyCodex: true, redo }, revertRequests(redo)];
     const other = this.store.get(worktreeUndoId);
-    return other
-      ? this.writer.undoInBoth(
-          { folder: other.folder, requests: revertRequests(other) },
-          { folder, requests },
-          subject,
-          consent,
-        )
-      : this.writer.undo(folder, requests, subject, consent);
+    if (!other) return this.writer.undo(folder, requests, subject, consent);
+    const worktree = { folder: other.folder, requests: revertRequests(other) };
+    return this.writer.undoInBoth(worktree, { folder, requests }, subject, consent);
   }
 
   /** False also if each of the turn's files was undone individually. */
   private hasChangesToUndo({ turnId, state, changes, leftOut }: TurnRecord): boolean {
     if (state !== 'done' || changes.length + leftOut.length === 0) return false;
     const states = this.turnLog.reviewStates(turnId);
-    return (
-      states.size === 0 ||
-      changes.some((change) => affectsFile(change) && states.get(change.path) !== 'undone')
-    );
+    if (states.size === 0) return true;
+    return changes.some((change) => affectsFile(change) && states.get(change.path) !== 'undone');
   }
 
   /** A fork shows the cards of the turns that it inherited, but only the source conversation may undo them. */
@@ -201,10 +190,8 @@ export class TurnUndo {
     if (otherFolder)
       throw new Error('These turns changed files in more than one project. Undo them one at a time.');
     const all = turns.flatMap(({ changes }) => changes);
-    const { question, changes } = checkDoubts(
-      all.filter(({ unrestorable }) => !unrestorable),
-      consent,
-    );
+    const restorable = all.filter(({ unrestorable }) => !unrestorable);
+    const { question, changes } = checkDoubts(restorable, consent);
     if (question) return question;
 
     const allowed = new Set(changes);
@@ -212,14 +199,10 @@ export class TurnUndo {
       .toReversed()
       .map((turn) => ({ ...turn, changes: turn.changes.filter((change) => allowed.has(change)) }));
     // Do not mark a turn as undone if some of its files are skipped.
-    isPartial ||= all.some((change) => !change.unrestorable && !allowed.has(change));
+    isPartial ||= restorable.some((change) => !allowed.has(change));
     const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
-    const outcome = await this.write(
-      folder,
-      chosen,
-      { conversationIds: [conversation.id], turnIds, notifyCodex },
-      consent,
-    );
+    const subject = { conversationIds: [conversation.id], turnIds, notifyCodex };
+    const outcome = await this.write(folder, chosen, subject, consent);
     if (outcome.status === 'conflict')
       return { ...outcome, conflicts: this.addCause(outcome.conflicts, turns) };
     if (outcome.status !== 'done') return outcome;

@@ -44,13 +44,7 @@ export function checkDoubts(
   const paths = new Set(doubtful.flatMap(diffPaths));
   if (skipDoubtful || paths.size === 0) return { changes: changes.filter(({ path }) => !paths.has(path)) };
   const hasOthers = files.some(({ path }) => !paths.has(path));
-  return {
-    changes,
-    question: {
-      status: 'doubt',
-      reason: doubtNotes(doubtful).join('\n'),
-      files: doubtful.map(({ path }) => path),
-      hasOthers,
-    },
-  };
+  const reason = doubtNotes(doubtful).join('\n');
+  const listed = doubtful.map(({ path }) => path);
+  return { changes, question: { status: 'doubt', reason, files: listed, hasOthers } };
 }

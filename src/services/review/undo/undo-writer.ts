@@ -15,6 +15,8 @@ import type { FileTransaction, FileTransactions, TransactionResult } from '../wr
 import { redoneChanges, revertRequests, type WriteRequest } from '../write/plan-changes';
 import type { Consent, UndoResult } from './undo-result';
 
+const REREAD_REQUEST = 'Read them again before you rely on their content.';
+
 export interface UndoSubject {
   readonly conversationIds: readonly string[];
   readonly turnIds: readonly string[];
@@ -167,13 +169,10 @@ export class UndoWriter {
         });
       },
     });
-    if ('written' in result)
-      await this.unreviewed.followRedo(
-        folder,
-        redoneChanges(record.changes, result.written.changes),
-        unreviewed,
-        conversationIds[0] ?? '',
-      );
+    if ('written' in result) {
+      const redone = redoneChanges(record.changes, result.written.changes);
+      await this.unreviewed.followRedo(folder, redone, unreviewed, conversationIds[0] ?? '');
+    }
     return this.finish(result, conversationIds, { redoId });
   }
 
@@ -202,11 +201,7 @@ export class UndoWriter {
       .flatMap(diffPaths)
       .map((path) => JSON.stringify(path).replaceAll('<', '\\u003c'));
     for (const sentence of noteWithPaths(`${prefix} these files`, quoted))
-      this.store.addNote(
-        conversationId,
-        undoId,
-        `${sentence} Read them again before you rely on their content.`,
-      );
+      this.store.addNote(conversationId, undoId, `${sentence} ${REREAD_REQUEST}`);
   }
 
   private async finish(
@@ -218,11 +213,8 @@ export class UndoWriter {
     for (const id of conversationIds) this.turnLog.notify(id);
     const { changes, unsaved = [] } = result.written;
     const edited = unsaved.filter(({ before, after }) => !sameEntry(before, after));
-    const files = [
-      ...new Set(
-        [...toFileDiffs(await markRenames(changes, this.contents)), ...edited].map(({ path }) => path),
-      ),
-    ];
+    const written = toFileDiffs(await markRenames(changes, this.contents));
+    const files = [...new Set([...written, ...edited].map(({ path }) => path))];
     return { status: 'done', ...ids, files, skipped: [], keptFolders: result.keptFolders };
   }
 }

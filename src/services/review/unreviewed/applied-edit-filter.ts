@@ -25,10 +25,9 @@ export class AppliedEditFilter {
         .filter(({ turnId, state }) => state === 'unreviewed' && this.turns.card(turnId)?.state !== 'undone');
       const isApplied = (turnId: string): boolean => {
         const destination = destinations.get(turnId);
-        const targetRows = destination
-          ? this.store.fileReviews(joinRelative(destination.folder, destination.mapPath(record)))
-          : [];
-        return targetRows.some((row) => row.turnId === turnId);
+        if (!destination) return false;
+        const rows = this.store.fileReviews(joinRelative(destination.folder, destination.mapPath(record)));
+        return rows.some((row) => row.turnId === turnId);
       };
       return pending.length > 0 && pending.every(({ turnId }) => isApplied(turnId));
     };

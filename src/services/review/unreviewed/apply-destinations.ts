@@ -32,10 +32,8 @@ export class ApplyDestinations {
     private readonly renames: RenameStore,
   ) {}
 
-  forTurn({
-    folder: own,
-    startedAt,
-  }: Pick<TurnLocation, 'folder' | 'startedAt'>): ApplyDestination | undefined {
+  forTurn(turn: Pick<TurnLocation, 'folder' | 'startedAt'>): ApplyDestination | undefined {
+    const { folder: own, startedAt } = turn;
     const location = this.worktrees.appliedTo(own, startedAt);
     if (!location) return undefined;
     const { folder, at, latestAt } = location;

@@ -45,9 +45,9 @@ export class EditKeeper {
     await this.files(own);
     for (const entry of shared) {
       const { before, after } = changes.get(recordPath(entry.record)) ?? {};
-      const sides = await Promise.all([this.contents.load(before), this.contents.load(after)]);
+      const [old, written] = await this.contents.loadAll([before, after]);
       const diff = await this.records.pendingDiff(entry);
-      await this.records.save(await this.records.updatesFor(entry, diff.keepChange(...sides), 'kept'));
+      await this.records.save(await this.records.updatesFor(entry, diff.keepChange(old, written), 'kept'));
     }
     // Mark the files as kept even where a later turn has replaced all of this turn's lines.
     this.records.setFileStates(turnId, folder, pending, 'kept', 'unreviewed');

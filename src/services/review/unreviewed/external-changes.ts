@@ -52,9 +52,8 @@ export class ExternalChanges {
       const view = await this.records.folderView(folder);
       const isGone = !lstatIfExists(folder);
       const files = records.filter(affectsFile);
-      const sources = new Map(
-        toFileDiffs(files.filter(({ absentSince }) => !absentSince)).map(({ path, from }) => [path, from]),
-      );
+      const present = files.filter(({ absentSince }) => !absentSince);
+      const sources = new Map(toFileDiffs(present).map(({ path, from }) => [path, from]));
       // Folder records are deleted once no file records are left.
       const updates =
         files.length > 0 ? [] : records.map((read): RecordUpdate => ({ read, verdict: 'moved' }));

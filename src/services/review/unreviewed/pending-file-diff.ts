@@ -69,9 +69,8 @@ export class PendingFileDiff {
 
   /** The original with some of the hunks applied. For text only. */
   bytesWithHunks(isChosen: (hunk: Hunk) => boolean): Buffer {
-    return toBytes(
-      applyHunks(textLines(this.original) ?? [], textLines(this.current) ?? [], this.hunks.filter(isChosen)),
-    );
+    const [original = [], current = []] = [this.original, this.current].map(textLines);
+    return toBytes(applyHunks(original, current, this.hunks.filter(isChosen)));
   }
 
   keepHunks(isKept: (hunk: Hunk) => boolean): PendingFileDiff {
@@ -80,12 +79,8 @@ export class PendingFileDiff {
   }
 
   keepAll(): PendingFileDiff {
-    return new PendingFileDiff(
-      { ...this.record, from: undefined },
-      this.current,
-      this.current,
-      this.complete,
-    );
+    const record = { ...this.record, from: undefined };
+    return new PendingFileDiff(record, this.current, this.current, this.complete);
   }
 
   /** Repeats a keep made in another version of the file, such as unsaved text, that turned `seen` into `kept`. */

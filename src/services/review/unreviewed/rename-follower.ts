@@ -51,12 +51,9 @@ export class RenameFollower {
   private followAppliedTurns(rename: RenameRecord): void {
     for (const turn of this.records.store.turnsUnder(rename.from).flatMap((id) => this.turns.get(id) ?? [])) {
       const target = this.destinations.forTurn(turn);
-      if (target)
-        this.moveReviews(
-          turn.turnId,
-          target.folder,
-          movesForRename(rename, target.folder, target.mapChanges(turn.changes)),
-        );
+      if (!target) continue;
+      const moves = movesForRename(rename, target.folder, target.mapChanges(turn.changes));
+      this.moveReviews(turn.turnId, target.folder, moves);
     }
   }
 

@@ -52,11 +52,8 @@ export class ReviewRecords {
   /** With `unsaved`, that text counts as the file. */
   async pendingDiff({ file }: Pick<ReviewEntry, 'file'>, unsaved?: Buffer): Promise<PendingFileDiff> {
     const onDisk = await (await this.folderView(file.folder)).read(file.path);
-    return PendingFileDiff.create(
-      file,
-      unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk,
-      this.contents,
-    );
+    const current = unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk;
+    return PendingFileDiff.create(file, current, this.contents);
   }
 
   /** The diff of one change against the file, whether or not that change awaits review. */

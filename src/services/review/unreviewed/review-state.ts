@@ -36,10 +36,7 @@ export async function nextReviewState(
   if (verdict === 'moved') return state;
   if (!current) return verdict === 'redone' ? state : verdict;
 
-  const [before, after] = await Promise.all([
-    contents.load(change.source ?? change.before),
-    contents.load(change.after),
-  ]);
+  const [before, after] = await contents.loadAll([change.source ?? change.before, change.after]);
   const { without, complete } = splitChange(before, after, current.content);
   const [hasSome, lacksSome] = [without, complete].map((side) => !sameContent(side, current.content));
   // A line that the user has edited is theirs, and an undo leaves it.
@@ -62,9 +59,8 @@ async function overlapsChange(
     if (!blobId(change.before) || !blobId(change.after)) return true;
   }
   if (sameEntry(change.before, left.before) && sameEntry(change.after, left.after)) return true;
-  const [before, after, ...sides] = await Promise.all(
-    [change.before, change.after, left.before, left.after].map((entry) => contents.load(entry)),
-  );
+  const entries = [change.before, change.after, left.before, left.after];
+  const [before, after, ...sides] = await contents.loadAll(entries);
   const [a, b] = sides.map((side) => {
     const { without, complete } = splitChange(before, after, side);
     return JSON.stringify([lineDiff(without, side), lineDiff(side, complete)]);

@@ -104,10 +104,8 @@ export class UnreviewedEdits {
   /** An editor's unsaved text counts as the file, unless `saved` is asked for. */
   async pendingDiff(path: string, version?: 'saved'): Promise<PendingFileDiff | undefined> {
     const [entry] = this.records.at([path]);
-    return (
-      entry &&
-      this.records.pendingDiff(entry, version === 'saved' ? undefined : await this.buffers.read(path))
-    );
+    if (!entry) return undefined;
+    return this.records.pendingDiff(entry, version === 'saved' ? undefined : await this.buffers.read(path));
   }
 
   /** The current file, unsaved text included, without one change by Codex, whether reviewed or not. */
@@ -197,12 +195,6 @@ export class UnreviewedEdits {
 
 function toFile(file: UnreviewedRecord & FileDiff): UnreviewedFile {
   const { folder, path, from, conversationId, change, doubt } = file;
-  return {
-    path: join(folder, path),
-    from: from && join(folder, from),
-    folder,
-    conversationId,
-    change,
-    doubt,
-  };
+  const oldPath = from && join(folder, from);
+  return { path: join(folder, path), from: oldPath, folder, conversationId, change, doubt };
 }

@@ -71,11 +71,9 @@ export class WriteFollower {
     const left: TurnChange[] = [];
     for (const step of steps) {
       const record = step.doubt ? this.records.store.get(joinRelative(folder, step.path)) : undefined;
-      const sides =
-        record && !record.doubt && !record.expired
-          ? [record.before, record.after, step.before, step.after]
-          : [];
-      const [before, after, ...ends] = await Promise.all(sides.map((entry) => this.contents.load(entry)));
+      const isComparable = record && !record.doubt && !record.expired;
+      const sides = isComparable ? [record.before, record.after, step.before, step.after] : [];
+      const [before, after, ...ends] = await this.contents.loadAll(sides);
       const [start, end] = ends.map((content) => splitChange(before, after, content));
       if (!start || !end || start.isEdited || end.isEdited || !sameContent(start.without, end.without))
         left.push(step);
@@ -131,12 +129,9 @@ export class WriteFollower {
 
   /** Whether the change restores a turn's unreviewed change that a later turn had fully reverted. */
   private restoresTurnChange(folder: string, { path, before, after }: SnapshotChange): boolean {
-    return this.records.store
-      .fileReviews(joinRelative(folder, path))
-      .some(
-        ({ state, change }) =>
-          state === 'absent' && sameEntry(change.before, before) && sameEntry(change.after, after),
-      );
+    const rows = this.records.store.fileReviews(joinRelative(folder, path));
+    const absent = rows.filter(({ state }) => state === 'absent');
+    return absent.some(({ change }) => sameEntry(change.before, before) && sameEntry(change.after, after));
   }
 
   /** Moves the record of a file that an undo renamed to an earlier name from Codex. Returns the renames to redo. */
@@ -150,14 +145,8 @@ export class WriteFollower {
     for (const { path, from, before, after } of toFileDiffs(await markRenames(candidates, this.contents))) {
       const record = from === undefined ? undefined : recordAt(from);
       if (from === undefined || !record || blobId(record.before)) continue;
-      await this.add(
-        folder,
-        [
-          { path: from, before },
-          { path, from, after },
-        ],
-        record.conversationId,
-      );
+      const deletion = { path: from, before };
+      await this.add(folder, [deletion, { path, from, after }], record.conversationId);
       renames.push({ path: from, from: path, after: before });
     }
     return renames;
@@ -197,9 +186,7 @@ export class WriteFollower {
       if (record && !record.absentSince && !record.expired && sameEntry(record.after, change.after)) continue;
       const unreviewed = byPath.get(change.path);
       const sides = unreviewed && [unreviewed.before, unreviewed.after, change.after];
-      const [before, after, current] = await Promise.all(
-        (sides ?? []).map((entry) => this.contents.load(entry)),
-      );
+      const [before, after, current] = await this.contents.loadAll(sides ?? []);
       const start = sides
         ? await this.contents.store(splitChange(before, after, current).without, ...sides)
         : change.before;

@@ -137,11 +137,8 @@ export class ChangeWriter {
     temporaries: ReadonlySet<string>,
   ): boolean {
     const temporary = this.temporaryPath(join(this.root, path));
-    return (
-      !!before &&
-      temporaries.has(temporary) &&
-      sameEntry(entryFor(readContentSync(temporary, this.contents.maxBytes)), after)
-    );
+    if (!before || !temporaries.has(temporary)) return false;
+    return sameEntry(entryFor(readContentSync(temporary, this.contents.maxBytes)), after);
   }
 
   private temporaryPath(path: string): string {

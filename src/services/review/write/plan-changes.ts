@@ -45,9 +45,8 @@ export function reverseChange<T extends SnapshotChange>(change: T): T {
 }
 
 export function undoRequests(changes: readonly TurnChange[]): WriteRequest[] {
-  const moves = toFileDiffs(changes.filter(({ before, after }) => !before || !after)).filter(
-    ({ from }) => from,
-  );
+  const addedOrDeleted = changes.filter(({ before, after }) => !before || !after);
+  const moves = toFileDiffs(addedOrDeleted).filter(({ from }) => from);
   const moved = new Set(moves.flatMap(({ from, path }) => [from, path]));
   return [
     ...changes.flatMap(({ path, before, after }) =>
@@ -63,10 +62,8 @@ export function undoRequests(changes: readonly TurnChange[]): WriteRequest[] {
 }
 
 /** The requests that revert what a transaction wrote, to the disk and to unsaved text. */
-export function revertRequests({
-  changes,
-  unsaved = [],
-}: Pick<WriteJournal, 'changes' | 'unsaved'>): WriteRequest[] {
+export function revertRequests(written: Pick<WriteJournal, 'changes' | 'unsaved'>): WriteRequest[] {
+  const { changes, unsaved = [] } = written;
   const requests = new Map(undoRequests(changes).map((request) => [request.path, request]));
   for (const text of unsaved)
     requests.set(text.path, { path: text.path, ...requests.get(text.path), unsaved: reverseChange(text) });
@@ -113,13 +110,9 @@ class Planner {
     if (!change) return;
     const current = change.after;
     if (movedOutTo && !current && !after)
-      this.conflicts.set(path, {
-        reason: `has been moved to ${movedOutTo}, and would stay there`,
-        canOverwrite: true,
-      });
+      this.addConflict(path, `has been moved to ${movedOutTo}, and would stay there`);
     if (movedFrom && !blobId(current)) {
-      if (!(await this.plannedChange(path)).after)
-        this.conflicts.set(movedFrom, { reason: explain(undefined), canOverwrite: true, target: after });
+      if (!(await this.plannedChange(path)).after) this.addConflict(movedFrom, explain(undefined), after);
       return this.add({ path, after });
     }
     const wasSaved =
@@ -130,12 +123,7 @@ class Planner {
       ? { entry: { ...current, blob: blobId(unsaved?.after) ?? current.blob }, conflict: false }
       : await this.merge(before, current, after);
     this.changes.set(change.path, { ...change, after: movedFrom ? undefined : entry });
-    if (conflict)
-      this.conflicts.set(change.path, {
-        reason: explain(current, before),
-        canOverwrite: true,
-        target: entry,
-      });
+    if (conflict) this.addConflict(change.path, explain(current, before), entry);
     if (movedFrom) await this.add({ path, after: entry });
   }
 
@@ -204,9 +192,13 @@ class Planner {
     target?: SnapshotEntry,
   ): Promise<{ entry?: SnapshotEntry; conflict: boolean }> {
     if (sameEntry(base, current) || sameEntry(current, target)) return { entry: target, conflict: false };
-    const sides = await Promise.all([base, current, target].map((entry) => this.contents.load(entry)));
+    const sides = await this.contents.loadAll([base, current, target]);
     const { content, conflict } = mergeContent(sides[0], sides[1], sides[2]);
     return { entry: await this.contents.store(content), conflict };
+  }
+
+  private addConflict(path: string, reason: string, target?: SnapshotEntry): void {
+    this.conflicts.set(path, { reason, canOverwrite: true, target });
   }
 
   private block(path: string, reason: string): undefined {

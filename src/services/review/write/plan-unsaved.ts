@@ -33,18 +33,13 @@ export async function planUnsaved(
   };
   // Unsaved text at a file's new path is left alone. Record that, so that reverting leaves it alone too.
   const moved = requests.flatMap(({ path, movedFrom }): WriteRequest | [] => (movedFrom ? { path } : []));
-  for (const [path, steps] of Map.groupBy(
-    [...requests, ...moved],
-    (request) => request.movedFrom ?? request.path,
-  )) {
+  const byFile = Map.groupBy([...requests, ...moved], (request) => request.movedFrom ?? request.path);
+  for (const [path, steps] of byFile) {
     const bytes = await buffers.read(joinRelative(folder, path));
     if (!bytes) continue;
     if (steps.some(({ movedFrom }) => movedFrom)) {
-      plan.conflicts.push({
-        path,
-        reason: 'would be renamed, and has unsaved edits. Save it first',
-        canOverwrite: false,
-      });
+      const reason = 'would be renamed, and has unsaved edits. Save it first';
+      plan.conflicts.push({ path, reason, canOverwrite: false });
       continue;
     }
     const now: FileContent = { kind: 'file', bytes, mode: 0 };
@@ -57,13 +52,8 @@ export async function planUnsaved(
     const change = { path, before: await contents.store(now), after: await contents.store(text) };
     plan.texts.set(path, text.bytes);
     plan.changes.push(change);
-    if (conflict)
-      plan.conflicts.push({
-        path,
-        reason: 'has unsaved edits in the same place',
-        canOverwrite: true,
-        target: change.after,
-      });
+    const reason = 'has unsaved edits in the same place';
+    if (conflict) plan.conflicts.push({ path, reason, canOverwrite: true, target: change.after });
   }
   return plan;
 }

@@ -41,13 +41,8 @@ export class ApplyConflicts {
       hash.update(`\0${side?.kind} ${bytesOf(side).length}\0`).update(bytesOf(side));
     const id = hash.digest('hex').slice(0, ID_CHARS);
     const saved = await readFile(this.resolutionFile(name, id), 'utf8').catch(() => undefined);
-    return {
-      id,
-      path,
-      versions,
-      kind: conflictKind(versions),
-      resolution: RESOLUTIONS.find((each) => each === saved),
-    };
+    const resolution = RESOLUTIONS.find((each) => each === saved);
+    return { id, path, versions, kind: conflictKind(versions), resolution };
   }
 
   /** Does not overwrite a result file that the user has already begun. */
@@ -79,10 +74,8 @@ export class ApplyConflicts {
     if (current?.kind !== 'file' || incoming?.kind !== 'file')
       throw new Error(`${conflict.path} cannot be merged by lines.`);
     // An editor saves only one kind of line ending, so restore those of the target's file.
-    const lines = matchEndings(
-      toLines(current.bytes),
-      toLines(await readFile(this.mergeFiles(name, conflict).result)),
-    );
+    const merged = await readFile(this.mergeFiles(name, conflict).result);
+    const lines = matchEndings(toLines(current.bytes), toLines(merged));
     const mode = base?.kind === 'file' && base.mode === current.mode ? incoming.mode : current.mode;
     return { kind: 'file', bytes: toBytes(lines), mode };
   }

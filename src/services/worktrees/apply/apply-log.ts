@@ -106,11 +106,8 @@ export class ApplyLog {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
     const renames = this.review.renames.since(record.written?.at ?? record.at);
     const last = applyRenamesToWrite(renames, record.into, await this.loadChanges(record));
-    return this.run({ ...record, undone: !record.undone }, revertRequests(last), {
-      overwrite,
-      isUndoable: true,
-      last,
-    });
+    const reversed = { ...record, undone: !record.undone };
+    return this.run(reversed, revertRequests(last), { overwrite, isUndoable: true, last });
   }
 
   async deleteExpired(now: number): Promise<void> {
@@ -132,11 +129,10 @@ export class ApplyLog {
       folder: into,
       requests,
       overwrite,
-      commit: (journal) =>
-        this.store.saveApply({
-          ...record,
-          written: isUndoable ? this.saveChanges(record, journal) : undefined,
-        }),
+      commit: (journal) => {
+        const written = isUndoable ? this.saveChanges(record, journal) : undefined;
+        this.store.saveApply({ ...record, written });
+      },
     });
     if ('conflicts' in result) return toRefusal(into, result.conflicts);
 
@@ -152,12 +148,8 @@ export class ApplyLog {
         : applied;
       await this.review.unreviewed.followRedo(into, marked, earlier, conversationId);
     }
-    if (isUndoable)
-      await this.saveContents(this.backups.writeDir(record.worktree, journalId), {
-        changes,
-        unsaved,
-        unreviewed,
-      });
+    const saved = { changes, unsaved, unreviewed };
+    if (isUndoable) await this.saveContents(this.backups.writeDir(record.worktree, journalId), saved);
     await this.deleteBackup(record);
     return { status: 'done', id, into, files: filePaths(changes) };
   }

@@ -45,13 +45,9 @@ export class FileVersions {
 
   async read(path: string, change: WorktreeChange): Promise<MergeVersions> {
     const { before, after, submodule } = change;
+    const repository = join(this.source.root, submodule);
     const checkOut = (file: GitFile, likely?: FsContent): Promise<FsContent> =>
-      this.history.content(
-        join(this.source.root, submodule),
-        posix.relative(`/${submodule}`, `/${path}`),
-        file,
-        likely,
-      );
+      this.history.content(repository, posix.relative(`/${submodule}`, `/${path}`), file, likely);
 
     const onDisk = await this.target.read(path);
     const sparse = onDisk ? undefined : await this.sparseFile(path);
@@ -66,13 +62,10 @@ export class FileVersions {
     // Git knows only the executable bit. The other permissions are the user's own.
     if (base?.kind === 'file' && incoming?.kind === 'file' && before.mode === after.mode)
       incoming = { ...incoming, mode: base.mode };
-    if (
-      !base &&
-      current?.kind === 'file' &&
-      incoming?.kind === 'file' &&
-      !((current.mode ^ incoming.mode) & 0o100)
-    )
-      incoming = { ...incoming, mode: current.mode };
+    if (!base && current?.kind === 'file' && incoming?.kind === 'file') {
+      const sameExecutableBit = !((current.mode ^ incoming.mode) & 0o100);
+      if (sameExecutableBit) incoming = { ...incoming, mode: current.mode };
+    }
     const versions = { base, current, incoming, isSparse: sparse !== undefined };
 
     if (!differInEndings(base, current, incoming)) return versions;

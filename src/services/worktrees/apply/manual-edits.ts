@@ -29,10 +29,8 @@ export async function markManualEdits(
     before: (startByPath.get(file.path) ?? file).before,
   }));
   const groupKey = renameGroupKey([...files, ...turnDiffs]);
-  const certain = Map.groupBy(
-    turnDiffs.filter(({ doubt }) => !doubt),
-    groupKey,
-  );
+  const undoubted = turnDiffs.filter(({ doubt }) => !doubt);
+  const certain = Map.groupBy(undoubted, groupKey);
   const edited = new Set<string>();
   for (const [name, group] of Map.groupBy(files, groupKey)) {
     const steps = certain.get(name) ?? [];

@@ -12,16 +12,11 @@ export function withoutIncoming({ base, current, incoming }: MergeVersions, resu
     // Braces and blank lines match by chance.
     const isTaken =
       after.some((line) => /\w/.test(line) && isAdded(line)) || (after.length > 0 && after.every(isAdded));
-    const lines = isTaken
-      ? [...before, ...after.filter((line) => !isAdded(line))]
-      : after.length > 0
-        ? after
-        : before.filter(isRemoved);
-    return { start, end, lines };
+    if (isTaken) return { start, end, lines: [...before, ...after.filter((line) => !isAdded(line))] };
+    return { start, end, lines: after.length > 0 ? after : before.filter(isRemoved) };
   });
-  return result?.kind === 'file'
-    ? { ...result, bytes: toBytes(applyEdits(ours, typed, 0, ours.length)) }
-    : current;
+  if (result?.kind !== 'file') return current;
+  return { ...result, bytes: toBytes(applyEdits(ours, typed, 0, ours.length)) };
 }
 
 function lineMatcher(lines: Lines): (line: string) => boolean {

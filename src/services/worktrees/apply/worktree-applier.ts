@@ -89,9 +89,8 @@ export class WorktreeApplier {
     const { work, view, ...plan } = await this.plan(worktree, options, async (path, before, after) => {
       if (!before || !after) ends.push(await this.storeChange(path, before, after));
     });
-    const renames = new Map(
-      (await markRenames(ends, this.contents)).flatMap(({ path, from }) => (from ? [[path, from]] : [])),
-    );
+    const marked = await markRenames(ends, this.contents);
+    const renames = new Map(marked.flatMap(({ path, from }) => (from ? [[path, from]] : [])));
     const submodules = work.states.map(({ path }) => path);
     const { changed } = await compareIgnored(this.git, worktree.path, view.target.root, submodules);
     return { ...plan, renames, ignored: [...new Set([...work.ignored, ...changed])] };
@@ -104,13 +103,8 @@ export class WorktreeApplier {
     const { id, conflicts, skipped, work, view } = await this.plan(worktree, options, addRequest);
     if (options.previewId !== undefined && options.previewId !== id) return { status: 'outdated', files: [] };
     const unresolved = conflicts.filter(({ resolution }) => !resolution).map(({ path }) => path);
-    if (unresolved.length > 0)
-      return {
-        status: 'conflict',
-        files: unresolved,
-        reasons: unresolved.map((path) => `${path} was changed on both sides`),
-        canOverwrite: false,
-      };
+    const reasons = unresolved.map((path) => `${path} was changed on both sides`);
+    if (unresolved.length > 0) return { status: 'conflict', files: unresolved, reasons, canOverwrite: false };
 
     const unreviewed: SnapshotChange[] = [];
     for (const conflict of conflicts) {

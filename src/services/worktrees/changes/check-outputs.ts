@@ -27,11 +27,10 @@ export class CheckOutputs {
   /** Registers the reports of a profile that may be stored elsewhere. The paths are relative to `folder`. */
   addReports(folder: string, reports: readonly string[]): void {
     const root = this.store.containing(folder)?.path;
-    if (root)
-      this.add(
-        root,
-        reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []).map((path) => ({ path })),
-      );
+    if (!root) return;
+    const paths = reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []);
+    const outputs = paths.map((path) => ({ path }));
+    this.add(root, outputs);
   }
 
   /** Records the files that the checks create. An existing file is no output, even if a formatter rewrites it. */
@@ -46,9 +45,8 @@ export class CheckOutputs {
     try {
       return await runChecks();
     } finally {
-      const created = (await listUntracked(this.git, root).catch(() => [])).filter(
-        (path) => !existing.has(path),
-      );
+      const untrackedNow = await listUntracked(this.git, root).catch(() => []);
+      const created = untrackedNow.filter((path) => !existing.has(path));
       const written: CheckOutput[] = [];
       for (const path of new Set([...created, ...before.keys()])) {
         const stamp = fileStamp(root, path);

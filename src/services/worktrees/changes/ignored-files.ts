@@ -22,14 +22,8 @@ export interface IgnoredFiles {
 
 /** A folder that is ignored whole is one entry, which ends in `/`. */
 export async function listIgnoredEntries(git: Git, root: string): Promise<string[]> {
-  const entries = await git.list(root, [
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  ]);
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const entries = await git.list(root, args);
   // Git also lists a folder that merely contains only ignored files, just before those files. Drop it.
   return entries.filter((entry, index) => !(entry.endsWith('/') && entries[index + 1]?.startsWith(entry)));
 }
@@ -73,10 +67,8 @@ export async function compareIgnored(
 
 function isCache(root: string, entry: string): boolean {
   if (!entry.endsWith('/') || existsSync(join(root, entry, '.git'))) return false;
-  return (
-    CACHE_NAMES.includes(posix.basename(entry)) ||
-    CACHE_MARKERS.some((name) => existsSync(join(root, entry, name)))
-  );
+  if (CACHE_NAMES.includes(posix.basename(entry))) return true;
+  return CACHE_MARKERS.some((name) => existsSync(join(root, entry, name)));
 }
 
 async function* differingFiles(root: string, other: string, path: string): AsyncGenerator<string> {

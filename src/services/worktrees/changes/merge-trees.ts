@@ -34,11 +34,8 @@ async function mergeFile(
   target: GitFile,
 ): Promise<GitFile> {
   const sides = [base, current, target];
-  if (
-    current.object === target.object ||
-    sides.some((side) => isAbsent(side) || !side.mode.startsWith('100'))
-  )
-    return target;
+  if (current.object === target.object) return target;
+  if (sides.some((side) => isAbsent(side) || !side.mode.startsWith('100'))) return target;
   const history = new GitHistory(git);
   const [before, ours, theirs] = await Promise.all(
     sides.map((side) => history.content(root, path, side, undefined)),
@@ -46,8 +43,6 @@ async function mergeFile(
   const { content } = mergeContent(before, ours, theirs);
   if (content?.kind !== 'file') return target;
   const store = ['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', `--path=${path}`];
-  return {
-    mode: current.mode === base.mode ? target.mode : current.mode,
-    object: await git.text(root, store, content.bytes),
-  };
+  const mode = current.mode === base.mode ? target.mode : current.mode;
+  return { mode, object: await git.text(root, store, content.bytes) };
 }

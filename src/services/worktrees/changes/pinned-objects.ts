@@ -21,10 +21,8 @@ export async function pinStates(
   for (const state of states) {
     const root = join(path, state.path);
     // Pin the tree: a ref to a commit would show in the user's `git log --all`.
-    await pinObjects(git, root, name, [
-      state.tree,
-      await git.text(root, ['rev-parse', `${state.start}^{tree}`]),
-    ]);
+    const startTree = await git.text(root, ['rev-parse', `${state.start}^{tree}`]);
+    await pinObjects(git, root, name, [state.tree, startTree]);
   }
 }
 

@@ -58,16 +58,12 @@ async function readRepository(
   const missing = all.filter(([, { after }]) => isAbsent(after)).map(([file]) => file);
   const stillThere = await findIgnored(git, root, missing);
 
-  const {
-    own = [],
-    links = [],
-    outputs = [],
-    ignored = [],
-  } = Object.groupBy(all, ([file, change]) => {
+  const groups = Object.groupBy(all, ([file, change]) => {
     if (isGitlinkChange(change)) return 'links';
     if (query.outputs.has(fromRoot(file))) return 'outputs';
     return stillThere.has(file) ? 'ignored' : 'own';
   });
+  const { own = [], links = [], outputs = [], ignored = [] } = groups;
   // What is left out must not count as applied.
   const excluded = new Map([...links, ...outputs, ...ignored].map(([file, { before }]) => [file, before]));
   const tree = await editTree(git, root, files.tree, excluded);
@@ -85,11 +81,8 @@ async function readRepository(
     if ((await readdir(join(root, name)).catch(() => [])).length === 0) continue;
     const isReadable = await isManagedSubmodule(git, await requireRepository(git, root), name);
     const start = excluded.get(name)?.object ?? commit;
-    parts.push(
-      isReadable
-        ? await readSubmodule(git, worktree, query, fromRoot(name), start)
-        : skippedRepository(fromRoot(name)),
-    );
+    if (isReadable) parts.push(await readSubmodule(git, worktree, query, fromRoot(name), start));
+    else parts.push(skippedRepository(fromRoot(name)));
   }
   return {
     states: parts.flatMap(({ states }) => states),

@@ -33,20 +33,13 @@ export async function readWorktreeHistory(
     git.text(root, ['rev-parse', '--verify', 'HEAD']),
     readReflog(git, root),
   ]);
-  const commits = await readCommits(
-    git,
-    root,
-    [...reflog.map(({ commit }) => commit), head, ...merging],
-    known,
-  );
+  const tips = [...reflog.map(({ commit }) => commit), head, ...merging];
+  const commits = await readCommits(git, root, tips, known);
   commits.set(UNCOMMITTED, { parents: [head, ...merging], signature: '' });
   const others = hasRebased(reflog) ? [...(await readCommits(git, root, known, [head])).values()] : [];
   const steps = [...reflog, { commit: UNCOMMITTED, action: '' }];
-  const own = findOwnCommits(
-    commits,
-    steps,
-    others.map(({ signature }) => signature),
-  );
+  const foreignSignatures = others.map(({ signature }) => signature);
+  const own = findOwnCommits(commits, steps, foreignSignatures);
   const rewrites = await findRewrites(commits, steps, {
     isAncestor: (commit, of) => isAncestor(git, root, commit, of),
     async keepsChangesSince(commit) {
@@ -93,9 +86,8 @@ async function readMergeHeads(git: Git, root: string): Promise<string[]> {
 
 /** Oldest first. */
 export async function readReflog(git: Git, root: string): Promise<ReflogEntry[]> {
-  const entries = await git
-    .list(root, [...LOG, '--walk-reflogs', '--format=%H %gs', 'HEAD', '--'])
-    .catch(() => []);
+  const args = [...LOG, '--walk-reflogs', '--format=%H %gs', 'HEAD', '--'];
+  const entries = await git.list(root, args).catch(() => []);
   return entries.reverse().map((entry) => {
     const space = entry.indexOf(' ');
     return { commit: entry.slice(0, space), action: entry.slice(space + 1) };
@@ -109,14 +101,8 @@ export async function readCommits(
   tips: readonly string[],
   except: readonly string[],
 ): Promise<Map<string, CommitInfo>> {
-  const args = [
-    ...LOG,
-    '--topo-order',
-    '--reverse',
-    '--format=%H %P%n%at %ae %s',
-    '--ignore-missing',
-    '--stdin',
-  ];
+  const format = '--format=%H %P%n%at %ae %s';
+  const args = [...LOG, '--topo-order', '--reverse', format, '--ignore-missing', '--stdin'];
   const entries = await git.list(root, args, [...tips, ...except.map((id) => `^${id}`), ''].join('\n'));
   return new Map(
     entries.map((entry) => {

@@ -59,12 +59,8 @@ export async function previewRemoval(
   for (const state of work.states)
     for (const path of await findOnlyStaged(git, root, state)) if (!outputs.has(path)) files.add(path);
 
-  const { changed, caches } = await compareIgnored(
-    git,
-    root,
-    repository,
-    work.states.map(({ path }) => path),
-  );
+  const submodules = work.states.map(({ path }) => path);
+  const { changed, caches } = await compareIgnored(git, root, repository, submodules);
   const branch = (await git.tryText(root, ['branch', '--show-current'])) || undefined;
   return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
 }
@@ -77,14 +73,8 @@ async function findUnreferencedCommits(
   const mainHead = await headCommit(git, repository);
   const safe = ['--not', '--branches', '--remotes', '--tags', ...(mainHead ? [mainHead] : []), '--'];
   const tips = new Set(['HEAD', ...switchedFromCommits(await readReflog(git, path))]);
-  const commits = await git.list(path, [
-    'log',
-    '-z',
-    '--no-show-signature',
-    '--format=%h %s',
-    ...tips,
-    ...safe,
-  ]);
+  const log = ['log', '-z', '--no-show-signature', '--format=%h %s'];
+  const commits = await git.list(path, [...log, ...tips, ...safe]);
   const ancestry = await git.text(path, ['rev-list', '--boundary', 'HEAD', ...safe]);
   const onBranches: string[] = [];
   // Skip ancestors of the base: a file that matches one was changed back, and no branch has that change.

@@ -32,9 +32,8 @@ async function listGitFolders(modules: string, name = ''): Promise<string[]> {
   if (existsSync(join(folder, 'HEAD')))
     return [name, ...(await listGitFolders(modules, posix.join(name, 'modules')))];
   const children = await readdir(folder).catch(() => []);
-  return (
-    await Promise.all(children.map((child) => listGitFolders(modules, posix.join(name, child))))
-  ).flat();
+  const found = await Promise.all(children.map((child) => listGitFolders(modules, posix.join(name, child))));
+  return found.flat();
 }
 
 async function listUnpushed(git: Git, folder: string): Promise<string[]> {

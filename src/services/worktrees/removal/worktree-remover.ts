@@ -52,10 +52,8 @@ export class WorktreeRemover {
     await pinObjects(this.git, path, name, await this.objectsToPin(worktree, folder, head));
     await rm(this.backups.git(name), RECURSIVE);
     await cp(folder, this.backups.git(name), EXACT_COPY);
-    return {
-      ...removal,
-      git: { folder, head, branch: await this.git.tryText(path, ['symbolic-ref', 'HEAD']) },
-    };
+    const branch = await this.git.tryText(path, ['symbolic-ref', 'HEAD']);
+    return { ...removal, git: { folder, head, branch } };
   }
 
   /** Uses a single rename, so that the removal is atomic. */
@@ -63,10 +61,8 @@ export class WorktreeRemover {
     const caches = await listCaches(this.git, path).catch(() => []);
     const files = this.backups.files(name);
     await rename(path, files).catch((cause: unknown) => {
-      throw new Error(
-        `The worktree was not removed. Close the programs that use ${path}. (${messageOf(cause)})`,
-        { cause },
-      );
+      const problem = `The worktree was not removed. Close the programs that use ${path}.`;
+      throw new Error(`${problem} (${messageOf(cause)})`, { cause });
     });
     // This fails only if Git no longer knows the worktree.
     await this.git.tryText(repository, ['worktree', 'remove', '--force', path]);

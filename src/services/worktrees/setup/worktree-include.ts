@@ -16,13 +16,8 @@ export async function listWorktreeIncludes(git: Git, root: string): Promise<stri
   const overrides = [...entries].filter((entry) => posix.basename(entry) === ALWAYS_INCLUDED);
   if (!(await hasIncludeFile(root))) return overrides;
   // The file has the syntax of `.gitignore`, so Git can do the matching.
-  const matches = await git.list(root, [
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    `--exclude-from=${INCLUDE_FILE}`,
-  ]);
+  const args = ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`];
+  const matches = await git.list(root, args);
   const isIgnored = (path: string): boolean =>
     entries.has(path) || ancestorPaths(path).some((folder) => entries.has(`${folder}/`));
   return [...new Set([...overrides, ...matches.filter(isIgnored)])];
