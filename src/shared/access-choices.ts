@@ -52,7 +52,6 @@ export function effectiveAccess(
   if (access === 'full' || access === 'auto-review') order.push('workspace');
   if (access !== 'read-only' && !access.startsWith('profile:') && configured.startsWith('profile:'))
     order.push(configured);
-  return (
-    [...order, 'read-only' as const].find((id) => choices.some((choice) => choice.id === id)) ?? configured
-  );
+  order.push('read-only');
+  return order.find((id) => choices.some((choice) => choice.id === id)) ?? configured;
 }

@@ -14,10 +14,8 @@ export const ACCESS_MODES = ['default', 'read-only', 'workspace', 'auto-review',
 export type Access = (typeof ACCESS_MODES)[number] | `profile:${string}`;
 
 export function isAccess(value: unknown): value is Access {
-  return (
-    typeof value === 'string' &&
-    (/^profile:.{1,200}$/.test(value) || ACCESS_MODES.some((mode) => mode === value))
-  );
+  if (typeof value !== 'string') return false;
+  return /^profile:.{1,200}$/.test(value) || ACCESS_MODES.some((mode) => mode === value);
 }
 
 /** What the next turn runs with. An absent model, effort or speed leaves the choice to Codex's configuration. */

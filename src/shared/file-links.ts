@@ -40,10 +40,8 @@ export function parseFileReference(text: string): FileLink | undefined {
   if (/\s/.test(path) && !(absolute && line)) return undefined;
 
   const inFolder = /[\\/]/.test(path);
-  const isUnambiguous = KNOWN_FILE.test(path)
-    ? inFolder || line
-    : inFolder && line && /\.[a-z]\w*$/i.test(path);
-  return isUnambiguous ? file : undefined;
+  if (KNOWN_FILE.test(path)) return inFolder || line ? file : undefined;
+  return inFolder && line && /\.[a-z]\w*$/i.test(path) ? file : undefined;
 }
 
 /** Splits prose around its file references. In prose, only a path with a line number counts as one. */
@@ -86,12 +84,8 @@ function splitPosition(text: string): FileLink {
 }
 
 function isLocalPath(path: string): boolean {
-  return (
-    /^\S/.test(path) &&
-    !/[:\p{Cc}]/u.test(path.replace(DRIVE, '')) &&
-    !NETWORK_PATH.test(path) &&
-    !HOST.test(path)
-  );
+  if (NETWORK_PATH.test(path) || HOST.test(path)) return false;
+  return /^\S/.test(path) && !/[:\p{Cc}]/u.test(path.replace(DRIVE, ''));
 }
 
 function decode(path: string): string {

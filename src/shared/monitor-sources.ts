@@ -35,6 +35,8 @@ export type SourceConfigOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
 interface SourceDescription<Config> {
   /** A codicon. */
   readonly icon: string;
+  /** Whether the chat shows its events' titles. False if a title only repeats the start of the body. */
+  readonly hasTitles: boolean;
   /** The source's entries in the form's list of sources. */
   readonly picks: readonly { label: string; description: string; preset?: Partial<Config> }[];
   /** The help of its subcommand of `monitor add` and `monitor watch`, or false if it has none. */
@@ -69,6 +71,7 @@ const ENCODING: SettingFor<string | undefined> = {
 export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceConfigOf<Kind>> } = {
   agmsg: {
     icon: 'mail',
+    hasTitles: true,
     picks: [{ label: 'agmsg mail', description: 'for one member of a team' }],
     help: 'a team member’s unread agmsg mail',
     instruction: 'Read the mail, and if it needs an answer, reply through agmsg.',
@@ -115,6 +118,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   },
   file: {
     icon: 'file-text',
+    hasTitles: false,
     picks: [{ label: 'A file', description: 'the lines appended to it' }],
     help: 'the lines that are appended to a file',
     describe: ({ path }) => path.split(/[\\/]/).at(-1) ?? path,
@@ -142,6 +146,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   },
   command: {
     icon: 'terminal',
+    hasTitles: false,
     picks: [{ label: 'A command', description: 'the lines that it prints' }],
     help: 'the lines that a long-running command prints',
     describe: ({ command }) => command.join(' '),
@@ -157,6 +162,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   },
   webhook: {
     icon: 'plug',
+    hasTitles: false,
     picks: [{ label: 'A webhook', description: 'posts from programs on this machine' }],
     help: 'what programs on this machine post to a port',
     describe: ({ port }) => `Webhook on port ${port}`,
@@ -174,6 +180,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   },
   editor: {
     icon: 'warning',
+    hasTitles: true,
     picks: [
       { label: 'A failed task', description: 'in this window', preset: { on: 'taskFailed' } },
       { label: 'New errors', description: 'in Problems, in saved files', preset: { on: 'newErrors' } },

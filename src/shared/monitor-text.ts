@@ -1,12 +1,7 @@
 // The text that the editor, the chat and the command line show for monitors.
 import { count } from './format';
-import { SOURCE_KINDS, SOURCES, type SourceKind } from './monitor-sources';
 import type { DeliveryStatus, Monitor } from './monitors';
 import type { ScheduleRun } from './schedules';
-
-export const SOURCE_ICONS = Object.fromEntries(
-  SOURCE_KINDS.map((kind) => [kind, SOURCES[kind].icon]),
-) as Record<SourceKind, string>;
 
 export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;
@@ -22,13 +17,12 @@ const STATE_LABELS: Readonly<Record<Monitor['state'], string>> = {
 
 /** "Watching", or "Waiting · 3 events to handle · 1 delivery not handled". */
 export function describeMonitorState({ state, backlog, retrying, failed }: Monitor): string {
-  return [
+  const parts = [
     STATE_LABELS[state],
     backlog + retrying > 0 && `${count(backlog + retrying, 'event')} to handle`,
     failed > 0 && `${countDeliveries(failed)} not handled`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ];
+  return parts.filter(Boolean).join(' · ');
 }
 
 /** For a monitor's deliveries and a schedule's runs. */
@@ -57,13 +51,8 @@ export function describeFailedDeliveries(failed: number): string {
 }
 
 /** The problem to report to a person who is not watching the monitor, if there is one. */
-export function monitorProblem({
-  state,
-  detail,
-  lastError,
-  waitsForModel,
-  waitsForSource,
-}: Monitor): string | undefined {
+export function monitorProblem(monitor: Monitor): string | undefined {
+  const { state, detail, lastError, waitsForModel, waitsForSource } = monitor;
   if (state === 'failing') return lastError?.message;
   return state !== 'waiting' || waitsForModel || waitsForSource ? detail : undefined;
 }

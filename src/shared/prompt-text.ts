@@ -2,11 +2,7 @@ import { escapeHiddenCharacters } from './hidden-characters';
 import type { Prompt } from './prompts';
 import type { FileEdit } from './transcript';
 
-const CHANGES: Readonly<Record<FileEdit['change'], string>> = {
-  add: 'Add',
-  update: 'Change',
-  delete: 'Delete',
-};
+const CHANGES = { add: 'Add', update: 'Change', delete: 'Delete' } as const;
 
 /** The whole prompt as plain text. The reason comes last, because the model wrote it. */
 export function promptText(prompt: Prompt): string {

@@ -8,25 +8,23 @@ interface Approval {
   /** Why Codex asks, in its own words. */
   readonly reason?: string;
   readonly decisions: readonly Decision[];
+  /** The access that approving grants, one line each. */
+  readonly grants: readonly string[];
 }
 
 export interface CommandApproval extends Approval {
   readonly kind: 'command';
   readonly command: string;
   readonly folder?: string;
-  /** The access that approving grants, one line each. */
-  readonly grants: readonly string[];
 }
 
 export interface FileChangeApproval extends Approval {
   readonly kind: 'fileChange';
   readonly edits: readonly FileEdit[];
-  readonly grants: readonly string[];
 }
 
 export interface PermissionsApproval extends Approval {
   readonly kind: 'permissions';
-  readonly grants: readonly string[];
 }
 
 export interface Question {

@@ -106,5 +106,6 @@ function stagesOf(run: Run): RunStage[] {
 function currentStage({ status, halt, tasks, used }: Run): StageName {
   if (halt?.kind === 'planned') return 'Plan';
   if (halt?.kind === 'held') return 'Gate';
-  return STAGE_OF_STATUS[status] ?? (used.loops > 0 ? 'Fix' : tasks.length > 0 ? 'Implement' : 'Plan');
+  const beforeChecks = tasks.length > 0 ? 'Implement' : 'Plan';
+  return STAGE_OF_STATUS[status] ?? (used.loops > 0 ? 'Fix' : beforeChecks);
 }

@@ -63,9 +63,8 @@ export function runStatusLabel({ status, halt, driver, sincePass }: Run): Status
 
 /** A killed process leaves its task or check marked as running, so without a driver it was interrupted. */
 function runningLabel(run: Run): StatusLabel {
-  return run.driver === undefined
-    ? { label: 'interrupted', tone: 'pending' }
-    : { label: 'running', tone: 'running' };
+  if (run.driver === undefined) return { label: 'interrupted', tone: 'pending' };
+  return { label: 'running', tone: 'running' };
 }
 
 export function taskStatusLabel({ status, verified }: RunTask, run: Run): StatusLabel {

@@ -10,6 +10,11 @@ export const OUTPUT_TAIL_CHARS = 2000;
 /** `stopped` marks a step that was still running when its turn ended. */
 export type StepStatus = 'running' | 'done' | 'failed' | 'declined' | 'stopped';
 
+interface ItemWithStatus {
+  readonly id: string;
+  readonly status: StepStatus;
+}
+
 /** Marks a message that Wheelhouse sent, not the user. */
 export interface MessageOrigin {
   readonly label: string;
@@ -29,28 +34,22 @@ export interface UserItem {
   readonly origin?: MessageOrigin;
 }
 
-export interface ReplyItem {
+export interface ReplyItem extends ItemWithStatus {
   readonly kind: 'reply';
-  readonly id: string;
-  readonly status: StepStatus;
   /** Markdown. */
   readonly text: string;
   /** Questions that do not block the turn. The answer is an ordinary message. */
   readonly questions?: readonly { readonly title: string; readonly options: readonly string[] }[];
 }
 
-export interface ReasoningItem {
+export interface ReasoningItem extends ItemWithStatus {
   readonly kind: 'reasoning';
-  readonly id: string;
-  readonly status: StepStatus;
   /** Markdown. Empty when the model gives no summary. */
   readonly text: string;
 }
 
-export interface CommandItem {
+export interface CommandItem extends ItemWithStatus {
   readonly kind: 'command';
-  readonly id: string;
-  readonly status: StepStatus;
   /** As the model wrote it, without the shell that Codex wraps around it. */
   readonly command: string;
   readonly folder: string;
@@ -74,18 +73,14 @@ export interface FileEdit {
   readonly removed: number;
 }
 
-export interface FileChangeItem {
+export interface FileChangeItem extends ItemWithStatus {
   readonly kind: 'fileChange';
-  readonly id: string;
-  readonly status: StepStatus;
   readonly edits: readonly FileEdit[];
 }
 
 /** A call to an MCP server or to another tool. */
-export interface ToolItem {
+export interface ToolItem extends ItemWithStatus {
   readonly kind: 'tool';
-  readonly id: string;
-  readonly status: StepStatus;
   readonly server?: string;
   readonly tool: string;
   /** Indented JSON. */
@@ -95,29 +90,23 @@ export interface ToolItem {
   readonly durationMs?: number;
 }
 
-export interface SearchItem {
+export interface SearchItem extends ItemWithStatus {
   readonly kind: 'search';
-  readonly id: string;
-  readonly status: StepStatus;
   readonly action: 'search' | 'open';
   /** The query, or the address of the page. */
   readonly subject: string;
 }
 
-export interface SubagentItem {
+export interface SubagentItem extends ItemWithStatus {
   readonly kind: 'subagent';
-  readonly id: string;
-  readonly status: StepStatus;
   /** One line, such as "Started a subagent". */
   readonly summary: string;
   /** The subagent's task or its answer, as plain text. */
   readonly detail: string;
 }
 
-export interface ImageItem {
+export interface ImageItem extends ItemWithStatus {
   readonly kind: 'image';
-  readonly id: string;
-  readonly status: StepStatus;
   readonly source: 'generated' | 'viewed';
   readonly caption: string;
   readonly dataUrl?: string;
@@ -156,10 +145,8 @@ export interface DividerItem {
 }
 
 /** An item of a type that this version does not know. */
-export interface UnknownItem {
+export interface UnknownItem extends ItemWithStatus {
   readonly kind: 'unknown';
-  readonly id: string;
-  readonly status: StepStatus;
   readonly title: string;
   readonly detail: string;
 }

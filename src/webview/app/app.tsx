@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useReducer, useState } from 'preact/hooks';
+import { isTurnActive } from '../../shared/conversation';
 import type { ConversationView } from '../../shared/patches';
 import { AccountPicker, PendingSwitchNote } from '../accounts/account-picker';
 import { WorktreeSetupNote } from '../composer/checkout';
@@ -30,13 +31,9 @@ export function App({ state }: { readonly state: ViewState }): VNode {
   return state.error ? <FatalError message={state.error.text} /> : <Loading />;
 }
 
-function Conversation({
-  state,
-  view,
-}: {
-  readonly state: ViewState;
-  readonly view: ConversationView;
-}): VNode {
+type ConversationProps = { readonly state: ViewState; readonly view: ConversationView };
+
+function Conversation({ state, view }: ConversationProps): VNode {
   const { id, folder, pending, prompts, activity, account, ownedBy, archived, loadError } = view.state;
   const chat = useMemo<Chat>(
     () => ({ id, folder, request: (request) => postToHost({ ...request, conversationId: id }) }),
@@ -44,7 +41,7 @@ function Conversation({
   );
   const isTurnRunning = view.turns.at(-1)?.status === 'running';
   const { goal, terminals } = view.state;
-  const busy = isTurnRunning || activity === 'running' || activity === 'waiting' || goal?.status === 'active';
+  const busy = isTurnRunning || isTurnActive(activity) || goal?.status === 'active';
   const { outgoing, queue } = useMemo(() => groupPending(pending, isTurnRunning), [pending, isTurnRunning]);
   const [sendCount, countSend] = useReducer<number, void>((total) => total + 1, 0);
   const accountPicker = useMemo(

@@ -13,9 +13,8 @@ export function screenReaderStatus({ state, turns }: ConversationView): string {
     turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
   if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';
   if (state.goal?.status === 'active') return 'Codex is working on the goal.';
-  return [turnStatusText(turn), state.goal && `${GOAL_STATUS_LABELS[state.goal.status].label}.`]
-    .join(' ')
-    .trim();
+  const goalText = state.goal ? `${GOAL_STATUS_LABELS[state.goal.status].label}.` : '';
+  return `${turnStatusText(turn)} ${goalText}`.trim();
 }
 
 function turnStatusText(turn: Turn | undefined): string {

@@ -35,11 +35,8 @@ export function ItemCard({ id, item, isResult, asStep }: ItemCardProps): VNode {
     case 'search':
       return <SearchStep id={id} item={item} />;
     case 'image':
-      return item.source === 'generated' ? (
-        <GeneratedImage id={id} item={item} />
-      ) : (
-        <ViewedImage id={id} item={item} />
-      );
+      if (item.source === 'generated') return <GeneratedImage id={id} item={item} />;
+      return <ViewedImage id={id} item={item} />;
     case 'plan':
       return <PlanCard item={item} />;
     case 'notice':

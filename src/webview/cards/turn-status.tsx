@@ -23,13 +23,9 @@ export function StepsToggle({ open, steps, durationMs, onToggle }: StepsTogglePr
   );
 }
 
-export function WorkingIndicator({
-  waiting,
-  startedAt,
-}: {
-  readonly waiting: boolean;
-  readonly startedAt?: number;
-}): VNode {
+type WorkingProps = { readonly waiting: boolean; readonly startedAt?: number };
+
+export function WorkingIndicator({ waiting, startedAt }: WorkingProps): VNode {
   return (
     <div class="step-line working">
       <Icon name={waiting ? 'bell' : 'circle-filled'} />
@@ -59,13 +55,9 @@ export function InterruptedNote({ actionable }: { readonly actionable: boolean }
   );
 }
 
-export function ContinueButton({
-  label,
-  secondary,
-}: {
-  readonly label: string;
-  readonly secondary: boolean;
-}): VNode {
+type ContinueProps = { readonly label: string; readonly secondary: boolean };
+
+export function ContinueButton({ label, secondary }: ContinueProps): VNode {
   const { request } = useChat();
   return (
     <Button secondary={secondary} onClick={({ detail }) => detail < 2 && request({ type: 'continue' })}>

@@ -46,17 +46,14 @@ export const Composer = memo((props: ComposerProps): VNode => {
   const { conversation, setup, checkout, composing, focusRequests, busy, onSent, footerEnd } = props;
   const { id, attachments, settings, context, project, folder } = conversation;
   const fallback = setup.replacesUnlistedModels ? withAvailableModel(settings, setup) : undefined;
+  const shownSettings = fallback?.notice ? fallback.settings : settings;
   const { request } = useChat();
   const draft = useDraft(props.draft);
   const { text } = draft;
   const images = useImages(attachments.filter(({ kind }) => kind === 'image').length);
   const commands = slashCommands(conversation, request);
-  const completion = useCompletion({
-    ...draft,
-    commands,
-    isCodexReady: setup.ready,
-    send: () => send('queue'),
-  });
+  const queue = (): void => send('queue');
+  const completion = useCompletion({ ...draft, commands, isCodexReady: setup.ready, send: queue });
   const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode }>();
   const [dismissed, setDismissed] = useState<ComposerState>();
   const tooLong = messageLengthError(text, attachments);
@@ -163,16 +160,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
         )}
         <div class="composer-toolbar">
           <AddMenu onImages={images.add} />
-          <SettingPickers
-            settings={fallback?.notice ? fallback.settings : settings}
-            access={conversation.access}
-            setup={setup}
-          />
-          <SendButtons
-            hasProject={project !== undefined}
-            {...{ busy, hasContent, canSend }}
-            onSend={() => send('queue')}
-          />
+          <SettingPickers settings={shownSettings} access={conversation.access} setup={setup} />
+          <SendButtons hasProject={project !== undefined} {...{ busy, hasContent, canSend }} onSend={queue} />
         </div>
       </div>
       <div class="composer-footer">

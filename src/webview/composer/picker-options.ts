@@ -4,6 +4,8 @@ import type { Model, Setup } from '../../shared/setup';
 import type { PickerChoice } from '../controls/picker';
 import { capitalize, formatNumber } from '../text/format';
 
+const CONFIGURED = 'From Codex’s configuration.';
+
 export interface PickerOptions {
   readonly choices: readonly PickerChoice[];
   readonly value?: string;
@@ -14,11 +16,7 @@ export function modelChoices(settings: TurnSettings, setup: Setup): PickerOption
   const unlisted = [...new Set([setup.defaultModel, settings.model])]
     .filter((id) => id !== undefined)
     .filter((id) => !findModel(id, setup))
-    .map((id) => ({
-      id,
-      label: id,
-      description: id === setup.defaultModel ? 'From Codex’s configuration.' : '',
-    }));
+    .map((id) => ({ id, label: id, description: id === setup.defaultModel ? CONFIGURED : '' }));
   return { choices: [...unlisted, ...listed], value: settings.model ?? setup.defaultModel };
 }
 
@@ -37,15 +35,12 @@ export function withModel(settings: TurnSettings, modelId: string, setup: Setup)
   const { effort, ...rest } = settings;
   if (offers(effort)) return { ...settings, model: modelId };
   const lacksDefaultEffort = setup.defaultEffort !== undefined && !offers(setup.defaultEffort);
-  return lacksDefaultEffort && model?.defaultEffort
-    ? { ...rest, model: modelId, effort: model.defaultEffort }
-    : { ...rest, model: modelId };
+  if (!lacksDefaultEffort || !model?.defaultEffort) return { ...rest, model: modelId };
+  return { ...rest, model: modelId, effort: model.defaultEffort };
 }
 
-export function contextSummary({ usedTokens, windowTokens }: ContextUsage): {
-  percent: number;
-  label: string;
-} {
+export function contextSummary(usage: ContextUsage): { percent: number; label: string } {
+  const { usedTokens, windowTokens } = usage;
   const percent = windowTokens > 0 ? Math.min(100, Math.round((usedTokens / windowTokens) * 100)) : 0;
   const tokens = `${formatNumber(usedTokens)} of ${formatNumber(windowTokens)} tokens`;
   return { percent, label: `Context: ${percent}% used (${tokens})` };

@@ -4,13 +4,13 @@ import type { PendingMessage } from '../../shared/conversation';
 import { useChat } from '../host/chat-context';
 import { memo } from '../host/memo';
 import { eventHeading } from '../cards/messages/event-card';
-import { Button, IconButton, LinkButton } from '../controls/buttons';
+import { IconButton, LinkButton, SubmitOrCancel } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { count, firstLine } from '../text/format';
 import { unsentReason } from './pending-messages';
 import './queued-messages.css';
-import { isImeKey, messageLengthError, sendModeForKey } from '../controls/sending';
-import { TextBox } from '../controls/text-box';
+import { editorKeyHandler, messageLengthError } from '../controls/sending';
+import { TextBox, TextError } from '../controls/text-box';
 
 interface QueueProps {
   readonly messages: readonly PendingMessage[];
@@ -56,7 +56,8 @@ function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VN
   const [editing, setEditing] = useState(false);
   const { id: messageId, text, attachments, state, origin } = message;
   const reason = unsentReason(message);
-  const move = (direction: 'up' | 'down'): void => request({ type: 'movePending', messageId, direction });
+  const move = (direction: 'up' | 'down') => (): void =>
+    request({ type: 'movePending', messageId, direction });
 
   if (editing) return <QueueEditor message={message} onClose={() => setEditing(false)} />;
   return (
@@ -69,13 +70,8 @@ function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VN
         </span>
         {!(isFirst && isLast) && (
           <span class="queue-order">
-            <IconButton icon="chevron-up" label="Move up" disabled={isFirst} onClick={() => move('up')} />
-            <IconButton
-              icon="chevron-down"
-              label="Move down"
-              disabled={isLast}
-              onClick={() => move('down')}
-            />
+            <IconButton icon="chevron-up" label="Move up" disabled={isFirst} onClick={move('up')} />
+            <IconButton icon="chevron-down" label="Move down" disabled={isLast} onClick={move('down')} />
           </span>
         )}
         {!origin?.event && <IconButton icon="edit" label="Edit" onClick={() => setEditing(true)} />}
@@ -97,13 +93,9 @@ function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VN
   );
 }
 
-function QueueEditor({
-  message,
-  onClose,
-}: {
-  readonly message: PendingMessage;
-  readonly onClose: () => void;
-}): VNode {
+type EditorProps = { readonly message: PendingMessage; readonly onClose: () => void };
+
+function QueueEditor({ message, onClose }: EditorProps): VNode {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState(message.text);
@@ -138,30 +130,12 @@ function QueueEditor({
     close();
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (sendModeForKey(event)) save();
-    else if (event.key === 'Escape' && !isImeKey(event)) close();
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-
+  const onKeyDown = editorKeyHandler(save, close);
   return (
     <li class="queue-editor">
       <TextBox inputRef={input} label="Queued text" value={text} onChange={change} onKeyDown={onKeyDown} />
-      {lengthError && (
-        <div class="error-text" role="alert">
-          {lengthError}
-        </div>
-      )}
-      <div class="actions">
-        <Button disabled={!canSave} onClick={save}>
-          Save
-        </Button>
-        <Button secondary onClick={close}>
-          Cancel
-        </Button>
-      </div>
+      {lengthError && <TextError message={lengthError} />}
+      <SubmitOrCancel label="Save" disabled={!canSave} onSubmit={save} onCancel={close} />
     </li>
   );
 }

@@ -21,10 +21,8 @@ export const SettingPickers = memo(({ settings, access, setup }: SettingPickersP
   const { request } = useChat();
   const configure = (changed: TurnSettings): void => request({ type: 'configure', settings: changed });
   const models = modelChoices(settings, setup);
-  const { choices, current } = access ?? {
-    choices: [accessChoice(settings.access)],
-    current: settings.access,
-  };
+  const current = access?.current ?? settings.access;
+  const choices = access?.choices ?? [accessChoice(current)];
   const efforts = effortChoices(settings, setup);
   return (
     <>
@@ -59,13 +57,9 @@ export const SettingPickers = memo(({ settings, access, setup }: SettingPickersP
 
 export function ContextRing({ usage }: { readonly usage: ContextUsage }): VNode {
   const { percent, label } = contextSummary(usage);
+  const classes = percent >= NEARLY_FULL_PERCENT ? 'context-ring nearly-full' : 'context-ring';
   return (
-    <span
-      class={percent >= NEARLY_FULL_PERCENT ? 'context-ring nearly-full' : 'context-ring'}
-      role="img"
-      aria-label={label}
-      title={label}
-    >
+    <span class={classes} role="img" aria-label={label} title={label}>
       <svg viewBox="0 0 16 16">
         <circle cx="8" cy="8" r="6" />
         <circle cx="8" cy="8" r="6" pathLength={100} stroke-dasharray={`${percent} 100`} />

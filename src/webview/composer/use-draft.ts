@@ -16,15 +16,14 @@ export interface DraftState {
   readonly readCaret: () => void;
 }
 
+type TypedText = { readonly draft: TextEvent; readonly text: string; readonly caret?: number };
+
 /** The text and the caret of the message box. */
 export function useDraft(draft: TextEvent): DraftState {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
   // Typed text is tied to the host draft that it started from, so a new draft from the host replaces it.
-  const [typed, setTyped] = useState<{ draft: TextEvent; text: string; caret?: number }>({
-    draft,
-    text: draft.text,
-  });
+  const [typed, setTyped] = useState<TypedText>({ draft, text: draft.text });
   const [caret, setCaret] = useState<number>();
 
   useLayoutEffect(() => {
@@ -46,13 +45,6 @@ export function useDraft(draft: TextEvent): DraftState {
 
   const text = typed.draft === draft ? typed.text : draft.text;
   const clear = (): void => setTyped({ draft, text: '' });
-  return {
-    input,
-    text,
-    caret: caret && Math.min(caret, text.length),
-    type: change,
-    replace: change,
-    clear,
-    readCaret,
-  };
+  const caretInText = caret && Math.min(caret, text.length);
+  return { input, text, caret: caretInText, type: change, replace: change, clear, readCaret };
 }

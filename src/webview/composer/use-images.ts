@@ -44,11 +44,8 @@ export function useImages(attached: number): ImageInput {
   /** Text that comes with images is pasted as usual. */
   function paste(event: ClipboardEvent): void {
     const files = [...(event.clipboardData?.files ?? [])];
-    const lines =
-      event.clipboardData
-        ?.getData('text/plain')
-        .trim()
-        .split(/\r?\n|\r/) ?? [];
+    const text = event.clipboardData?.getData('text/plain');
+    const lines = text?.trim().split(/\r?\n|\r/) ?? [];
     // A file manager also copies the files' names as text. Do not paste those.
     const isOnlyNames =
       lines.length === files.length && files.every(({ name }, at) => lines[at]?.endsWith(name));
@@ -78,11 +75,8 @@ export function useImages(attached: number): ImageInput {
       if (data.files.length > 0) add([...data.files]);
       else request({ type: 'attachDropped', uris: list.split(/\r?\n/).filter(Boolean) });
     });
-    document.addEventListener(
-      'dragleave',
-      ({ relatedTarget }) => relatedTarget ?? setDragging(false),
-      listeners,
-    );
+    const onLeave = ({ relatedTarget }: DragEvent): unknown => relatedTarget ?? setDragging(false);
+    document.addEventListener('dragleave', onLeave, listeners);
     return () => listeners.abort();
   }, [attached, uploading, request]);
 

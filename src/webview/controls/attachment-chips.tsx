@@ -46,10 +46,9 @@ export function AttachmentChips({ attachments, uploading = 0, onRemove }: ChipsP
   );
 }
 
-function Chip({
-  attachment,
-  onRemove,
-}: { readonly attachment: Attachment } & Pick<ChipsProps, 'onRemove'>): VNode {
+type ChipProps = Pick<ChipsProps, 'onRemove'> & { readonly attachment: Attachment };
+
+function Chip({ attachment, onRemove }: ChipProps): VNode {
   const { folder, request } = useChat();
   const { id, kind, path } = attachment;
   const { line, endLine } = lineRange(attachment);

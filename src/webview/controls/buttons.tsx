@@ -30,6 +30,26 @@ export function Button({ secondary, title, disabled = false, onClick, children }
   );
 }
 
+interface SubmitOrCancelProps {
+  readonly label: string;
+  readonly disabled: boolean;
+  readonly onSubmit: () => void;
+  readonly onCancel: () => void;
+}
+
+export function SubmitOrCancel({ label, disabled, onSubmit, onCancel }: SubmitOrCancelProps): VNode {
+  return (
+    <div class="actions">
+      <Button disabled={disabled} onClick={onSubmit}>
+        {label}
+      </Button>
+      <Button secondary onClick={onCancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}
+
 interface IconButtonProps extends Pressable {
   readonly icon: string;
   readonly label: string;
@@ -52,24 +72,13 @@ export function IconButton({ icon, label, primary, title, disabled, onClick }: I
   );
 }
 
-export function LinkButton({
-  children,
-  ...props
-}: Pressable & { readonly children: ComponentChildren }): VNode {
-  return (
-    <button type="button" class="link-button" {...props}>
-      {children}
-    </button>
-  );
+export function LinkButton(props: Omit<ButtonProps, 'secondary'>): VNode {
+  return <button type="button" class="link-button" {...props} />;
 }
 
-export function CopyButton({
-  label,
-  onCopy,
-}: {
-  readonly label: string;
-  readonly onCopy: () => void;
-}): VNode {
+type CopyButtonProps = { readonly label: string; readonly onCopy: () => void };
+
+export function CopyButton({ label, onCopy }: CopyButtonProps): VNode {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;

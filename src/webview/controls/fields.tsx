@@ -30,10 +30,8 @@ export function LabeledField({ label, note, description, error, children }: Fiel
 
 /** A long form scrolls, and its first error may be out of sight. */
 function scrollToFirstError(error: HTMLElement | null): void {
-  error
-    ?.closest('.field')
-    ?.parentElement?.querySelector('.field-error')
-    ?.scrollIntoView({ block: 'nearest' });
+  const form = error?.closest('.field')?.parentElement;
+  form?.querySelector('.field-error')?.scrollIntoView({ block: 'nearest' });
 }
 
 interface ControlProps<Value> {
@@ -72,11 +70,10 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNo
   );
 }
 
+type RadioGroupProps = ControlProps<string> & { readonly choices: readonly PickerChoice[] };
+
 /** Uses native inputs, because Tab cannot reach the toolkit's radio group while nothing is selected. */
-export function RadioGroup(
-  props: ControlProps<string> & { readonly choices: readonly PickerChoice[] },
-): VNode {
-  const { label, choices, value, onChange } = props;
+export function RadioGroup({ label, choices, value, onChange }: RadioGroupProps): VNode {
   const name = useId();
   return (
     <div role="radiogroup" aria-label={label}>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { focusLeavesElement, menuIndexForKey } from './focus';
+import { focusLeavesElement, menuIndexForKey, menuItemProps } from './focus';
 import { Icon } from './icon';
 import './menu.css';
 import { type MenuAnchor, positionMenu } from './position-menu';
@@ -76,10 +76,8 @@ function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
     const element = menu.current;
     if (!element) return;
     element.togglePopover(true);
-    const { left, top } = positionMenu(anchor, element.getBoundingClientRect(), {
-      width: innerWidth,
-      height: innerHeight,
-    });
+    const view = { width: innerWidth, height: innerHeight };
+    const { left, top } = positionMenu(anchor, element.getBoundingClientRect(), view);
     Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
     enabled()[0]?.focus({ preventScroll: true });
     // Close on `wheel`, not on `scroll`, which a streaming reply fires constantly.
@@ -115,15 +113,9 @@ function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
       {items.map((item) => (
         <button
           key={item.label}
-          type="button"
           role="menuitem"
-          tabIndex={-1}
           disabled={item.disabled}
-          onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
-          onClick={() => {
-            onClose();
-            item.run();
-          }}
+          {...menuItemProps(onClose, item.run)}
         >
           {item.label}
         </button>

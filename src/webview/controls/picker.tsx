@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { focusLeavesElement, menuIndexForKey } from './focus';
+import { focusLeavesElement, menuIndexForKey, menuItemProps } from './focus';
 import { Icon } from './icon';
 import type { MenuItem } from './menu';
 import './picker.css';
@@ -95,15 +95,9 @@ export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
           {choices.map((choice) => (
             <button
               key={choice.id}
-              type="button"
               role="menuitemradio"
               aria-checked={choice.id === value}
-              tabIndex={-1}
-              onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
-              onClick={() => {
-                close();
-                onPick(choice.id);
-              }}
+              {...menuItemProps(close, () => onPick(choice.id))}
             >
               <Icon name={choice.id === value ? 'check' : 'blank'} />
               <span>
@@ -113,17 +107,7 @@ export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
           ))}
           {actions.length > 0 && <hr />}
           {actions.map((action) => (
-            <button
-              key={action.label}
-              type="button"
-              role="menuitem"
-              tabIndex={-1}
-              onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
-              onClick={() => {
-                close();
-                action.run();
-              }}
-            >
+            <button key={action.label} role="menuitem" {...menuItemProps(close, action.run)}>
               <Icon name="blank" />
               {action.label}
             </button>

@@ -2,17 +2,9 @@
 const MARGIN = 4;
 
 /** A button's box, or a point, in the view's coordinates. */
-export interface MenuAnchor {
-  readonly left: number;
-  readonly right: number;
-  readonly top: number;
-  readonly bottom: number;
-}
+export type MenuAnchor = Pick<DOMRectReadOnly, 'left' | 'right' | 'top' | 'bottom'>;
 
-interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+type Size = Pick<DOMRectReadOnly, 'width' | 'height'>;
 
 /** Below and to the right of the anchor where it fits, otherwise on the other side, and always in view. */
 export function positionMenu(anchor: MenuAnchor, menu: Size, view: Size): { left: number; top: number } {

@@ -2,15 +2,8 @@ import { type Attachment, describeAttachment } from '../../shared/attachments';
 import { MAX_MESSAGE_CHARS, type SendMode } from '../../shared/conversation';
 import { formatNumber } from '../text/format';
 
-export interface KeyPress {
-  readonly key: string;
-  readonly keyCode: number;
-  readonly isComposing: boolean;
-  readonly shiftKey: boolean;
-  readonly altKey: boolean;
-  readonly ctrlKey: boolean;
-  readonly metaKey: boolean;
-}
+type Modifier = 'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey';
+export type KeyPress = Pick<KeyboardEvent, 'key' | 'keyCode' | 'isComposing' | Modifier>;
 
 /** Safari ends the composition before the key press that confirms it, and marks that only with code 229. */
 export function isImeKey({ isComposing, keyCode }: KeyPress): boolean {
@@ -29,12 +22,20 @@ export function sendModeForKey(press: KeyPress): SendMode | undefined {
   return press.ctrlKey || press.metaKey ? 'steer' : 'queue';
 }
 
+/** For a box that edits a message: the keys that would send it call `submit`, and Escape calls `cancel`. */
+export function editorKeyHandler(submit: () => void, cancel: () => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    if (sendModeForKey(event)) submit();
+    else if (event.key === 'Escape' && !isImeKey(event)) cancel();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+}
+
 /** Returns an error message if the text and the attachments are too long to send. */
 export function messageLengthError(text: string, attachments: readonly Attachment[]): string | undefined {
-  const length = attachments.reduce(
-    (sum, attachment) => sum + describeAttachment(attachment).length,
-    text.length,
-  );
+  const length = attachments.reduce((sum, each) => sum + describeAttachment(each).length, text.length);
   if (length <= MAX_MESSAGE_CHARS) return undefined;
   return (
     `This message is too long: ${formatNumber(length)} characters, and the limit is ` +

@@ -35,3 +35,11 @@ export function TextBox({ inputRef, label, value, onChange, onCaret, ...rest }: 
     />
   );
 }
+
+export function TextError({ message }: { readonly message: string }): VNode {
+  return (
+    <div class="error-text" role="alert">
+      {message}
+    </div>
+  );
+}

@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { validateObjective, parseTokenBudget, type Goal } from '../../shared/goal';
 import { useSingleRequest } from '../host/chat-context';
 import { isImeKey } from '../controls/sending';
-import { TextBox } from '../controls/text-box';
-import { Button } from '../controls/buttons';
+import { TextBox, TextError } from '../controls/text-box';
+import { SubmitOrCancel } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';
 
@@ -49,6 +49,7 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
     else onClose();
   }
 
+  const submitLabel = edited ? 'Save' : 'Start Goal';
   const title = edited ? 'Edit goal' : 'Set a goal';
   return (
     <section class="goal goal-form" aria-label={title}>
@@ -74,19 +75,8 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
           onKeyDown={onKeyDown}
         />
       </label>
-      {showErrors && problem && (
-        <div class="error-text" role="alert">
-          {problem}
-        </div>
-      )}
-      <div class="actions">
-        <Button disabled={sent} onClick={save}>
-          {edited ? 'Save' : 'Start Goal'}
-        </Button>
-        <Button secondary onClick={onClose}>
-          Cancel
-        </Button>
-      </div>
+      {showErrors && problem && <TextError message={problem} />}
+      <SubmitOrCancel label={submitLabel} disabled={sent} onSubmit={save} onCancel={onClose} />
     </section>
   );
 }

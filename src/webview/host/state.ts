@@ -42,21 +42,12 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
       // Keep the local draft, since the host's copy lags behind typing.
       if (conversation.state.id === state.conversation?.state.id) return { ...state, conversation };
       const error = state.conversation ? undefined : state.error;
-      return {
-        ...state,
-        conversation,
-        draft: { text: draft },
-        error,
-        checkout: undefined,
-        run: undefined,
-        usage: undefined,
-        composing: undefined,
-      };
+      const cleared = { checkout: undefined, run: undefined, usage: undefined, composing: undefined };
+      return { ...state, conversation, draft: { text: draft }, error, ...cleared };
     }
     case 'patches':
-      return state.conversation
-        ? { ...state, conversation: message.patches.reduce(applyPatch, state.conversation) }
-        : state;
+      if (!state.conversation) return state;
+      return { ...state, conversation: message.patches.reduce(applyPatch, state.conversation) };
     case 'draft':
       return { ...state, draft: { text: message.text } };
     case 'setup':

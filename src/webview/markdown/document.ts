@@ -47,10 +47,8 @@ export class MarkdownDocument {
       source = source.slice(0, -scan.previous.length - 1);
     }
     const step = roundDownToStep(source.length);
-    return {
-      segments: [...before, { ...scan.open, source: source.slice(0, step) }],
-      unparsed: source.slice(step),
-    };
+    const open = { ...scan.open, source: source.slice(0, step) };
+    return { segments: [...before, open], unparsed: source.slice(step) };
   }
 
   /** The last segment, once the text is complete and ends with a line break. */

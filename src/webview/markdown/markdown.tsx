@@ -30,10 +30,8 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
   latest.current = onRequest;
   const [send] = useState(() => (request: EditorRequest) => latest.current(request));
 
-  const { document, behind } = useDocument(
-    streaming ? text : `${text}\n`,
-    streaming ? STREAMING_SLICE_CHARS : SLICE_CHARS,
-  );
+  const slice = streaming ? STREAMING_SLICE_CHARS : SLICE_CHARS;
+  const { document, behind } = useDocument(streaming ? text : `${text}\n`, slice);
   const growing = streaming || behind;
   const tail = growing ? document.preview() : { segments: [document.last], unparsed: '' };
   const segments = document.finished.concat(tail.segments);
@@ -66,12 +64,10 @@ function renderSegment(
   send: MarkdownProps['onRequest'],
 ): VNode {
   if (language !== undefined) {
-    return (
-      <Memoized
-        inputs={[source, language, earlierCode]}
-        render={() => <CodeBlock earlier={earlierCode} code={source} language={language} send={send} />}
-      />
+    const code = (): VNode => (
+      <CodeBlock earlier={earlierCode} code={source} language={language} send={send} />
     );
+    return <Memoized inputs={[source, language, earlierCode]} render={code} />;
   }
   const definitions = definitionsFor(source, allDefinitions);
   const unfinished = open && !source.endsWith('\n\n');

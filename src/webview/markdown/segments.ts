@@ -52,25 +52,20 @@ const RULE = /^ *([-*])( *\1){2,} *$/;
 const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 
-/** Scans one more line. `finished` is the segment that this line ended, if any. */
-export function scanLine(
-  scan: ScanState,
-  line: string,
-  depth = 1,
-): { scan: ScanState; finished?: MarkdownSegment } {
+/** `finished` is the segment that the line ended, if any. */
+type ScanResult = { scan: ScanState; finished?: MarkdownSegment };
+
+export function scanLine(scan: ScanState, line: string, depth = 1): ScanResult {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
   const spaced = line.replace(/^[ \t]+/, (white) => white.replace(/ {0,3}\t| {4}/g, '    '));
   const indent = spaced.search(/[^ ]|$/);
-  const scanContent = (content: ScanState, marker: string): ReturnType<typeof scanLine> =>
+  const scanContent = (content: ScanState, marker: string): ScanResult =>
     depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: INITIAL_SCAN };
-  const append = (state: Partial<ScanState>, text = line): { scan: ScanState } => ({
+  const append = (state: Partial<ScanState>, text = line): ScanResult => ({
     scan: { ...state, previous: blank ? '' : line, open: { ...open, source: `${open.source}${text}\n` } },
   });
-  const cut = (
-    state: Partial<ScanState>,
-    next: MarkdownSegment = { source: `${line}\n` },
-  ): ReturnType<typeof scanLine> => ({
+  const cut = (state: Partial<ScanState>, next: MarkdownSegment = { source: `${line}\n` }): ScanResult => ({
     scan: { ...state, previous: line, open: next },
     finished: open,
   });
@@ -99,9 +94,8 @@ export function scanLine(
     const delimiter = item[2] ?? item[3] ?? '';
     const continues = list?.delimiter === delimiter;
     const number = continues ? list.number + 1 : Number(item[1] ?? 1);
-    const state = {
-      list: { delimiter, marker: item[0], number, content: scanContent(INITIAL_SCAN, item[0]).scan },
-    };
+    const content = scanContent(INITIAL_SCAN, item[0]).scan;
+    const state = { list: { delimiter, marker: item[0], number, content } };
     if (continues) {
       const long = open.source.length > LIST_CHARACTERS;
       return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
@@ -132,10 +126,8 @@ export function scanLine(
 }
 
 /** Wraps the rest of a nested list in a placeholder for its parent item. */
-function wrapInItem(
-  { marker, number }: OpenList,
-  { source, listStarts = [] }: MarkdownSegment,
-): MarkdownSegment {
+function wrapInItem({ marker, number }: OpenList, rest: MarkdownSegment): MarkdownSegment {
+  const { source, listStarts = [] } = rest;
   const indented = source.replace(/^(?=.)/gm, ' '.repeat(marker.length));
   return {
     source: `${marker.replace(/\S$/, '$& ')}${ITEM_PLACEHOLDER}\n${indented}`,

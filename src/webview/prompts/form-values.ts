@@ -27,9 +27,7 @@ export function validateForm(fields: readonly FormField[], entries: FormEntries)
   for (const field of fields) {
     const entry = fieldEntry(field, entries);
     const isEmpty =
-      typeof entry === 'string'
-        ? entry.trim() === ''
-        : entry !== true && entry !== false && entry.length === 0;
+      typeof entry !== 'boolean' && (typeof entry === 'string' ? entry.trim() : entry).length === 0;
     const error = isEmpty ? (field.required ? 'This is required.' : undefined) : validateEntry(field, entry);
     if (error) errors.set(field.name, error);
     else if (!isEmpty) values.set(field.name, isNumeric(field) ? Number(entry) : entry);
@@ -52,13 +50,10 @@ function validateEntry(field: FormField, entry: Entry): string | undefined {
   return boundsError(field, value, (bound) => `Enter ${bound}.`);
 }
 
-function boundsError(
-  { min, max }: FormField,
-  amount: number,
-  toMessage: (bound: string) => string,
-): string | undefined {
-  if (min !== undefined && amount < min) return toMessage(`at least ${min}`);
-  if (max !== undefined && amount > max) return toMessage(`at most ${max}`);
+function boundsError(field: FormField, amount: number, say: (bound: string) => string): string | undefined {
+  const { min, max } = field;
+  if (min !== undefined && amount < min) return say(`at least ${min}`);
+  if (max !== undefined && amount > max) return say(`at most ${max}`);
   return undefined;
 }
 

@@ -100,14 +100,12 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
 
 function ClippedNote({ promptId }: { readonly promptId: string }): VNode {
   const { request } = useChat();
+  const showAll = (): void => request({ type: 'showPrompt', promptId });
   return (
     <div class="prompt-clipped">
       <Icon name="warning" />
       <span>Only part is shown.</span>
-      <LinkButton
-        title="Open the whole request in an editor"
-        onClick={() => request({ type: 'showPrompt', promptId })}
-      >
+      <LinkButton title="Open the whole request in an editor" onClick={showAll}>
         Show All
       </LinkButton>
     </div>

@@ -1,16 +1,12 @@
 import type { Decision, Prompt } from '../../shared/prompts';
 import { count } from '../text/format';
 
-export const DECISION_LABELS: Readonly<Record<Decision, { readonly label: string; readonly hint: string }>> =
-  {
-    accept: { label: 'Allow', hint: 'Allow this request' },
-    acceptForSession: {
-      label: 'Allow for Session',
-      hint: 'Allow this, and do not ask again in this session',
-    },
-    decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },
-    cancel: { label: 'Decline and Stop', hint: 'Refuse, and stop the turn' },
-  };
+export const DECISION_LABELS: Readonly<Record<Decision, Readonly<{ label: string; hint: string }>>> = {
+  accept: { label: 'Allow', hint: 'Allow this request' },
+  acceptForSession: { label: 'Allow for Session', hint: 'Allow this, and do not ask again in this session' },
+  decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },
+  cancel: { label: 'Decline and Stop', hint: 'Refuse, and stop the turn' },
+};
 
 export function promptTitle(prompt: Prompt): string {
   switch (prompt.kind) {

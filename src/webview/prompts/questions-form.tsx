@@ -11,23 +11,17 @@ export function QuestionsForm({ prompt, waiting }: PromptProps<QuestionsPrompt>)
   const [entries, change] = useFormEntries(prompt.id, (all) => withoutSecrets(questions, all));
   const [showErrors, setShowErrors] = useState(false);
   const form = validateAnswers(questions, entries);
-  const actions = [
-    submitAction('Submit', form, () => setShowErrors(true)),
-    { ...DECLINE_ACTION, label: 'Skip' },
-  ];
+  const submit = submitAction('Submit', form, () => setShowErrors(true));
+  const actions = [submit, { ...DECLINE_ACTION, label: 'Skip' }];
 
   return (
     <PromptFrame prompt={prompt} waiting={waiting} icon="question" actions={actions}>
       {questions.map((question) => {
         const { id, header, text, options, allowsOther, secret } = question;
         const { chosen, typed } = entryNames(question);
+        const error = showErrors ? form.errors.get(id) : undefined;
         return (
-          <LabeledField
-            key={id}
-            label={header}
-            description={text}
-            error={showErrors ? form.errors.get(id) : undefined}
-          >
+          <LabeledField key={id} label={header} description={text} error={error}>
             {options.length > 0 && (
               <RadioGroup
                 label={text}

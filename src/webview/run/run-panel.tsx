@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { RunAction } from '../../shared/run-actions';
 import type { RunCard, RunCardRow, RunStage } from '../../shared/run-card';
 import { memo } from '../host/memo';
 import { IconButton } from '../controls/buttons';
@@ -26,25 +27,18 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
   const toggle = (section: Section): void =>
     setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
 
+  const onRow = (action: RunAction, id: string) => (): void => runAction(action, [id]);
   const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
     run.checks.some((check) => check.id === id && check.hasLog) ? (
-      <IconButton
-        icon="output"
-        label={`Show the log of ${title}`}
-        onClick={() => runAction('showLog', [id])}
-      />
+      <IconButton icon="output" label={`Show the log of ${title}`} onClick={onRow('showLog', id)} />
     ) : undefined;
   const violationButtons = ({ id }: RunCardRow): VNode => (
     <>
-      <IconButton
-        icon="diff-single"
-        label="Show this change"
-        onClick={() => runAction('showBreaches', [id])}
-      />
+      <IconButton icon="diff-single" label="Show this change" onClick={onRow('showBreaches', id)} />
       {run.violations.length > 1 && (
         <>
-          <IconButton icon="check" label="Accept this change" onClick={() => runAction('accept', [id])} />
-          <IconButton icon="close" label="Reject this change" onClick={() => runAction('reject', [id])} />
+          <IconButton icon="check" label="Accept this change" onClick={onRow('accept', id)} />
+          <IconButton icon="close" label="Reject this change" onClick={onRow('reject', id)} />
         </>
       )}
     </>

@@ -17,13 +17,9 @@ export const Banners = memo(({ banners }: { readonly banners: readonly Banner[] 
 function BannerView({ banner }: { readonly banner: Banner }): VNode {
   const { request } = useChat();
   const { severity, title, detail, code, actions } = banner;
+  const role = severity === 'error' ? 'alert' : 'status';
   return (
-    <Callout
-      severity={severity}
-      role={severity === 'error' ? 'alert' : 'status'}
-      title={title}
-      detail={detail}
-    >
+    <Callout severity={severity} role={role} title={title} detail={detail}>
       {code && (
         <div class="banner-code">
           <pre class="code-box">{code}</pre>

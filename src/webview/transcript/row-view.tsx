@@ -26,15 +26,10 @@ export const RowView = memo((row: RowProps): VNode => (
 function content(row: RowProps): VNode {
   switch (row.kind) {
     case 'item':
-      if (row.startsTurnId && row.item.kind === 'user')
-        return (
-          <OpeningMessage
-            id={row.id}
-            turnId={row.startsTurnId}
-            item={row.item}
-            hasChanges={row.hasLaterChanges}
-          />
-        );
+      if (row.startsTurnId && row.item.kind === 'user') {
+        const { id, startsTurnId, item, hasLaterChanges } = row;
+        return <OpeningMessage id={id} turnId={startsTurnId} item={item} hasChanges={hasLaterChanges} />;
+      }
       return (
         <div class={row.place} data-kind={row.item.kind}>
           <ItemCard id={row.id} item={row.item} isResult={row.place === 'result'} asStep={row.asStep} />

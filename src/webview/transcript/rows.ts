@@ -72,13 +72,8 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
   const running = last?.status === 'running' ? last : undefined;
   if (running || outgoing.some((message) => message.state === 'sending')) {
     const waiting = state.prompts.length > 0;
-    rows.push({
-      id: 'working',
-      kind: 'working',
-      waiting,
-      startedAt: running?.startedAt,
-      usageTurnId: running?.id,
-    });
+    const startedAt = running?.startedAt;
+    rows.push({ id: 'working', kind: 'working', waiting, startedAt, usageTurnId: running?.id });
   }
   return rows;
 }

@@ -102,19 +102,18 @@ export function Transcript({ view, outgoing, sendCount, hasOpenRun }: Transcript
           <DisclosureContext.Provider value={disclosures}>
             {list.getVirtualItems().map(({ index, start }) => {
               const row = rows[index];
+              if (!row) return undefined;
               return (
-                row && (
-                  <div
-                    key={row.id}
-                    ref={list.measureElement}
-                    class="row column"
-                    data-index={index}
-                    data-row={row.id}
-                    style={{ top: `${start}px` }}
-                  >
-                    <RowView {...row} hasLaterChanges={index < lastChanged} onToggleTurn={toggleTurn} />
-                  </div>
-                )
+                <div
+                  key={row.id}
+                  ref={list.measureElement}
+                  class="row column"
+                  data-index={index}
+                  data-row={row.id}
+                  style={{ top: `${start}px` }}
+                >
+                  <RowView {...row} hasLaterChanges={index < lastChanged} onToggleTurn={toggleTurn} />
+                </div>
               );
             })}
           </DisclosureContext.Provider>

@@ -6,14 +6,10 @@ import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './fast-toggle.css';
 
+type FastToggleProps = { readonly settings: TurnSettings; readonly setup: Setup };
+
 /** Shown only for a model that has a fast mode. */
-export function FastToggle({
-  settings,
-  setup,
-}: {
-  readonly settings: TurnSettings;
-  readonly setup: Setup;
-}): VNode | null {
+export function FastToggle({ settings, setup }: FastToggleProps): VNode | null {
   const { request } = useChat();
   const { model, fast = false } = resolveSettings(settings, setup);
   const description = setup.models.find(({ id }) => id === model)?.fastMode;

@@ -6,10 +6,9 @@ import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './turn-usage.css';
 
-export const UsageContext = createContext<{
-  readonly usage?: ConversationUsage;
-  readonly lastTurnId?: string;
-}>({});
+type ShownUsage = { readonly usage?: ConversationUsage; readonly lastTurnId?: string };
+
+export const UsageContext = createContext<ShownUsage>({});
 
 /** A turn's tokens and cost. The last turn also shows the totals, which link to the usage page. */
 export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null {
@@ -18,6 +17,7 @@ export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null
   const turn = usage?.turns[turnId];
   if (!usage || !turn) return null;
   const { conversation, today } = usage;
+  const showUsage = (): void => request({ type: 'showUsage' });
   const totals = `${usageDetails('This conversation', conversation)}\n\n${usageDetails('Today', today)}`;
   return (
     <span class="turn-usage">
@@ -27,11 +27,7 @@ export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null
         {turnId === lastTurnId && turn.cost !== undefined && ' (estimate)'}
       </span>
       {turnId === lastTurnId && (
-        <button
-          type="button"
-          title={`${totals}\n\nShow Usage`}
-          onClick={() => request({ type: 'showUsage' })}
-        >
+        <button type="button" title={`${totals}\n\nShow Usage`} onClick={showUsage}>
           <span>Conversation {formatCost(conversation)}</span> · <span>today {formatCost(today)}</span>
         </button>
       )}

@@ -28,6 +28,8 @@ export function ChangedFileLine({ turnId, state, file }: ChangedFileLineProps): 
     { label: 'Copy Path', run: () => request({ type: 'copyPath', turnId, path }) },
   ];
   const description = describeFile(file);
+  const reviewLabel = review && REVIEW_LABELS[review];
+  const menuLabel = `Actions for ${file.path}`;
   return (
     <li class="edit-line changed-file" data-change={change} data-review={review}>
       <button
@@ -47,18 +49,11 @@ export function ChangedFileLine({ turnId, state, file }: ChangedFileLineProps): 
             <span class="edit-note">{binary ? 'binary' : 'permissions'}</span>
           )}
           {uncertain && <Icon name="question" />}
-          {review && REVIEW_LABELS[review] && (
-            <span class="edit-note changed-review">{REVIEW_LABELS[review]}</span>
-          )}
+          {reviewLabel && <span class="edit-note changed-review">{reviewLabel}</span>}
           <DiffStat edits={[file]} />
         </span>
       </button>
-      <MenuButton
-        icon="ellipsis"
-        label={`Actions for ${file.path}`}
-        items={items}
-        contextArea=".changed-file"
-      />
+      <MenuButton icon="ellipsis" label={menuLabel} items={items} contextArea=".changed-file" />
     </li>
   );
 }

@@ -6,14 +6,13 @@ export const COLLAPSED_FILE_COUNT = 3;
 export const FILES_PER_PAGE = 25;
 
 /** The letters match those of the Source Control view. */
-export const CHANGE_KINDS: Record<ChangedFile['change'], { readonly letter: string; readonly word: string }> =
-  {
-    added: { letter: 'A', word: 'added' },
-    deleted: { letter: 'D', word: 'deleted' },
-    modified: { letter: 'M', word: 'modified' },
-    renamed: { letter: 'R', word: 'renamed' },
-    mode: { letter: 'M', word: 'permissions changed' },
-  };
+export const CHANGE_KINDS: Record<ChangedFile['change'], Readonly<{ letter: string; word: string }>> = {
+  added: { letter: 'A', word: 'added' },
+  deleted: { letter: 'D', word: 'deleted' },
+  modified: { letter: 'M', word: 'modified' },
+  renamed: { letter: 'R', word: 'renamed' },
+  mode: { letter: 'M', word: 'permissions changed' },
+};
 
 /** An unreviewed file has no label, since every file starts that way. */
 export const REVIEW_LABELS: Record<FileReview, string | undefined> = {
@@ -67,20 +66,16 @@ export function fileDetail({ path, from }: ChangedFile): string {
 export function describeFile(file: ChangedFile): string {
   const { path, change, from, added, removed, binary, uncertain, review = 'unreviewed' } = file;
   const kind = from === undefined ? CHANGE_KINDS[change].word : `renamed from ${from}`;
-  const lines = [
-    added > 0 && `${count(added, 'line')} added`,
-    removed > 0 && `${count(removed, 'line')} removed`,
-  ];
-  return [
+  const parts = [
     path,
     kind,
     binary && 'binary',
-    ...lines,
+    added > 0 && `${count(added, 'line')} added`,
+    removed > 0 && `${count(removed, 'line')} removed`,
     uncertain && 'perhaps not by Codex',
     REVIEW_LABELS[review],
-  ]
-    .filter(Boolean)
-    .join(', ');
+  ];
+  return parts.filter(Boolean).join(', ');
 }
 
 /** The range of files to show. Clamps the page, since a running turn's list can shrink. */

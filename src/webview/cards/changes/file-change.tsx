@@ -24,9 +24,7 @@ export function FileChangeCard({ id, item }: StepProps<FileChangeItem>): VNode {
         <span class="truncate">{fileChangeLabel(item)}</span>
         {item.edits.length > 1 && <DiffStat edits={item.edits} />}
       </div>
-      {item.edits.map((edit) => (
-        <FileEditView key={edit.path} id={`${id} ${edit.path}`} edit={edit} applied={applied} />
-      ))}
+      {editViews(id, item, false)}
     </div>
   );
 }
@@ -42,21 +40,22 @@ export function FileChangeStep({ id, item }: StepProps<FileChangeItem>): VNode {
         <span class="truncate">{patchStepLabel(item)}</span>
         <Icon name={open ? 'chevron-down' : 'chevron-right'} />
       </button>
-      {open && (
-        <div class="card">
-          {item.edits.map((edit) => (
-            <FileEditView
-              key={edit.path}
-              id={`${id} ${edit.path}`}
-              edit={edit}
-              applied={applied}
-              startsOpen={item.edits.length === 1}
-            />
-          ))}
-        </div>
-      )}
+      {open && <div class="card">{editViews(id, item, item.edits.length === 1)}</div>}
     </div>
   );
+}
+
+function editViews(id: string, { edits, status }: FileChangeItem, startsOpen: boolean): VNode[] {
+  const applied = status === 'done';
+  return edits.map((edit) => (
+    <FileEditView
+      key={edit.path}
+      id={`${id} ${edit.path}`}
+      edit={edit}
+      applied={applied}
+      startsOpen={startsOpen}
+    />
+  ));
 }
 
 interface FileEditProps {
@@ -101,11 +100,9 @@ export function FileEditView({ id, edit, applied, startsOpen = false }: FileEdit
   );
 }
 
-export function DiffStat({
-  edits,
-}: {
-  readonly edits: readonly Pick<FileEdit, 'added' | 'removed'>[];
-}): VNode {
+type DiffStatProps = { readonly edits: readonly Pick<FileEdit, 'added' | 'removed'>[] };
+
+export function DiffStat({ edits }: DiffStatProps): VNode {
   const added = edits.reduce((sum, edit) => sum + edit.added, 0);
   const removed = edits.reduce((sum, edit) => sum + edit.removed, 0);
   return (

@@ -33,7 +33,8 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
   const [page, setPage] = useState(0);
   const { start, end } = fileRange(files.length, open, page);
   const progress = reviewProgress(changes);
-  const changePage = (by: number): void => setPage(start / FILES_PER_PAGE + by);
+  const previous = (): void => setPage(start / FILES_PER_PAGE - 1);
+  const next = (): void => setPage(start / FILES_PER_PAGE + 1);
 
   return (
     <div class="card turn-changes" role="group" aria-label="Changed files" data-state={state}>
@@ -58,18 +59,13 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
       )}
       {open && files.length > FILES_PER_PAGE && (
         <div class="changes-pages">
-          <IconButton
-            icon="chevron-left"
-            label="Previous files"
-            disabled={start === 0}
-            onClick={() => changePage(-1)}
-          />
+          <IconButton icon="chevron-left" label="Previous files" disabled={start === 0} onClick={previous} />
           {start + 1}–{formatNumber(end)} of {formatNumber(files.length)}
           <IconButton
             icon="chevron-right"
             label="Next files"
             disabled={end === files.length}
-            onClick={() => changePage(1)}
+            onClick={next}
           />
         </div>
       )}
@@ -102,6 +98,9 @@ function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
     currentTarget.parentElement?.querySelector<HTMLElement>('.changes-review button')?.focus();
     request({ type: 'keepTurn', turnId });
   };
+  const undoOrRedo = ({ detail }: MouseEvent): void => {
+    if (detail < 2) request({ type: isUndone ? 'redoTurn' : 'undoTurn', turnId });
+  };
   const reviews = [
     { label: 'Review This Turn', run: reviewTurn },
     { label: 'Review Whole Conversation', run: () => request({ type: 'reviewConversation' }) },
@@ -116,13 +115,7 @@ function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
       )}
       {/* Undo and Redo share a button, so that it keeps the focus. A double click must not do both. */}
       {state !== 'live' && changes.reviews?.undone !== fileCount && (
-        <button
-          type="button"
-          class="changes-action"
-          onClick={({ detail }) =>
-            detail < 2 && request({ type: isUndone ? 'redoTurn' : 'undoTurn', turnId })
-          }
-        >
+        <button type="button" class="changes-action" onClick={undoOrRedo}>
           <Icon name={isUndone ? 'redo' : 'discard'} />
           {isUndone ? 'Redo' : 'Undo'}
         </button>

@@ -11,11 +11,8 @@ interface AutomatedMessageProps {
 }
 
 /** A message that Wheelhouse sent, styled so that it cannot be mistaken for the user's. */
-export function AutomatedMessageLine({
-  id,
-  text,
-  origin: { label, untrusted },
-}: AutomatedMessageProps): VNode {
+export function AutomatedMessageLine({ id, text, origin }: AutomatedMessageProps): VNode {
+  const { label, untrusted } = origin;
   const [open, toggle] = useDisclosure(id);
   return (
     <div class="errand">

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { formatShortTime, SOURCE_ICONS } from '../../../shared/monitor-text';
+import { SOURCES } from '../../../shared/monitor-sources';
+import { formatShortTime } from '../../../shared/monitor-text';
 import { parseEvents, type EventSummary, type MonitorEvent } from '../../../shared/monitors';
 import type { MessageOrigin } from '../../../shared/transcript';
 import { LinkButton } from '../../controls/buttons';
@@ -32,20 +33,16 @@ export function EventCard({ id, text, origin: { label, untrusted = '[]' }, mark 
   const [open, toggle] = useDisclosure(id);
   const events = useMemo(() => parseEvents(untrusted), [untrusted]);
   const heading = eventHeading(label, mark);
+  const { icon, hasTitles } = SOURCES[mark.source];
   const hidden = events.length - COLLAPSED_EVENTS;
   return (
     <div class="card event-card" role="group" aria-label={heading} data-source={mark.source}>
       <div class="card-header">
-        <Icon name={SOURCE_ICONS[mark.source]} />
+        <Icon name={icon} />
         <span class="event-heading">{heading}</span>
       </div>
       {(open ? events : events.slice(0, COLLAPSED_EVENTS)).map((event, index) => (
-        <EventText
-          key={index}
-          event={event}
-          open={open}
-          hasTitle={SOURCES_WITH_TITLES.includes(mark.source)}
-        />
+        <EventText key={index} event={event} open={open} hasTitle={hasTitles} />
       ))}
       {open && (
         <div class="event-notice muted">
@@ -64,9 +61,6 @@ export function EventCard({ id, text, origin: { label, untrusted = '[]' }, mark 
     </div>
   );
 }
-
-/** For other sources, an event's title only repeats the start of its body. */
-const SOURCES_WITH_TITLES: readonly EventSummary['source'][] = ['agmsg', 'editor'];
 
 interface EventTextProps {
   readonly event: MonitorEvent;

@@ -5,9 +5,9 @@ import type { Patch } from '../../../shared/patches';
 import { useChat } from '../../host/chat-context';
 import { onHostMessage } from '../../host/host';
 import { AttachmentChips } from '../../controls/attachment-chips';
-import { isImeKey, messageLengthError, sendModeForKey } from '../../controls/sending';
-import { TextBox } from '../../controls/text-box';
-import { Button } from '../../controls/buttons';
+import { editorKeyHandler, messageLengthError } from '../../controls/sending';
+import { TextBox, TextError } from '../../controls/text-box';
+import { SubmitOrCancel } from '../../controls/buttons';
 import { Checkbox } from '../../controls/fields';
 
 interface MessageEditorProps {
@@ -21,14 +21,8 @@ interface MessageEditorProps {
 }
 
 /** Stays open after sending until its turn is replaced, so that no text is lost if the edit is rejected. */
-export function MessageEditor({
-  turnId,
-  text,
-  attachments,
-  hasChanges,
-  onChange,
-  onCancel,
-}: MessageEditorProps): VNode {
+export function MessageEditor(props: MessageEditorProps): VNode {
+  const { turnId, text, attachments, hasChanges, onChange, onCancel } = props;
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
   const [restoreFiles, setRestoreFiles] = useState(false);
@@ -51,35 +45,17 @@ export function MessageEditor({
     request({ type: 'editMessage', turnId, text, restoreFiles: hasChanges && restoreFiles });
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (sendModeForKey(event)) send();
-    else if (event.key === 'Escape' && !isImeKey(event)) onCancel();
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-
+  const onKeyDown = editorKeyHandler(send, onCancel);
   return (
     <div class="user-message message-editor" role="group" aria-label="Edit message">
       <AttachmentChips attachments={attachments} />
       <TextBox inputRef={input} label="Edited text" value={text} onChange={onChange} onKeyDown={onKeyDown} />
-      {lengthError && (
-        <div class="error-text" role="alert">
-          {lengthError}
-        </div>
-      )}
+      {lengthError && <TextError message={lengthError} />}
       <div class="field-note">Sending replaces this turn and all after it.</div>
       {hasChanges && (
         <Checkbox label="Also undo their changes to files" value={restoreFiles} onChange={setRestoreFiles} />
       )}
-      <div class="actions">
-        <Button disabled={!canSend} onClick={send}>
-          Send
-        </Button>
-        <Button secondary onClick={onCancel}>
-          Cancel
-        </Button>
-      </div>
+      <SubmitOrCancel label="Send" disabled={!canSend} onSubmit={send} onCancel={onCancel} />
     </div>
   );
 }

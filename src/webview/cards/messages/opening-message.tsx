@@ -54,6 +54,7 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
     movesFocus.current = false;
   }, [isEditing]);
 
+  const fork = (): void => chat.request({ type: 'fork', turnId });
   const restoreItems = RESTORE_SCOPES.map((scope) => ({
     label: SCOPE_LABELS[scope],
     run: () => chat.request({ type: 'restoreBefore', turnId, scope }),
@@ -73,11 +74,7 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
           <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />
           <div class="message-actions">
             {!item.origin && <IconButton icon="edit" label="Edit message" onClick={toggle} />}
-            <IconButton
-              icon="repo-forked"
-              label="Fork after this turn"
-              onClick={() => chat.request({ type: 'fork', turnId })}
-            />
+            <IconButton icon="repo-forked" label="Fork after this turn" onClick={fork} />
             <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
           </div>
         </>

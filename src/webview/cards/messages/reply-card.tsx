@@ -6,13 +6,9 @@ import { Markdown } from '../../markdown/markdown';
 import { replyMarkdown } from './reply-markdown';
 import './reply.css';
 
-export function ReplyCard({
-  item,
-  copyable,
-}: {
-  readonly item: ReplyItem;
-  readonly copyable: boolean;
-}): VNode {
+type ReplyCardProps = { readonly item: ReplyItem; readonly copyable: boolean };
+
+export function ReplyCard({ item, copyable }: ReplyCardProps): VNode {
   const { request } = useChat();
   const { text, status, questions = [] } = item;
   const streaming = status === 'running';

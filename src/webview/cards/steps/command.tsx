@@ -44,6 +44,8 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
     if (page !== undefined) box.current?.scrollTo({ top: 0 });
   }, [page]);
 
+  const withoutExitCode = running ? 'Running' : 'No exit code';
+  const copy = (): void => request({ type: 'copyOutput', itemId: item.id });
   return (
     <div class="command">
       <pre class="command-text">{item.command}</pre>
@@ -63,11 +65,7 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
       )}
       <div class="command-footer">
         <span class="truncate" title={item.folder}>
-          {item.exitCode === undefined
-            ? running
-              ? 'Running'
-              : 'No exit code'
-            : `Exit code ${item.exitCode}`}
+          {item.exitCode === undefined ? withoutExitCode : `Exit code ${item.exitCode}`}
           {item.folder && item.folder !== folder && ` · in ${relativePath(item.folder, folder)}`}
           {item.outputLength === 0 && !running && ' · no output'}
         </span>
@@ -75,12 +73,7 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
           <LinkButton onClick={() => setPage(0)}>Show from the start</LinkButton>
         )}
         {page !== undefined && pages > 1 && <Pager page={page} pages={pages} onPageChange={setPage} />}
-        {item.outputLength > 0 && (
-          <CopyButton
-            label="Copy all output"
-            onCopy={() => request({ type: 'copyOutput', itemId: item.id })}
-          />
-        )}
+        {item.outputLength > 0 && <CopyButton label="Copy all output" onCopy={copy} />}
       </div>
     </div>
   );
@@ -112,29 +105,15 @@ interface PagerProps {
 
 function Pager({ page, pages, onPageChange }: PagerProps): VNode {
   const isLast = page >= pages - 1;
+  const goTo = (target: number) => (): void => onPageChange(target);
   return (
     <>
-      <IconButton
-        icon="chevron-left"
-        label="Previous page"
-        disabled={page === 0}
-        onClick={() => onPageChange(page - 1)}
-      />
+      <IconButton icon="chevron-left" label="Previous page" disabled={page === 0} onClick={goTo(page - 1)} />
       <span>
         {page + 1} of {pages}
       </span>
-      <IconButton
-        icon="chevron-right"
-        label="Next page"
-        disabled={isLast}
-        onClick={() => onPageChange(page + 1)}
-      />
-      <IconButton
-        icon="fold-down"
-        label="Last page"
-        disabled={isLast}
-        onClick={() => onPageChange(pages - 1)}
-      />
+      <IconButton icon="chevron-right" label="Next page" disabled={isLast} onClick={goTo(page + 1)} />
+      <IconButton icon="fold-down" label="Last page" disabled={isLast} onClick={goTo(pages - 1)} />
     </>
   );
 }

@@ -2,10 +2,8 @@ import type { FileChangeItem, Item } from '../../../shared/transcript';
 import { count, firstLine, formatDuration } from '../../text/format';
 import { splitPath } from '../../text/paths';
 
-export type StepItem = Exclude<
-  Item,
-  { kind: 'user' | 'reply' | 'fileChange' | 'plan' | 'notice' | 'divider' }
->;
+type NonStepKind = 'user' | 'reply' | 'fileChange' | 'plan' | 'notice' | 'divider';
+export type StepItem = Exclude<Item, { kind: NonStepKind }>;
 
 /** One line for a step: "Ran `npm test` · 2.1 s · failed". */
 export interface StepLabel {
@@ -37,37 +35,26 @@ function describe(item: StepItem): StepLabel {
       const verb = item.status === 'declined' ? 'Did not run' : tense('Running', 'Ran');
       return { icon: 'terminal', verb, subject: firstLine(item.command), code: true };
     }
-    case 'reasoning':
-      return {
-        icon: 'lightbulb',
-        verb: tense('Thinking', 'Thought') + (item.text ? ':' : ''),
-        subject: reasoningTitle(item.text),
-      };
+    case 'reasoning': {
+      const verb = tense('Thinking', 'Thought') + (item.text ? ':' : '');
+      return { icon: 'lightbulb', verb, subject: reasoningTitle(item.text) };
+    }
     case 'tool': {
       const verb = item.status === 'declined' ? 'Did not call' : tense('Calling', 'Called');
-      return {
-        icon: 'tools',
-        verb,
-        subject: item.server ? `${item.server}.${item.tool}` : item.tool,
-        code: true,
-      };
+      const subject = item.server ? `${item.server}.${item.tool}` : item.tool;
+      return { icon: 'tools', verb, subject, code: true };
     }
-    case 'search':
-      return item.action === 'open'
-        ? { icon: 'globe', verb: tense('Opening', 'Opened'), subject: firstLine(item.subject) }
-        : {
-            icon: 'search',
-            verb: tense('Searching the web', 'Searched the web'),
-            subject: firstLine(item.subject),
-          };
-    case 'image':
-      return item.source === 'viewed'
-        ? {
-            icon: 'eye',
-            verb: tense('Viewing', 'Viewed'),
-            subject: splitPath(item.path ?? item.caption).name,
-          }
-        : { icon: 'file-media', verb: tense('Generating an image', 'Image generation') };
+    case 'search': {
+      const subject = firstLine(item.subject);
+      if (item.action === 'open') return { icon: 'globe', verb: tense('Opening', 'Opened'), subject };
+      return { icon: 'search', verb: tense('Searching the web', 'Searched the web'), subject };
+    }
+    case 'image': {
+      if (item.source !== 'viewed')
+        return { icon: 'file-media', verb: tense('Generating an image', 'Image generation') };
+      const { name } = splitPath(item.path ?? item.caption);
+      return { icon: 'eye', verb: tense('Viewing', 'Viewed'), subject: name };
+    }
     case 'subagent':
       return { icon: 'hubot', verb: '', subject: item.summary };
     case 'unknown':

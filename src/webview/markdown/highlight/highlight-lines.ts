@@ -16,12 +16,8 @@ const jobs = new Set<HighlightJob>();
 let running = false;
 
 /** Highlights the lines, and any added later, until the signal aborts. An unknown language stays plain. */
-export async function highlightLines(
-  lines: CodeLines,
-  languageName: string,
-  signal: AbortSignal,
-): Promise<void> {
-  const language = findLanguage(languageName);
+export async function highlightLines(lines: CodeLines, name: string, signal: AbortSignal): Promise<void> {
+  const language = findLanguage(name);
   if (!language) return;
   const { loadTokenizer } = await import('./tokenizer');
   const tokenize = await loadTokenizer(language);

@@ -30,15 +30,8 @@ export interface FindBarProps extends TurnPage {
   readonly onClose: () => void;
 }
 
-export function FindBar({
-  turns,
-  hasEarlier,
-  scroller,
-  requests,
-  turnInView,
-  onReveal,
-  onClose,
-}: FindBarProps): VNode {
+export function FindBar(props: FindBarProps): VNode {
+  const { turns, hasEarlier, scroller, requests, turnInView, onReveal, onClose } = props;
   const input = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState('');
   const [startTurnId] = useState(turnInView);

@@ -8,11 +8,7 @@ const SETTLE_MS = 600;
 const EDGE_MARGIN_PX = 12;
 
 /** Paints the matches in the mounted rows, without touching their DOM, and scrolls to the current one. */
-export function highlightMatches(
-  scroller: HTMLElement,
-  pattern: RegExp,
-  match: FindMatch | undefined,
-): () => void {
+export function highlightMatches(scroller: HTMLElement, pattern: RegExp, match?: FindMatch): () => void {
   let frame = 0;
   let foundAt: number | undefined;
 

@@ -74,11 +74,10 @@ function tokensText(tokens: readonly Token[]): string {
 
 function tokenText(token: MarkedToken): string {
   if (token.type === 'list') return token.items.map(tokenText).join('');
-  if (token.type === 'table')
-    return [token.header, ...token.rows]
-      .flat()
-      .map(({ tokens }) => `${tokensText(tokens)}\n`)
-      .join('');
+  if (token.type === 'table') {
+    const cells = [token.header, ...token.rows].flat();
+    return cells.map(({ tokens }) => `${tokensText(tokens)}\n`).join('');
+  }
   if (token.type === 'def') return '';
   if (!('text' in token)) return '\n';
   const text = 'tokens' in token && token.tokens ? tokensText(token.tokens) : token.text;

@@ -38,13 +38,7 @@ export function UsageChart({ days, series, measure }: ChartProps): VNode {
   };
 
   function onKeyDown(event: KeyboardEvent): void {
-    const moves: Record<string, number> = {
-      ArrowLeft: selected - 1,
-      ArrowRight: selected + 1,
-      Home: 0,
-      End: last,
-    };
-    const day = moves[event.key];
+    const day = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 0, End: last }[event.key];
     if (day === undefined) return;
     event.preventDefault();
     setSelected(Math.min(Math.max(day, 0), last));

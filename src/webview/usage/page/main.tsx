@@ -12,6 +12,8 @@ declare function acquireVsCodeApi(): {
 const api = acquireVsCodeApi();
 const root = document.getElementById('root') ?? document.body;
 
+const post = (message: FromUsagePage): void => api.postMessage(message);
+
 function draw(report: UsageReport): void {
   // Without any price, a chart of the cost would be empty.
   const view = api.getState() ?? { grouping: 'model', measure: report.total.cost ? 'cost' : 'tokens' };
@@ -19,16 +21,8 @@ function draw(report: UsageReport): void {
     api.setState(changed);
     draw(report);
   };
-  render(
-    <UsageDashboard
-      report={report}
-      view={view}
-      onView={change}
-      post={(message) => api.postMessage(message)}
-    />,
-    root,
-  );
+  render(<UsageDashboard report={report} view={view} onView={change} post={post} />, root);
 }
 
 window.addEventListener('message', (event: MessageEvent<UsageReport>) => draw(event.data));
-api.postMessage('ready');
+post('ready');

@@ -117,13 +117,9 @@ function RadioSwitch<Value extends string>({ name, labels, value, onPick }: Radi
   );
 }
 
-function BreakdownTable({
-  heading,
-  series,
-}: {
-  readonly heading: string;
-  readonly series: readonly UsageSeries[];
-}): VNode {
+type BreakdownProps = { readonly heading: string; readonly series: readonly UsageSeries[] };
+
+function BreakdownTable({ heading, series }: BreakdownProps): VNode {
   return (
     <table>
       <caption>All 30 days</caption>
