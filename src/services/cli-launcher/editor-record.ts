@@ -19,16 +19,11 @@ export type EditorRecord = {
 } & { readonly [Section in SettingsSection]?: Partial<Settings<Section>> };
 
 const sections = mapCliSettings((_section, _name, { type }) => z[type ?? 'unknown']().optional());
-const editorRecordSchema = z.object({
-  node: z.string(),
-  ...Object.fromEntries(
-    Object.entries(sections).map(([section, shape]) => [
-      section,
-      // Every version has written `codex`, so a record without it is damaged.
-      section === 'codex' ? z.object(shape) : z.object(shape).optional(),
-    ]),
-  ),
-});
+// Every version has written `codex`, so a record without it is damaged.
+const sectionSchemas = Object.entries(sections).map(
+  ([name, shape]) => [name, name === 'codex' ? z.object(shape) : z.object(shape).optional()] as const,
+);
+const editorRecordSchema = z.object({ node: z.string(), ...Object.fromEntries(sectionSchemas) });
 
 /** Undefined if no editor has run. A damaged record throws, since ignoring it could switch the Codex home. */
 export function readEditorRecord({ editorRecord: path }: DataFolder): EditorRecord | undefined {

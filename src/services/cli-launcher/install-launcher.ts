@@ -17,7 +17,7 @@ export async function installCliLauncher(
 ): Promise<void> {
   linkPrivateFiles(data.path, [basename(data.editorRecord)]);
   await writeIfChanged(data.editorRecord, `${JSON.stringify(record, undefined, 2)}\n`, 0o600);
-  await writeLauncher(data, record.node, script, platform);
+  await writeLauncher(data.bin, record.node, script, platform);
 }
 
 /** Returns the launcher's path. Unless an editor keeps it current, it is pointed at this Node and `script`. */
@@ -26,25 +26,17 @@ export async function ensureLauncher(data: DataFolder, script: string): Promise<
   if (existsSync(path) && existsSync(data.editorRecord)) return path;
   // Hooks and services need SQLite, so an unsupported Node must not replace a launcher that works.
   requireSupportedNode();
-  await writeLauncher(data, process.execPath, script, process.platform);
+  await writeLauncher(data.bin, process.execPath, script, process.platform);
   return path;
 }
 
-async function writeLauncher(
-  data: DataFolder,
-  node: string,
-  script: string,
-  platform: string,
-): Promise<void> {
+async function writeLauncher(bin: string, node: string, script: string, platform: string): Promise<void> {
+  // `ELECTRON_RUN_AS_NODE` makes a desktop editor behave as Node. A real Node ignores it.
+  const shell = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
   // The shell launcher is written on Windows too, for Git Bash.
-  await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncherScript(node, script), 0o700);
+  await writeIfChanged(join(bin, 'wheelhouse'), shell, 0o700);
   if (platform === 'win32')
-    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncherScript([node, script]), 0o700);
-}
-
-/** `ELECTRON_RUN_AS_NODE` makes a desktop editor behave as Node. A real Node ignores it. */
-function shellLauncherScript(node: string, script: string): string {
-  return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
+    await writeIfChanged(join(bin, 'wheelhouse.cmd'), batchLauncherScript([node, script]), 0o700);
 }
 
 async function writeIfChanged(path: string, content: string, mode: number): Promise<void> {

@@ -34,10 +34,8 @@ export function dedupeThreads(threads: readonly FoundThread[]): FoundThread[] {
 }
 
 /** Returns the only live thread or, if none is live, the only thread. Throws if there are none or several. */
-export function chooseThread(
-  { threads, failures }: ThreadMatches,
-  { threadId, folder }: ThreadQuery,
-): FoundThread {
+export function chooseThread({ threads, failures }: ThreadMatches, query: ThreadQuery): FoundThread {
+  const { threadId, folder } = query;
   const live = threads.filter((thread) => thread.live);
   const [first, ...others] = live.length > 0 ? live : threads;
   if (!first) {

@@ -23,12 +23,8 @@ export interface DiscoveryOptions {
 }
 
 /** The servers that may be running. It connects to none of them. */
-export async function discoverServers({
-  env,
-  userHome,
-  listFolder,
-  attachedTo,
-}: DiscoveryOptions): Promise<ServerCandidate[]> {
+export async function discoverServers(options: DiscoveryOptions): Promise<ServerCandidate[]> {
+  const { env, userHome, listFolder, attachedTo } = options;
   const fromVariables = ENDPOINT_VARIABLES.flatMap((source) => {
     const address = env[source]?.trim();
     return address ? { source, endpoint: address } : [];
@@ -77,9 +73,8 @@ function validateCandidate({ source, endpoint }: ServerCandidate, userHome: stri
 }
 
 function uniqueByEndpoint(candidates: readonly ServerCandidate[]): ServerCandidate[] {
-  return candidates.filter(
-    ({ endpoint }, index) => candidates.findIndex((other) => other.endpoint === endpoint) === index,
-  );
+  const endpoints = candidates.map(({ endpoint }) => endpoint);
+  return candidates.filter(({ endpoint }, index) => endpoints.indexOf(endpoint) === index);
 }
 
 function appSocketPath(userHome: string): string {

@@ -6,7 +6,10 @@ import {
   resolveServerTarget,
   type ExternalThread,
 } from '../codex/protocol';
+import { endpointSetting, type CodexOptions } from '../codex/setup';
 import { checkMessage, titleFromText } from '../conversations';
+import { DataFolder } from '../platform/files/data-folder';
+import { isSameFolder } from '../platform/files/paths';
 import type { Log } from '../platform/log';
 import {
   chooseThread,
@@ -24,15 +27,25 @@ import {
 } from './discovery';
 import type { OwnThreads } from './own-threads';
 import type { ServerCandidate } from './process-list';
-import { isSameFolder } from './same-folder';
 import { sendExternal, type SendRequest, type SendResult } from './send-external';
-import { sendToOwn } from './send-to-own';
+import { sendOwn } from './send-own';
 
 export interface ExternalServersOptions extends DiscoveryOptions {
   readonly clientVersion: string;
   readonly log: Log;
   /** Called only when needed, so that an external server can be reached even if our database cannot be written. */
   readonly own: () => OwnThreads;
+}
+
+/** Opens no database: `own` is called only when Wheelhouse's own threads are needed. */
+export function createExternalServers(
+  options: Omit<CodexOptions, 'dataFolder'>,
+  own: () => OwnThreads,
+): ExternalServers {
+  const { env, userHome, clientVersion, log, settings } = options;
+  const listFolder = new DataFolder(env, userHome).servers;
+  const attachedTo = endpointSetting(settings(), env);
+  return new ExternalServers({ env, userHome, clientVersion, log, listFolder, attachedTo, own });
 }
 
 /** Finds threads, among our conversations and on the app-servers of this machine. */
@@ -81,30 +94,26 @@ export class ExternalServers {
     if (!named) return this.search(query);
     const stored = await this.withClient(named.endpoint, (client) => client.storedThreads(query.folder));
     const { threads, failures } = await this.search(query);
-    return {
-      threads: dedupeThreads([...threads, ...stored.map((thread) => toFound(named, thread))]),
-      failures,
-    };
+    const listed = stored.map((thread) => toFound(named, thread));
+    return { threads: dedupeThreads([...threads, ...listed]), failures };
   }
 
   async send(query: ThreadQuery, request: SendRequest): Promise<SendResult> {
     checkMessage({ text: request.text, attachments: [] });
     const thread = await this.choose(query);
-    if (thread.endpoint === MANAGED_ENDPOINT) return sendToOwn(this.own, thread, request);
+    if (thread.endpoint === MANAGED_ENDPOINT) return sendOwn(this.own, thread.threadId, request);
     return this.withClient(thread.endpoint, (client) => sendExternal(client, thread.threadId, request));
   }
 
   async loadedIds(choice: ServerChoice): Promise<string[]> {
     const endpoint = await this.singleEndpoint(choice);
-    return endpoint === MANAGED_ENDPOINT
-      ? this.own.loadedThreadIds()
-      : this.withClient(endpoint, (client) => client.loadedIds());
+    if (endpoint === MANAGED_ENDPOINT) return this.own.loadedThreadIds();
+    return this.withClient(endpoint, (client) => client.loadedIds());
   }
 
   async withRemoteControl<T>(choice: ServerChoice, work: (remote: RemoteControl) => Promise<T>): Promise<T> {
-    return this.withClient(await this.singleEndpoint(choice), (client) =>
-      work(new RemoteControl(client.connection)),
-    );
+    const endpoint = await this.singleEndpoint(choice);
+    return this.withClient(endpoint, (client) => work(new RemoteControl(client.connection)));
   }
 
   /** The server that the choice or the setting names, if either names one. */
@@ -154,9 +163,6 @@ export class ExternalServers {
   }
 }
 
-function toFound(
-  candidate: ServerCandidate,
-  { threadId, title, folder, state }: ExternalThread,
-): FoundThread {
-  return { ...candidate, threadId, title: titleFromText(title), folder, live: state !== 'unloaded' };
+function toFound(server: ServerCandidate, { threadId, title, folder, state }: ExternalThread): FoundThread {
+  return { ...server, threadId, title: titleFromText(title), folder, live: state !== 'unloaded' };
 }

@@ -8,9 +8,9 @@ import {
   type Conversations,
   type ConversationStore,
 } from '../conversations';
+import { isSameFolder } from '../platform/files/paths';
 import type { FoundThread, ThreadQuery } from './choose-thread';
 import { MANAGED_ENDPOINT } from './discovery';
-import { isSameFolder } from './same-folder';
 
 const OWN_LOCATION = { endpoint: MANAGED_ENDPOINT, source: 'wheelhouse' };
 

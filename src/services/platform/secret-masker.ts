@@ -22,11 +22,8 @@ const URL_PASSWORD = /(:\/\/[^\s/:@"']*:)([^\s/"']+)(?=@)/g;
 export function looksSecret(name: string, value: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase();
   if (NEVER_SECRET.test(words)) return false;
-  return (
-    ((SECRET_WORD.test(words) || SECRET_PART.test(words)) && !SETTING_NAME.test(words)) ||
-    SECRET_VALUE.test(value) ||
-    value.search(URL_PASSWORD) >= 0
-  );
+  const hasSecretName = (SECRET_WORD.test(words) || SECRET_PART.test(words)) && !SETTING_NAME.test(words);
+  return hasSecretName || SECRET_VALUE.test(value) || value.search(URL_PASSWORD) >= 0;
 }
 
 /** The variables of a `.env` file. Empty if the file cannot be read. */

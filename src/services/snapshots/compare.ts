@@ -1,28 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { byPath } from '../platform/files/paths';
 import type { ObjectStore } from './store/object-store';
-import {
-  childPath,
-  readFileList,
-  readTree,
-  type OmittedNode,
-  type SnapshotNode,
-  type SnapshotTree,
-} from './store/snapshot-tree';
-import type { BlobId, Omission, Snapshot, SnapshotChange, SnapshotDiff, SnapshotEntry } from './types';
+import { childPath, readFileList, readTree, type SnapshotNode } from './store/snapshot-tree';
+import type { BlobId, Omission, SnapshotChange, SnapshotDiff, SnapshotEntry } from './types';
 
-type CoveredNode = Exclude<SnapshotNode, OmittedNode>;
+type CoveredNode = Exclude<SnapshotNode, { kind: 'omitted' }>;
 
-export function compareSnapshots(objects: ObjectStore, before: Snapshot, after: Snapshot): SnapshotDiff {
-  return compareTrees(objects, before.tree, after.tree);
-}
-
-export function listOmissions(objects: ObjectStore, snapshot: Snapshot): readonly Omission[] {
-  return compareTrees(objects, undefined, snapshot.tree).omissions;
-}
-
-/** Reads only the folders whose ids differ. */
-function compareTrees(objects: ObjectStore, beforeRoot: BlobId | undefined, afterRoot: BlobId): SnapshotDiff {
+/** Reads only the folders whose ids differ. Without `from`, everything counts as added. */
+export function compareTrees(objects: ObjectStore, from: BlobId | undefined, to: BlobId): SnapshotDiff {
   const changes: SnapshotChange[] = [];
   const omissions: Omission[] = [];
 
@@ -30,7 +15,7 @@ function compareTrees(objects: ObjectStore, beforeRoot: BlobId | undefined, afte
     if (beforeId === afterId) return;
     const [before, after] = [beforeId, afterId].map((id) => (id ? readTree(objects, id) : undefined));
     const filesDiffer = before?.files !== after?.files;
-    const nodesOf = (tree?: SnapshotTree): Map<string, SnapshotNode> =>
+    const nodesOf = (tree: typeof before): Map<string, SnapshotNode> =>
       new Map<string, SnapshotNode>(
         tree && [...tree.folders, ...(filesDiffer ? readFileList(objects, tree.files) : [])],
       );
@@ -65,7 +50,7 @@ function compareTrees(objects: ObjectStore, beforeRoot: BlobId | undefined, afte
     }
   }
 
-  visitFolder('', beforeRoot, afterRoot);
+  visitFolder('', from, to);
   return { changes: changes.sort(byPath), omissions: omissions.sort(byPath) };
 }
 

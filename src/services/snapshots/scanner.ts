@@ -51,11 +51,10 @@ export class SnapshotScanner {
     rulesFrom: Snapshot | undefined,
     collections: number,
   ): Promise<Snapshot> {
-    const { database, objects } = this;
+    const { database, objects, last } = this;
     const { limits, databasePath } = this.setup;
-    const last =
-      this.last?.folder === folder && this.last.collections === collections ? this.last : undefined;
-    const cache = last?.cache ?? loadStatCache(database, folder, limits.fileBytes);
+    const isLastValid = last?.folder === folder && last.collections === collections;
+    const cache = isLastValid ? last.cache : loadStatCache(database, folder, limits.fileBytes);
     const frozen = rulesFrom && {
       rules: readSnapshotRules(objects, rulesFrom.rules),
       wasFolder: (path: string) => isFolderIn(objects, rulesFrom.tree, path),

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors';
 import { isStorageError } from '../platform/database/storage-error';
-import { compareSnapshots, listOmissions } from './compare';
+import { compareTrees } from './compare';
 import { SnapshotCoverage } from './coverage';
 import { readSnapshotRules } from './rules/ignore-scope';
 import type { OuterRuleInputs } from './rules/outer-rules';
@@ -28,8 +28,8 @@ const operations = {
     scanner.take(folder, inputs, rulesFrom),
   checkFiles: (jobs: readonly FilesJob[], nextJob: Int32Array) => checkFiles(jobs, nextJob, limits),
   storeFiles: (jobs: readonly FilesJob[], nextJob: Int32Array) => storeFiles(jobs, nextJob, limits, objects),
-  compare: (before: Snapshot, after: Snapshot) => compareSnapshots(objects, before, after),
-  omissions: (snapshot: Snapshot) => listOmissions(objects, snapshot),
+  compare: (before: Snapshot, after: Snapshot) => compareTrees(objects, before.tree, after.tree),
+  omissions: (snapshot: Snapshot) => compareTrees(objects, undefined, snapshot.tree).omissions,
   repositories: (snapshot: Snapshot) => readSnapshotRules(objects, snapshot.rules).repositories,
   lookup: (snapshot: Snapshot, paths: readonly string[]) =>
     paths.map((path) => coverage.lookup(snapshot, path)),

@@ -1,12 +1,5 @@
 import { availableParallelism } from 'node:os';
-import {
-  checkFiles,
-  storeFiles,
-  type FileCheck,
-  type FilesJob,
-  type JobResults,
-  type StoredFiles,
-} from './scan/file-passes';
+import { checkFiles, storeFiles, type FileCheck, type FilesJob, type StoredFiles } from './scan/file-passes';
 import type { ObjectStore } from './store/object-store';
 import { SnapshotWorkerClient, type SnapshotWorkerSetup } from './worker-client';
 
@@ -26,7 +19,7 @@ export class WorkerPool {
     this.workers = Array.from({ length }, () => new SnapshotWorkerClient(setup));
   }
 
-  check(jobs: readonly FilesJob[], fileCount: number): Promise<JobResults<FileCheck>> {
+  check(jobs: readonly FilesJob[], fileCount: number): Promise<Map<number, FileCheck>> {
     return this.distribute(
       fileCount,
       (nextJob) => checkFiles(jobs, nextJob, this.setup.limits),
@@ -34,7 +27,7 @@ export class WorkerPool {
     );
   }
 
-  store(jobs: readonly FilesJob[], fileCount: number): Promise<JobResults<StoredFiles>> {
+  store(jobs: readonly FilesJob[], fileCount: number): Promise<Map<number, StoredFiles>> {
     return this.distribute(
       fileCount,
       (nextJob) => storeFiles(jobs, nextJob, this.setup.limits, this.objects),
@@ -48,9 +41,9 @@ export class WorkerPool {
 
   private async distribute<T>(
     fileCount: number,
-    runLocally: (nextJob: Int32Array) => JobResults<T>,
-    runOnWorker: (worker: SnapshotWorkerClient, nextJob: Int32Array) => Promise<JobResults<T>>,
-  ): Promise<JobResults<T>> {
+    runLocally: (nextJob: Int32Array) => Map<number, T>,
+    runOnWorker: (worker: SnapshotWorkerClient, nextJob: Int32Array) => Promise<Map<number, T>>,
+  ): Promise<Map<number, T>> {
     const newCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
     const nextJob = newCounter();
     const workers = fileCount < MIN_PARALLEL_FILES ? [] : this.workers;

@@ -12,12 +12,12 @@ const HOME_MARKERS = ['config.toml', 'auth.json', 'sessions', 'installation_id']
 export class HomeTransfers {
   constructor(
     private readonly codex: Codex,
-    private readonly clientVersion: string,
+    private readonly version: string,
     private readonly log: Log,
   ) {}
 
   async withTransfer<T>(home: string, work: (transfer: ThreadTransfer) => Promise<T>): Promise<T> {
-    const { codex, clientVersion, log } = this;
+    const { codex, version, log } = this;
     if (!isAbsolute(home) || !HOME_MARKERS.some((name) => existsSync(join(home, name))))
       throw new InputError(`${home} is not a Codex home. Choose a folder such as ~/.codex.`);
     if ((await realpath(home)) === (await realpath(codex.home)))
@@ -28,11 +28,7 @@ export class HomeTransfers {
     // With these features on, Codex downloads catalogs when it starts.
     const overrides = { 'features.plugins': false, 'features.apps': false };
     const launch = { binary, wrapper, home, overrides, env: { ...env, CODEX_SQLITE_HOME: undefined } };
-    const server = new ServerSupervisor(
-      () => Promise.resolve(spawnAppServer(launch, log)),
-      clientVersion,
-      log,
-    );
+    const server = new ServerSupervisor(() => Promise.resolve(spawnAppServer(launch, log)), version, log);
     try {
       return await work(new ThreadTransfer(from, await server.connection(), home));
     } finally {

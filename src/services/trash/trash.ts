@@ -13,7 +13,7 @@ import {
 } from '../conversations';
 import { Emitter } from '../platform/events';
 import { InputError } from '../platform/input-error';
-import type { Peers } from '../platform/peers/peers';
+import type { FromPlatform } from '../platform/platform';
 import { SerialQueue } from '../platform/serial-queue';
 import type { ConversationDependents, DependentList } from './conversation-dependents';
 import type { HomeTransfers } from './home-transfers';
@@ -37,7 +37,7 @@ export interface TransferResult {
   readonly reason?: string;
 }
 
-export interface TrashParts {
+export interface TrashParts extends FromPlatform<'peers'> {
   readonly home: string;
   readonly server: CodexServer;
   readonly threadHistory: ThreadHistory;
@@ -48,7 +48,6 @@ export interface TrashParts {
   readonly images: ImageStore;
   readonly dependents: ConversationDependents;
   readonly homeTransfers: HomeTransfers;
-  readonly peers: Peers;
 }
 
 /** The UI's Recycle Bin. Deleting only archives and marks a conversation; nothing is lost before `empty`. */
@@ -60,10 +59,8 @@ export class Trash {
   readonly onChange = this.changed.event;
 
   constructor(private readonly parts: TrashParts) {
-    parts.peers.on(
-      'binChanged',
-      ({ home, conversationId }) => home === parts.home && this.refresh(conversationId),
-    );
+    const { peers, home } = parts;
+    peers.on('binChanged', (message) => message.home === home && this.refresh(message.conversationId));
   }
 
   /** The most recently deleted conversation comes first. */

@@ -104,7 +104,6 @@ export class BetweenTurnTasks {
 /** A pending retry or an active goal counts as busy: a compaction would displace its next turn. */
 function isBusy({ activity, pending, retry, goal }: ConversationState): boolean {
   if (retry || goal?.status === 'active') return true;
-  return (
-    isTurnActive(activity) || pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state))
-  );
+  const hasUnsent = pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state));
+  return isTurnActive(activity) || hasUnsent;
 }

@@ -5,19 +5,18 @@ import { messageOf } from '../../../shared/errors';
 import { isOpenRun } from '../../../shared/status-label';
 import type { Conversation, Conversations } from '../../conversations';
 import type { Runs } from '../../gate';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import { BetweenTurnTasks } from './between-turn-tasks';
 import type { ImageStore } from './image-store';
 import type { MentionSearch } from './mention-search';
 import type { TitleAndSuggestions } from './title-and-suggestions';
 
-export interface ComposerServiceParts {
+export interface ComposerServiceParts extends FromPlatform<'log'> {
   readonly conversations: Conversations;
   readonly images: ImageStore;
   readonly search: MentionSearch;
   readonly titleAndSuggestions: TitleAndSuggestions;
   readonly runs: Pick<Runs, 'list'>;
-  readonly log: Log;
 }
 
 /** Serves the message box's features other than text: images, mentions, compaction, suggestions and project changes. */
@@ -42,10 +41,8 @@ export class ComposerService {
   async handle(request: ComposerRequest, conversation: Conversation): Promise<ComposerMessage | undefined> {
     switch (request.type) {
       case 'attachImages': {
-        const refusal = await this.attachImages(conversation, request.images).then(
-          () => undefined,
-          messageOf,
-        );
+        const attaching = this.attachImages(conversation, request.images);
+        const refusal = await attaching.then(() => undefined, messageOf);
         return { type: 'imagesTaken', requestId: request.requestId, refusal };
       }
       case 'attach':

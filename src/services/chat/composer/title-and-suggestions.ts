@@ -49,11 +49,8 @@ export class TitleAndSuggestions {
         suggestion: isShown() && composer.draft === '',
       };
       const signal = AbortSignal.any([cancellation, AbortSignal.timeout(TIMEOUT_MS)]);
-      const generated = await this.generate(
-        conversation,
-        fields.filter((field) => needs[field]),
-        signal,
-      );
+      const neededFields = fields.filter((field) => needs[field]);
+      const generated = await this.generate(conversation, neededFields, signal);
       if (generated.title && (await this.history.nameIfUnnamed(threadId, generated.title)))
         conversation.showTitle(generated.title);
       return generated.suggestion;
@@ -66,15 +63,13 @@ export class TitleAndSuggestions {
 
   /** Only a reply to the user gets these: runs, monitors and schedules name and drive their own conversations. */
   private wantedFields({ transcript }: Conversation): Field[] {
-    const { automaticTitles: titles, suggestNextMessage: suggestions } = this.settings();
+    const { automaticTitles, suggestNextMessage } = this.settings();
     const { status, items = [] } = transcript.lastTurn ?? {};
     const isFromUser = items.some((item) => item.kind === 'user' && !item.origin);
     if (status !== 'completed' || !isFromUser || !items.some(({ kind }) => kind === 'reply')) return [];
     const isShort = !transcript.latestPage().hasEarlier;
-    return [
-      ...(titles && isShort ? ['title' as const] : []),
-      ...(suggestions ? ['suggestion' as const] : []),
-    ];
+    const wanted = { title: automaticTitles && isShort, suggestion: suggestNextMessage };
+    return (['title', 'suggestion'] as const).filter((field) => wanted[field]);
   }
 
   private async generate(

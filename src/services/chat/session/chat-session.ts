@@ -8,7 +8,7 @@ import type { CodexSetup } from '../../codex/setup';
 import type { Conversation, Conversations } from '../../conversations';
 import type { Runs } from '../../gate';
 import { Emitter, type Disposable } from '../../platform/events';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import type { UsageTracker } from '../../usage';
 import type { Checkouts } from '../../worktrees';
 import { isComposerRequest, type ComposerService } from '../composer';
@@ -22,7 +22,7 @@ export interface ChatPort {
   perform(request: EditorRequest, conversation: Conversation): Promise<void>;
 }
 
-export interface ChatServices {
+export interface ChatServices extends FromPlatform<'log'> {
   readonly conversations: Conversations;
   readonly setup: CodexSetup;
   readonly accounts: Accounts;
@@ -30,7 +30,6 @@ export interface ChatServices {
   readonly runs: Runs;
   readonly usage: UsageTracker;
   readonly composer: ComposerService;
-  readonly log: Log;
 }
 
 /** Keeps one view in sync with one conversation at a time. Sends a page of turns first, then patches. */
@@ -115,7 +114,8 @@ export class ChatSession {
     request: ConversationRequest | EditorRequest,
     conversation: Conversation,
   ): Promise<void> | void {
-    const { composer, queue, transcript } = conversation;
+    const { composer, queue } = conversation;
+    const { outputs } = conversation.transcript;
     if (isComposerRequest(request)) return this.handleComposerRequest(request, conversation);
     if (isEditorRequest(request)) return this.port.perform(request, conversation);
     switch (request.type) {
@@ -167,43 +167,35 @@ export class ChatSession {
         return this.sendEarlier(conversation, request.beforeTurnId);
       case 'readOutput': {
         const { itemId, page } = request;
-        return this.post({ type: 'output', itemId, page, text: transcript.outputs.page(itemId, page) });
+        return this.post({ type: 'output', itemId, page, text: outputs.page(itemId, page) });
       }
       case 'findInOutputs':
-        return this.post({
-          type: 'outputHits',
-          query: request.query,
-          hits: transcript.outputs.find(request.query),
-        });
+        return this.post({ type: 'outputHits', query: request.query, hits: outputs.find(request.query) });
       case 'copyOutput':
-        return this.port.perform(
-          { type: 'copy', text: transcript.outputs.get(request.itemId) },
-          conversation,
-        );
+        return this.port.perform({ type: 'copy', text: outputs.get(request.itemId) }, conversation);
     }
   }
 
   private subscribe(conversation: Conversation): void {
     const previous = this.subscriptions;
+    const { checkouts, runs, composer, log } = this.services;
     const { folder } = conversation.state;
     this.shown = conversation;
     this.checkout = undefined;
     this.run = undefined;
     this.subscriptions = [
       conversation.watch(),
-      this.services.checkouts.watch(folder, (checkout) => {
+      checkouts.watch(folder, (checkout) => {
         this.checkout = checkout;
         this.post({ type: 'checkout', checkout });
       }),
-      watchRun(this.services.runs, conversation, this.services.log, (run) => {
+      watchRun(runs, conversation, log, (run) => {
         this.run = run;
         this.post({ type: 'run', run });
       }),
       conversation.onPatch((patch) => this.connected && this.batcher.add(patch)),
       conversation.onPatch(() => conversation.state.folder !== folder && this.onProjectChange()),
-      this.services.composer
-        .betweenTurns(conversation)
-        .watch((composing) => this.post({ type: 'composing', composing })),
+      composer.betweenTurns(conversation).watch((composing) => this.post({ type: 'composing', composing })),
       conversation.composer.onDraft(
         ({ text, source }) => source !== this && this.post({ type: 'draft', text }),
       ),

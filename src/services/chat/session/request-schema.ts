@@ -12,6 +12,7 @@ import { promptAnswerSchema as answer } from '../../platform/peers/prompt-answer
 import { composerRequest } from '../composer';
 
 const text = z.string();
+const path = text.min(1);
 const id = z.string().min(1).max(200);
 const position = z.int().positive().optional();
 
@@ -59,26 +60,20 @@ const conversationRequest = z.discriminatedUnion('type', [
 ]) satisfies z.ZodType<ConversationRequest>;
 
 const editorRequest = z.discriminatedUnion('type', [
-  request('openFile', {
-    path: text.min(1),
-    line: position,
-    column: position,
-    endLine: position,
-    turnId: id.optional(),
-  }),
+  request('openFile', { path, line: position, column: position, endLine: position, turnId: id.optional() }),
   request('openUrl', { url: z.url({ protocol: /^(https?|mailto)$/ }) }),
   request('showPrompt', { promptId: id }),
   request('copy', { text }),
   request('insertCode', { text }),
-  request('openTurnFile', { turnId: id, path: text.min(1) }),
+  request('openTurnFile', { turnId: id, path }),
   request('reviewTurn', { turnId: id }),
   request('reviewConversation', {}),
-  request('keepTurn', { turnId: id, path: text.min(1).optional() }),
-  request('undoTurn', { turnId: id, path: text.min(1).optional() }),
+  request('keepTurn', { turnId: id, path: path.optional() }),
+  request('undoTurn', { turnId: id, path: path.optional() }),
   request('redoTurn', { turnId: id }),
   request('restoreBefore', { turnId: id, scope: z.enum(RESTORE_SCOPES) }),
-  request('revealFile', { turnId: id, path: text.min(1) }),
-  request('copyPath', { turnId: id, path: text.min(1) }),
+  request('revealFile', { turnId: id, path }),
+  request('copyPath', { turnId: id, path }),
   request('editMessage', { turnId: id, text, restoreFiles: z.boolean() }),
   request('fork', { turnId: id }),
   request('attachFiles', {}),

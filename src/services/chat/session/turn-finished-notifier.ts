@@ -41,7 +41,6 @@ export class TurnFinishedNotifier {
 
 function hasMoreWork({ activity, pending, goal }: ConversationState): boolean {
   const next = pending.find(({ state }) => state !== 'paused' && state !== 'failed');
-  return (
-    isTurnActive(activity) || goal?.status === 'active' || (next !== undefined && next.state !== 'editing')
-  );
+  const willSend = next !== undefined && next.state !== 'editing';
+  return isTurnActive(activity) || goal?.status === 'active' || willSend;
 }

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import type { Accounts } from '../../codex/accounts';
 import type { RuleSettings } from '../../codex/prompt-rules';
+import type { FromPlatform } from '../../platform/platform';
 import { importGuiProviders, type ImportedProvider } from './import-providers';
 import { importGuiRules, type ImportedRules } from './import-rules';
 import { importGuiSchedules, type ImportedSchedule, type ScheduleDestination } from './import-schedules';
 
-export interface CodexGuiParts extends ScheduleDestination {
-  readonly env: NodeJS.ProcessEnv;
-  readonly userHome: string;
+export interface CodexGuiParts extends ScheduleDestination, FromPlatform<'env' | 'userHome'> {
   readonly accounts: Accounts;
   readonly ruleSettings: () => RuleSettings;
 }

@@ -32,9 +32,7 @@ export async function importGuiRules(file: string, settings: RuleSettings): Prom
     // Validate again: the combined list may exceed the limit.
     return readRuleList({ [name]: [...own, ...fresh] }, name);
   };
-  return {
-    filters: extend('filters', filterRules),
-    injections: extend('injections', injectionPrompts),
-    added,
-  };
+  const filters = extend('filters', filterRules);
+  const injections = extend('injections', injectionPrompts);
+  return { filters, injections, added };
 }

@@ -46,10 +46,8 @@ export async function importGuiSchedules(
         target: { kind: 'work', work: { access: 'default' } },
         paused: paused || !folderExists || (task.status !== 'active' && !isCompleted(task)),
       });
-      const missingFolderNote = folderExists
-        ? undefined
-        : `It is paused, because there is no folder at ${folder}.`;
-      return { id, name, outcome: 'added', note: isMissed(task) ? MISSED : missingFolderNote };
+      const folderNote = folderExists ? undefined : `It is paused, because there is no folder at ${folder}.`;
+      return { id, name, outcome: 'added', note: isMissed(task) ? MISSED : folderNote };
     }),
   );
 }

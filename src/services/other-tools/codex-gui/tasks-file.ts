@@ -18,10 +18,8 @@ const lowerCase = (value: unknown): unknown =>
   typeof value === 'string' ? value.trim().toLowerCase() : value;
 
 const moment = wholeNumber(1e11, MAX_TIME, 'a time in milliseconds since 1970');
-const time = z
-  .string(`must be ${EXPECTED_FORMATS.time}`)
-  .transform(parseTime)
-  .pipe(z.string(`must be ${EXPECTED_FORMATS.time}`));
+const timeText = z.string(`must be ${EXPECTED_FORMATS.time}`);
+const time = timeText.transform(parseTime).pipe(timeText);
 const weekday = wholeNumber(0, 6, 'from 0 for Monday to 6 for Sunday')
   .transform((day) => WEEKDAYS[day])
   .pipe(z.enum(WEEKDAYS));

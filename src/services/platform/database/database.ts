@@ -48,12 +48,8 @@ export class Database {
   prepare<Values extends object = unknown[], Row = unknown>(
     sql: string,
   ): Statement<Values extends unknown[] ? Values : [Values], Row> {
-    const compile = (): Statement =>
-      new Statement(
-        this.guard(() => this.sqlite.prepare(sql)),
-        this.guard,
-      );
-    const statement = this.statements.get(sql) ?? compile();
+    const compile = (): Sqlite.Statement => this.sqlite.prepare(sql);
+    const statement = this.statements.get(sql) ?? new Statement(this.guard(compile), this.guard);
     this.statements.set(sql, statement);
     return statement.resetRowShape() as Statement<Values extends unknown[] ? Values : [Values], Row>;
   }
@@ -131,7 +127,7 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     let database: Database | undefined;
     try {
       database = new Database(path);
-      requireKnownFormat(database, migrations);
+      requireKnownFormat(database, migrations.length);
       database.pragma('journal_mode = WAL');
       database.pragma('synchronous = NORMAL');
       migrate(database, migrations);
@@ -145,13 +141,10 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   }
 }
 
-export function requireKnownFormat(
-  database: Database | Sqlite.Database,
-  migrations: readonly string[],
-): void {
+export function requireKnownFormat(database: Database | Sqlite.Database, latestFormat: number): void {
   const format = readFormat(database);
-  if (format <= migrations.length) return;
-  const formats = `It has format ${format}, and this version reads up to ${migrations.length}.`;
+  if (format <= latestFormat) return;
+  const formats = `It has format ${format}, and this version reads up to ${latestFormat}.`;
   const message = `A newer version of Wheelhouse wrote ${database.name}. ${formats} Update Wheelhouse to go on.`;
   throw new StorageError('newer', message);
 }
@@ -163,7 +156,7 @@ function readFormat(database: Database | Sqlite.Database): number {
 function migrate(database: Database, migrations: readonly string[]): void {
   if (readFormat(database) === migrations.length) return;
   database.atomically(() => {
-    requireKnownFormat(database, migrations);
+    requireKnownFormat(database, migrations.length);
     for (const migration of migrations.slice(readFormat(database))) database.exec(migration);
     database.pragma(`user_version = ${migrations.length}`);
   });

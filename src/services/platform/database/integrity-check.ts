@@ -20,7 +20,7 @@ export function isDamaged(file: DatabaseFile, depth: 'quick' | 'full'): boolean 
   let database: Sqlite.Database | undefined;
   try {
     database = new Sqlite(path, { readonly: true, timeout: 0 });
-    requireKnownFormat(database, migrations);
+    requireKnownFormat(database, migrations.length);
     database.prepare('SELECT 1 FROM sqlite_schema').get();
     if (depth === 'quick') return false;
     const integrity = database.pragma('integrity_check(1)', { simple: true });

@@ -36,12 +36,10 @@ export function damagedDatabaseError(path: string, cause?: unknown): StorageErro
 export function toStorageError(error: unknown, path: string): unknown {
   const { code = '' } = error as NodeJS.ErrnoException;
   if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damagedDatabaseError(path, error);
-  if (/^SQLITE_(BUSY|PROTOCOL)/.test(code))
-    return new StorageError(
-      'locked',
-      `Another program keeps ${path} locked. Close it, then try again.`,
-      error,
-    );
+  if (/^SQLITE_(BUSY|PROTOCOL)/.test(code)) {
+    const message = `Another program keeps ${path} locked. Close it, then try again.`;
+    return new StorageError('locked', message, error);
+  }
   if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(code)) {
     const advice = 'Check that its disk has room and that you may write there, then try again.';
     return new StorageError('unwritable', `Cannot use ${path}: ${messageOf(error)}. ${advice}`, error);

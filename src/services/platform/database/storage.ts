@@ -114,15 +114,11 @@ export class Storage {
       const [first] = suspects;
       if (!first) return;
       for (const { path } of suspects) markDamaged(path);
-      const ranExclusive = this.lock.tryRunExclusive(() =>
-        suspects.forEach((file) => this.quarantineIfDamaged(file)),
-      );
-      if (ranExclusive || Date.now() < deadline) continue;
+      const quarantineAll = (): void => suspects.forEach((file) => this.quarantineIfDamaged(file));
+      if (this.lock.tryRunExclusive(quarantineAll) || Date.now() < deadline) continue;
+      const problem = `${first.path} is damaged, and cannot be moved while in use.`;
       const advice = 'Close the other windows and commands of Wheelhouse, then try again.';
-      throw new StorageError(
-        'damaged',
-        `${first.path} is damaged, and cannot be moved while in use. ${advice}`,
-      );
+      throw new StorageError('damaged', `${problem} ${advice}`);
     }
   }
 

@@ -101,11 +101,10 @@ function describeParseError({ error }: ParseError): string {
 
 /** Reads at most one byte past the size limit, so that a huge file is refused at once. */
 export async function readJsonFile(path: string): Promise<JsonFile> {
-  const bytes = await buffer(createReadStream(path, { end: MAX_JSON_BYTES })).catch(
-    (error: NodeJS.ErrnoException) => {
-      throw new FileError(path, 1, READ_ERROR_MESSAGES[error.code ?? ''] ?? messageOf(error));
-    },
-  );
+  const stream = createReadStream(path, { end: MAX_JSON_BYTES });
+  const bytes = await buffer(stream).catch((error: NodeJS.ErrnoException) => {
+    throw new FileError(path, 1, READ_ERROR_MESSAGES[error.code ?? ''] ?? messageOf(error));
+  });
   return new JsonFile(path, bytes);
 }
 

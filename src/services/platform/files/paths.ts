@@ -42,3 +42,8 @@ export function realPathOrSelf(path: string): string {
     return path;
   }
 }
+
+/** Codex keeps a folder as it was typed, which may be through a link or in another letter case. */
+export function isSameFolder(a: string, b: string): boolean {
+  return a === b || realPathOrSelf(a) === realPathOrSelf(b);
+}

@@ -31,17 +31,13 @@ export class Branches {
   /** Lists local and remote-tracking branches, the most recently committed first. */
   async list(folder: string): Promise<Branch[]> {
     const format = `--format=${FIELDS.map((field) => `%(${field})`).join('%00')}`;
-    const output = await this.git.text(folder, [
-      'for-each-ref',
-      '--sort=-committerdate',
-      format,
-      LOCAL,
-      REMOTE,
-    ]);
+    const args = ['for-each-ref', '--sort=-committerdate', format, LOCAL, REMOTE];
+    const output = await this.git.text(folder, args);
     return output.split('\n').flatMap((line) => {
       const [ref, alias, head, worktree, upstream, subject = ''] = line.split('\0');
       if (!ref || alias) return [];
-      const [remote, current] = [ref.startsWith(REMOTE), head === '*'];
+      const remote = ref.startsWith(REMOTE);
+      const current = head === '*';
       return {
         remote,
         current,
@@ -61,10 +57,9 @@ export class Branches {
   /** For a remote-tracking branch, switches to the local branch that tracks it, creating that if needed. */
   async switchTo(folder: string, { name, remote }: Pick<Branch, 'name' | 'remote'>): Promise<void> {
     if (!remote) return this.runSwitch(folder, name, [name]);
-    const trackingBranch = (await this.list(folder)).find(
-      (local) => local.upstream === name && name.endsWith(`/${local.name}`),
-    );
-    if (trackingBranch) return this.switchTo(folder, trackingBranch);
+    const branches = await this.list(folder);
+    const tracking = branches.find((local) => local.upstream === name && name.endsWith(`/${local.name}`));
+    if (tracking) return this.switchTo(folder, tracking);
     return this.runSwitch(folder, name, ['--track', `${REMOTE}${name}`]);
   }
 

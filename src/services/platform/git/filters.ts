@@ -95,12 +95,8 @@ function mayRunFilters(args: readonly string[]): boolean {
 /** The filter commands by config key. If a key is set several times, the last value wins. */
 async function readFilters(query: Query): Promise<Map<string, string>> {
   const entries = ((await query(FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
-  return new Map(
-    entries.map((entry) => {
-      const [key = '', ...lines] = entry.split('\n');
-      return [key, lines.join('\n')];
-    }),
-  );
+  const entryLines = entries.map((entry) => entry.split('\n'));
+  return new Map(entryLines.map(([key = '', ...command]) => [key, command.join('\n')]));
 }
 
 /** Shell-quoted Git options that disable all filters while the copy is made, since they would need the copy. */
@@ -113,17 +109,12 @@ function disableFilterOptions(keys: readonly string[]): string {
 }
 
 /** Rewrites each absolute path to a committed file of the main checkout, so that it points into the copy. */
-async function withPathsInCopy(
-  queryMain: Query,
-  command: string,
-  root: string,
-  copy: string,
-): Promise<string> {
+async function withPathsInCopy(query: Query, command: string, root: string, copy: string): Promise<string> {
   const [start = '', ...rests] = command.split(`${root}/`);
   let result = start;
   for (const rest of rests) {
     const path = /^[^\s'";&|)]*/.exec(rest)?.[0];
-    const isCommitted = (await queryMain(['rev-parse', '--verify', `HEAD:${path}`])) !== undefined;
+    const isCommitted = (await query(['rev-parse', '--verify', `HEAD:${path}`])) !== undefined;
     result += `${isCommitted ? `${copy}/files` : root}/${rest}`;
   }
   return result;

@@ -47,18 +47,15 @@ export class Git {
     const env = { ...withoutRepositoryVariables(this.inherited), ...this.added, ...filters.env };
     // A project may keep its hooks where an agent can write, and we are outside the sandbox.
     const hooks = args[0] === 'switch' ? [] : ['-c', `core.hooksPath=${devNull}`];
-    const result = await startProgram(
-      'git',
-      ['-C', folder, '-c', 'core.fsmonitor=false', ...hooks, ...filters.options, ...args],
-      {
-        env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
-        extendEnv: false,
-        encoding: 'buffer',
-        stripFinalNewline: false,
-        ...(input === undefined ? { stdin: 'ignore' } : { input }),
-        reject: false,
-      },
-    );
+    const options = ['-C', folder, '-c', 'core.fsmonitor=false', ...hooks, ...filters.options];
+    const result = await startProgram('git', [...options, ...args], {
+      env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+      extendEnv: false,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      ...(input === undefined ? { stdin: 'ignore' } : { input }),
+      reject: false,
+    });
     if (!result.failed) return Buffer.from(result.stdout);
     if (result.code === 'ENOENT') throw new Error('Git is not installed, or not on PATH.');
     const stderr = Buffer.from(result.stderr ?? []).toString();

@@ -13,14 +13,8 @@ export async function requireReviewable(git: Git, folder: string): Promise<void>
 }
 
 export async function hasUncommittedChanges(git: Git, folder: string): Promise<boolean> {
-  return (
-    (await git.text(folder, [
-      'status',
-      '--porcelain',
-      '--untracked-files=normal',
-      '--ignore-submodules=dirty',
-    ])) !== ''
-  );
+  const args = ['status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  return (await git.text(folder, args)) !== '';
 }
 
 /** Local and remote-tracking branches except the current one, newest first. */

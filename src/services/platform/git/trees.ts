@@ -11,6 +11,7 @@ import { listSubmodules } from './submodules';
 /** A partial clone lacks the files outside its sparse checkout. */
 const WRITE_TREE = ['write-tree', '--missing-ok'];
 const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
+const SKIPPED_ENTRY = /^S (\d+) (\w+) 0\t(.*)$/s;
 
 export interface CheckoutFiles {
   /** A tree of all files that are not ignored, committed or not. Submodules are at their commit in the index. */
@@ -59,9 +60,7 @@ export function listUntracked(git: Git, root: string): Promise<string[]> {
 /** The tracked files that a sparse checkout leaves off the disk. */
 export async function listSparseFiles(git: Git, root: string): Promise<Map<string, GitFile>> {
   const entries = await git.list(root, ['ls-files', '-z', '--stage', '-t']);
-  const skipped = entries
-    .map((entry) => /^S (\d+) (\w+) 0\t(.*)$/s.exec(entry))
-    .filter((match) => match !== null);
+  const skipped = entries.map((entry) => SKIPPED_ENTRY.exec(entry)).filter((match) => match !== null);
   return new Map(skipped.map(([, mode = '', object = '', path = '']) => [path, { mode, object }]));
 }
 
@@ -71,9 +70,8 @@ export async function diffTrees(
   from: string,
   to: string,
 ): Promise<Map<string, GitChange>> {
-  return new Map(
-    from === to ? [] : await diff(git, root, ['diff-tree', '-r', '--ignore-submodules=none', from, to]),
-  );
+  if (from === to) return new Map();
+  return new Map(await diff(git, root, ['diff-tree', '-r', '--ignore-submodules=none', from, to]));
 }
 
 /** Returns `tree` with `files` added or replaced. A file whose mode is 0 is removed. */

@@ -14,11 +14,7 @@ export class Leases {
   /** Runs `work` with the lease and then releases it. If another process owns it, runs `ifTaken` instead. */
   withLease(name: string, work: () => Promise<void>): Promise<void>;
   withLease<T>(name: string, work: () => Promise<T>, ifTaken: (owner: Peer) => T): Promise<T>;
-  async withLease(
-    name: string,
-    work: () => Promise<unknown>,
-    ifTaken?: (owner: Peer) => unknown,
-  ): Promise<unknown> {
+  async withLease<T>(name: string, work: () => Promise<T>, ifTaken?: (owner: Peer) => T): Promise<unknown> {
     const owner = await this.acquireOrFindOwner(name);
     return owner ? ifTaken?.(owner) : work().finally(() => this.release(name));
   }
@@ -53,9 +49,8 @@ export class Leases {
   private async acquireOrFindOwner(name: string): Promise<Peer | undefined> {
     await this.peers.listen();
     for (;;) {
-      this.database
-        .prepare('INSERT OR IGNORE INTO leases (name, peer_id) VALUES (?, ?)')
-        .run(name, this.peers.id);
+      const sql = 'INSERT OR IGNORE INTO leases (name, peer_id) VALUES (?, ?)';
+      this.database.prepare(sql).run(name, this.peers.id);
       const owner = this.recordedOwner(name);
       this.pendingReleases.delete(name);
       if (owner?.id === this.peers.id) return undefined;

@@ -24,43 +24,27 @@ const promptSchema = z.discriminatedUnion('type', [
   conversationSchema.extend({ type: z.literal('answer'), promptId: z.string(), answer: promptAnswerSchema }),
 ]);
 
-const trashSchema = conversationSchema.extend({ type: z.literal('binChanged') });
-
-const listSchema = z.object({
-  type: z.enum([
-    'historyChanged',
-    'unreviewedChanged',
-    'worktreesChanged',
-    'schedulesChanged',
-    'accountsChanged',
-    'usageChanged',
-  ]),
-  home: z.string(),
-});
-
-const runSchema = z.object({
-  /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
-  type: z.enum(['runChanged', 'stopRun']),
-  runId: z.string(),
-});
-
-const jobSchema = z.object({ type: z.literal('workChanged'), workId: z.string() });
-
-const monitorSchema = z.object({
-  /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
-  type: z.enum(['monitorChanged', 'monitorFed']),
-  monitorId: z.string(),
-});
-
 /** Editor windows with different versions of Wheelhouse run side by side, so incoming messages are validated. */
 export const peerMessageSchema = z.union([
   conversationSchema,
   promptSchema,
-  trashSchema,
-  listSchema,
-  runSchema,
-  monitorSchema,
-  jobSchema,
+  conversationSchema.extend({ type: z.literal('binChanged') }),
+  z.object({
+    type: z.enum([
+      'historyChanged',
+      'unreviewedChanged',
+      'worktreesChanged',
+      'schedulesChanged',
+      'accountsChanged',
+      'usageChanged',
+    ]),
+    home: z.string(),
+  }),
+  /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
+  z.object({ type: z.enum(['runChanged', 'stopRun']), runId: z.string() }),
+  /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
+  z.object({ type: z.enum(['monitorChanged', 'monitorFed']), monitorId: z.string() }),
+  z.object({ type: z.literal('workChanged'), workId: z.string() }),
 ]);
 export type PeerMessage = z.infer<typeof peerMessageSchema>;
 export type PeerTopic = PeerMessage['type'];

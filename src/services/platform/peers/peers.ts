@@ -59,9 +59,8 @@ export class Peers {
   /** Makes this process known to the others. */
   async listen(): Promise<void> {
     const self = await (this.listening ??= this.startServer());
-    this.database
-      .prepare('INSERT OR IGNORE INTO peers (id, socket, label) VALUES (@id, @socket, @label)')
-      .run(self);
+    const sql = 'INSERT OR IGNORE INTO peers (id, socket, label) VALUES (@id, @socket, @label)';
+    this.database.prepare(sql).run(self);
   }
 
   async isAlive(peer: Peer): Promise<boolean> {
@@ -77,9 +76,8 @@ export class Peers {
   /** Resolves when the peer has handled the message, or has exited. */
   async request(peer: Peer, message: PeerMessage): Promise<void> {
     if (await this.send(peer, message, REQUEST_PING_TIMEOUT_MS)) return;
-    throw new Error(
-      `“${peer.label}” does not answer. If it was suspended with Ctrl-Z, continue it or end it.`,
-    );
+    const advice = 'If it was suspended with Ctrl-Z, continue it or end it.';
+    throw new Error(`“${peer.label}” does not answer. ${advice}`);
   }
 
   broadcast(message: PeerMessage): void {
@@ -137,9 +135,7 @@ export class Peers {
   }
 
   private getConnection(peer: Peer): Promise<PeerConnection | undefined> {
-    const known = this.connections.get(peer.id);
-    if (known) return known;
-    const peerConnection = this.connectTo(peer);
+    const peerConnection = this.connections.get(peer.id) ?? this.connectTo(peer);
     this.connections.set(peer.id, peerConnection);
     return peerConnection;
   }

@@ -1,16 +1,10 @@
 import * as z from 'zod';
 
+const decision = z.enum(['accept', 'acceptForSession', 'decline', 'cancel']);
+const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string()).readonly()]);
+
 /** An answer to a prompt, as it comes from a webview or from another window. */
 export const promptAnswerSchema = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('decision'),
-    decision: z.enum(['accept', 'acceptForSession', 'decline', 'cancel']),
-  }),
-  z.object({
-    kind: z.literal('values'),
-    values: z.record(
-      z.string(),
-      z.union([z.string(), z.number(), z.boolean(), z.array(z.string()).readonly()]),
-    ),
-  }),
+  z.object({ kind: z.literal('decision'), decision }),
+  z.object({ kind: z.literal('values'), values: z.record(z.string(), value) }),
 ]);

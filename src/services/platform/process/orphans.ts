@@ -24,9 +24,7 @@ async function pidsFromProc(variable: string): Promise<number[]> {
 }
 
 async function pidsFromPs(variable: string): Promise<number[]> {
-  const { stdout } = await startProgram('/bin/ps', ['-AEww', '-o', 'pid=,command='], {
-    lines: true,
-    reject: false,
-  });
+  const args = ['-AEww', '-o', 'pid=,command='];
+  const { stdout } = await startProgram('/bin/ps', args, { lines: true, reject: false });
   return stdout.filter((row) => row.includes(`${variable}=`)).map((row) => Number.parseInt(row));
 }

@@ -54,11 +54,8 @@ function start<Given extends Options>(
   const all: Options = { ...options, env, extendEnv: false };
   // execa passes a name that it cannot find to cmd.exe, which may ignore NoDefaultCurrentDirectoryInExePath.
   const isMissing = WINDOWS && !options.shell && !isPath(program) && !find(program, env, '.');
-  return execa(
-    isMissing ? join(SYSTEM_PATH, program) : program,
-    args,
-    all,
-  ) as unknown as ResultPromise<Given>;
+  const file = isMissing ? join(SYSTEM_PATH, program) : program;
+  return execa(file, args, all) as unknown as ResultPromise<Given>;
 }
 
 function effectiveEnv({ env, extendEnv = true }: Options): NodeJS.ProcessEnv {

@@ -17,13 +17,8 @@ export function readOuterRules(folder: string, inputs: OuterRuleInputs, database
   const root = repositoryRoot(folder);
   const inRepository = root === undefined ? undefined : readInheritedRules(folder, root, inputs);
   const rules = inRepository ?? readInheritedRules(folder, folder, inputs);
-  return {
-    ignoreCase: rules?.ignoreCase ?? false,
-    inherited: rules?.inherited ?? [],
-    skipped,
-    tracked: inputs.tracked,
-    extras: inputs.extras,
-  };
+  const { ignoreCase = false, inherited = [] } = rules ?? {};
+  return { ignoreCase, inherited, skipped, tracked: inputs.tracked, extras: inputs.extras };
 }
 
 /** The patterns that apply in all of a repository, besides its `.gitignore` files. */
@@ -43,12 +38,8 @@ function readInheritedRules(
   inputs: OuterRuleInputs,
 ): Omit<OuterRules, 'skipped'> | undefined {
   const gitFolder = commonGitFolder(root);
-  const configs = [
-    join(inputs.config, 'git', 'config'),
-    join(inputs.home, '.gitconfig'),
-    join(gitFolder, 'config'),
-  ];
-  const config = configs.map((path) => readText(path) ?? '').join('\n');
+  const userConfigs = [join(inputs.config, 'git', 'config'), join(inputs.home, '.gitconfig')];
+  const config = [...userConfigs, join(gitFolder, 'config')].map((path) => readText(path) ?? '').join('\n');
   const caseSetting = coreSetting(config, 'ignorecase');
   const ignoreCase = caseSetting ? /^(true|yes|on|1)$/i.test(caseSetting) : isCaseInsensitive(folder);
   const globalFile = coreSetting(config, 'excludesfile')?.replace(/^~(?=\/)/, () => inputs.home);

@@ -2,7 +2,7 @@
 import { sep } from 'node:path';
 import type { SnapshotLimits } from '../limits';
 import type { ObjectStore } from '../store/object-store';
-import { encodeTree, readFileList, type FileNode } from '../store/snapshot-tree';
+import { encodeTree, omittedNode, readFileList, type FileNode } from '../store/snapshot-tree';
 import type { BlobId } from '../types';
 import { hasInvalidUtf8, splitNames, type FolderListing } from './folder-listing';
 import { isStampReliable, matchesStamp, STAMP_LENGTH, stampText, tryLstat, writeStamp } from './stamps';
@@ -35,15 +35,12 @@ export interface FileCheck {
   readonly changed: boolean;
 }
 
-/** The results of the jobs that one thread took, by job index. */
-export type JobResults<T> = Map<number, T>;
-
 /** Reads only metadata, so that nothing is stored of a folder that exceeds the size limit. */
 export function checkFiles(
   jobs: readonly FilesJob[],
   nextJob: Int32Array,
   limits: SnapshotLimits,
-): JobResults<FileCheck> {
+): Map<number, FileCheck> {
   return runJobs(jobs, nextJob, (job) => {
     const { location, names, ignored, crowded, previous } = job;
     const prefix = location + sep;
@@ -68,7 +65,7 @@ export function storeFiles(
   nextJob: Int32Array,
   limits: SnapshotLimits,
   objects: ObjectStore,
-): JobResults<StoredFiles> {
+): Map<number, StoredFiles> {
   const results = runJobs(jobs, nextJob, (job) => storeFolder(job, limits, objects));
   objects.flush();
   return results;
@@ -76,7 +73,8 @@ export function storeFiles(
 
 function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore): StoredFiles {
   const { location, names, previous } = job;
-  const [maxBytesFor, oldMaxBytesFor] = [sizeLimits(job, limits), previous && sizeLimits(previous, limits)];
+  const maxBytesFor = sizeLimits(job, limits);
+  const oldMaxBytesFor = previous && sizeLimits(previous, limits);
   const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
   const oldNodes = new Map(previous && readFileList(objects, previous.files));
   const list = splitNames(names);
@@ -88,8 +86,8 @@ function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore
     const path = location + sep + name;
     const stats = tryLstat(path);
     if (typeof stats === 'string') {
-      if (stats === 'unreadable') nodes.push([name, { kind: 'omitted', reason: stats, stamp: '' }]);
-      else if (hasInvalidUtf8(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
+      if (stats === 'unreadable') nodes.push([name, omittedNode(stats)]);
+      else if (hasInvalidUtf8(name)) nodes.push([name, omittedNode('special')]);
       continue;
     }
     const maxBytes = maxBytesFor(name);
@@ -97,11 +95,10 @@ function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore
       previous &&
       maxBytes === oldMaxBytesFor?.(name) &&
       matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
-    const node = unchanged
-      ? oldNodes.get(name)
-      : maxBytes === NEVER_STORED
-        ? ({ kind: 'omitted', reason: 'ignored', stamp: stampText(stats) } as const)
-        : storeFile(objects, path, stats, maxBytes);
+    let node: FileNode | undefined;
+    if (unchanged) node = oldNodes.get(name);
+    else if (maxBytes === NEVER_STORED) node = omittedNode('ignored', stampText(stats));
+    else node = storeFile(objects, path, stats, maxBytes);
     if (!node) continue;
     nodes.push([name, node]);
     // Do not cache a failed read: it may be temporary, as when another program locks a file on Windows.
@@ -112,25 +109,19 @@ function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore
 }
 
 /** The largest size at which each file is stored. */
-function sizeLimits(
-  { ignored = '', crowded = '' }: FileNames,
-  limits: SnapshotLimits,
-): (name: string) => number {
+function sizeLimits(files: FileNames, limits: SnapshotLimits): (name: string) => number {
   const lower = new Map([
-    ...splitNames(ignored).map((name) => [name, limits.ignoredFileBytes] as const),
-    ...splitNames(crowded).map((name) => [name, NEVER_STORED] as const),
+    ...splitNames(files.ignored ?? '').map((name) => [name, limits.ignoredFileBytes] as const),
+    ...splitNames(files.crowded ?? '').map((name) => [name, NEVER_STORED] as const),
   ]);
   return (name) => lower.get(name) ?? limits.fileBytes;
 }
 
-function runJobs<T>(
-  jobs: readonly FilesJob[],
-  nextJob: Int32Array,
-  work: (job: FilesJob) => T,
-): JobResults<T> {
-  const results: JobResults<T> = new Map();
+/** Returns the results of the jobs that this thread took, by job index. */
+function runJobs<T>(jobs: readonly FilesJob[], next: Int32Array, work: (job: FilesJob) => T): Map<number, T> {
+  const results = new Map<number, T>();
   for (;;) {
-    const index = Atomics.add(nextJob, 0, 1);
+    const index = Atomics.add(next, 0, 1);
     const job = jobs[index];
     if (!job) return results;
     results.set(index, work(job));

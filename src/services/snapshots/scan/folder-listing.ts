@@ -48,16 +48,15 @@ export function buildListing(
   const coverable: string[] = [];
   const ignoredFolders: string[] = [];
   for (const entry of entries) {
-    if (scope.excludes(entry.name, entry.isDirectory())) {
-      if ((entry.isFile() || entry.isSymbolicLink()) && scope.mayCoverIgnored(entry.name))
-        coverable.push(entry.name);
-      else if (entry.isDirectory() && scope.reportsOmission(entry.name, true))
-        ignoredFolders.push(entry.name);
+    const { name } = entry;
+    if (scope.excludes(name, entry.isDirectory())) {
+      if ((entry.isFile() || entry.isSymbolicLink()) && scope.mayCoverIgnored(name)) coverable.push(name);
+      else if (entry.isDirectory() && scope.reportsOmission(name, true)) ignoredFolders.push(name);
       continue;
     }
     const canEnter =
-      entry.isDirectory() && !(hasInvalidUtf8(entry.name) && tryLstat(join(location, entry.name)) === 'gone');
-    (canEnter ? folders : files).add(entry.name);
+      entry.isDirectory() && !(hasInvalidUtf8(name) && tryLstat(join(location, name)) === 'gone');
+    (canEnter ? folders : files).add(name);
   }
   const byType = Map.groupBy(coverable.sort(), fileTypeKey);
   const ignoredTypes = [...byType].map(
@@ -65,10 +64,8 @@ export function buildListing(
   );
   const ignoredNames = (areCrowded: boolean): string[] =>
     ignoredTypes.flatMap(([type, , crowded]) => (crowded === areCrowded ? (byType.get(type) ?? []) : []));
-  const [ignored, crowded] = [
-    ignoredNames(false),
-    ignoredNames(true).filter((name) => scope.reportsOmission(name, false)),
-  ];
+  const ignored = ignoredNames(false);
+  const crowded = ignoredNames(true).filter((name) => scope.reportsOmission(name, false));
   for (const name of [...ignored, ...crowded]) files.add(name);
   return {
     stamp,

@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import type { SnapshotLimits } from '../limits';
 import { IgnoreScope, type OuterRules, type SnapshotRules } from '../rules/ignore-scope';
 import { readIgnoreFile } from '../rules/outer-rules';
-import type { OmittedNode } from '../store/snapshot-tree';
+import { omittedNode, type OmittedNode } from '../store/snapshot-tree';
 import { buildListing, findGitMarkers, nestedRepositoryStamp, type FolderListing } from './folder-listing';
 import { classifyFsError, isStampReliable, stampText, tryLstat } from './stamps';
 import type { CachedFolders } from './stat-cache';
@@ -70,45 +70,29 @@ export class FolderWalk {
     const isNestedRepo = hasGit && path !== '';
     if (this.repositories.has(path) || (isNestedRepo && !this.entersRepository(path))) {
       this.repositories.add(path);
-      return { kind: 'omitted', reason: 'nestedRepository', stamp: nestedRepositoryStamp(location) };
+      return omittedNode('nestedRepository', nestedRepositoryStamp(location));
     }
 
     const text = hasIgnoreFile && !this.frozen ? readIgnoreFile(location) : undefined;
     if (text) this.ignoreFiles.set(path, text);
     if (isNestedRepo && !this.frozen) this.ignoreFiles.set(`${path}/.git`, this.readExcludes(location));
     const scope = inherited.withOwnRules(this.ignoreFiles);
-    const isCrowded = (type: string, addFolder: number): boolean =>
-      this.frozen ? this.crowded.has(`${path}/${type}`) : addFolder > this.limits.ignoredFileCount;
-    const listing =
+    const isCrowded = (type: string, count: number): boolean =>
+      this.frozen ? this.crowded.has(`${path}/${type}`) : count > this.limits.ignoredFileCount;
+    const isCurrent =
       cached?.scope === scope.key &&
-      (cached.ignoredTypes ?? []).every(([type, addFolder, was]) => isCrowded(type, addFolder) === was)
-        ? cached
-        : buildListing(
-            location,
-            readEntries(),
-            scope,
-            isStampReliable(stats, this.startedAt) ? stamp : '',
-            isCrowded,
-          );
+      (cached.ignoredTypes ?? []).every(([type, count, was]) => isCrowded(type, count) === was);
+    const newStamp = isStampReliable(stats, this.startedAt) ? stamp : '';
+    const listing = isCurrent ? cached : buildListing(location, readEntries(), scope, newStamp, isCrowded);
     for (const [type, , crowded] of listing.ignoredTypes ?? [])
       if (crowded) this.crowded.add(`${path}/${type}`);
 
-    const folder: WalkedFolder = {
-      kind: 'folder',
-      path,
-      location,
-      mode: stats.mode & 0o7777,
-      listing,
-      children: [],
-    };
+    const mode = stats.mode & 0o7777;
+    const folder: WalkedFolder = { kind: 'folder', path, location, mode, listing, children: [] };
     this.addFolder(folder);
-    if (isNestedRepo)
-      folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
+    if (isNestedRepo) folder.children.push(['.git', omittedNode('nestedRepository')]);
     for (const name of listing.ignoredFolders ?? [])
-      folder.children.push([
-        name,
-        { kind: 'omitted', reason: 'ignored', stamp: folderIdentity(location + sep + name) },
-      ]);
+      folder.children.push([name, omittedNode('ignored', folderIdentity(location + sep + name))]);
     for (const name of listing.folders) {
       const child = this.visitChild(location + sep + name, scope.child(name));
       if (child) folder.children.push([name, child]);
@@ -129,7 +113,7 @@ export class FolderWalk {
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
       if (classifyFsError(error) === 'gone') return undefined;
-      return { kind: 'omitted', reason: 'unreadable', stamp: stats ? stampText(stats) : '' };
+      return omittedNode('unreadable', stats ? stampText(stats) : '');
     }
   }
 

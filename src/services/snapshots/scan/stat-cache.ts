@@ -13,30 +13,22 @@ export interface CachedFolder {
 
 export type CachedFolders = ReadonlyMap<string, CachedFolder>;
 
-interface Row {
+interface Row extends Pick<CachedFolder, 'tree' | 'files'> {
   readonly path: string;
-  readonly tree: BlobId;
-  readonly files: BlobId;
   readonly listing: string;
   readonly stamps: Buffer;
 }
 
 export function loadStatCache(database: Database, folder: string, fileLimit: number): CachedFolders {
-  const rows = database.prepare<[string, number], Row>(
-    'SELECT path, tree, files, listing, stamps FROM stat_cache WHERE folder = ? AND file_limit = ?',
-  );
-  return new Map(
-    rows.all(folder, fileLimit).map(({ path, tree, files, listing, stamps }) => [
-      path,
-      // Copy the stamps, because a `Float64Array` needs an aligned buffer.
-      {
-        tree,
-        files,
-        listing: JSON.parse(listing) as FolderListing,
-        stamps: new Float64Array(new Uint8Array(stamps).buffer),
-      },
-    ]),
-  );
+  const sql = 'SELECT path, tree, files, listing, stamps FROM stat_cache WHERE folder = ? AND file_limit = ?';
+  const cache = new Map<string, CachedFolder>();
+  for (const row of database.prepare<[string, number], Row>(sql).all(folder, fileLimit)) {
+    const listing = JSON.parse(row.listing) as FolderListing;
+    // Copy the stamps, because a `Float64Array` needs an aligned buffer.
+    const stamps = new Float64Array(new Uint8Array(row.stamps).buffer);
+    cache.set(row.path, { tree: row.tree, files: row.files, listing, stamps });
+  }
+  return cache;
 }
 
 /** Writes only the rows that differ. */
@@ -54,7 +46,5 @@ export function saveStatCache(
     if (old?.tree === tree && old.listing === listing && old.stamps === stamps) continue;
     put.run(folder, path, tree, files, fileLimit, JSON.stringify(listing), Buffer.from(stamps.buffer));
   }
-  for (const path of before.keys()) {
-    if (!after.has(path)) remove.run(folder, path);
-  }
+  for (const path of before.keys()) if (!after.has(path)) remove.run(folder, path);
 }

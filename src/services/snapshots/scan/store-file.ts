@@ -9,7 +9,7 @@ import {
   type Stats,
 } from 'node:fs';
 import type { ObjectStore } from '../store/object-store';
-import type { FileNode, OmittedNode } from '../store/snapshot-tree';
+import { omittedNode, type FileNode, type OmittedNode } from '../store/snapshot-tree';
 import { classifyFsError, stampText } from './stamps';
 
 /** The path may have become a link or a pipe since its `lstat`. Windows has neither flag. */
@@ -22,15 +22,11 @@ export function storeFile(
   stats: Stats,
   maxBytes: number,
 ): FileNode | undefined {
-  const omit = (reason: OmittedNode['reason']): OmittedNode => ({
-    kind: 'omitted',
-    reason,
-    stamp: stampText(stats),
-  });
+  const omit = (reason: OmittedNode['reason']): OmittedNode => omittedNode(reason, stampText(stats));
   const isLink = stats.isSymbolicLink();
   if (stats.isDirectory()) return undefined;
   // Using a socket or a pipe moves its times, and is no change.
-  if (!isLink && !stats.isFile()) return { kind: 'omitted', reason: 'special', stamp: '' };
+  if (!isLink && !stats.isFile()) return omittedNode('special');
   if (!isLink && stats.size > maxBytes) return omit('tooLarge');
 
   let bytes: Buffer | undefined;

@@ -29,17 +29,12 @@ export function collectGarbage(
   database.pragma('wal_checkpoint(TRUNCATE)');
 }
 
-function markRoots(
-  database: Database,
-  objects: ObjectStore,
-  roots: GcRoots,
-  graceStart: number,
-): ReachableSet {
+function markRoots(database: Database, objects: ObjectStore, roots: GcRoots, since: number): ReachableSet {
   const taken = database.prepare<[number], Snapshot>('SELECT tree, rules FROM snapshots WHERE taken_at > ?');
   const written = database.prepare<[number], BlobId>('SELECT blob FROM writes WHERE written_at > ?').pluck();
   const live = new ReachableSet(objects);
-  for (const snapshot of [...roots.snapshots, ...taken.all(graceStart)]) live.addSnapshot(snapshot);
-  for (const blob of [...roots.blobs, ...written.all(graceStart)]) live.addBlob(blob);
+  for (const snapshot of [...roots.snapshots, ...taken.all(since)]) live.addSnapshot(snapshot);
+  for (const blob of [...roots.blobs, ...written.all(since)]) live.addBlob(blob);
   return live;
 }
 

@@ -39,9 +39,7 @@ export class ReachableSet {
         if (node.kind !== 'omitted') this.addBlob(node.blob);
       }
     }
-    for (const [, node] of folders) {
-      if (node.kind === 'folder') this.addTree(node.tree);
-    }
+    for (const [, node] of folders) if (node.kind === 'folder') this.addTree(node.tree);
   }
 
   private markVisited(kind: 'trees' | 'fileLists', id: BlobId): boolean {

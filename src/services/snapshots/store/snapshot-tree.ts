@@ -1,4 +1,4 @@
-import type { BlobId, Omission } from '../types';
+import type { BlobId, Omission, SnapshotEntry } from '../types';
 import type { ObjectStore } from './object-store';
 
 /** An entry whose content is not stored. `stamp` changes when its metadata does. */
@@ -8,10 +8,7 @@ export interface OmittedNode {
   readonly stamp: string;
 }
 
-export type FileNode =
-  | { readonly kind: 'file'; readonly blob: BlobId; readonly mode: number }
-  | { readonly kind: 'symlink'; readonly blob: BlobId }
-  | OmittedNode;
+export type FileNode = Exclude<SnapshotEntry, { kind: 'folder' }> | OmittedNode;
 export type FolderNode =
   { readonly kind: 'folder'; readonly tree: BlobId; readonly mode: number } | OmittedNode;
 export type SnapshotNode = FileNode | FolderNode;
@@ -23,6 +20,10 @@ export type NamedEntries<T> = readonly (readonly [name: string, node: T])[];
 export interface SnapshotTree {
   readonly files: BlobId;
   readonly folders: NamedEntries<FolderNode>;
+}
+
+export function omittedNode(reason: OmittedNode['reason'], stamp = ''): OmittedNode {
+  return { kind: 'omitted', reason, stamp };
 }
 
 /** Object ids are hashes of this encoding, so the order of the keys is part of the format. */

@@ -1,7 +1,6 @@
 import type { Activity } from '../../shared/conversation';
 import type { Conversation } from '../conversations';
 import { WakeSignal } from '../platform/wake-signal';
-import type { FoundThread } from './choose-thread';
 import type { OwnThreads } from './own-threads';
 import { nothingToSteerError, type SendRequest, type SendResult } from './send-external';
 
@@ -14,12 +13,7 @@ const DELAY_NOTICES: Partial<Record<Activity, string>> = {
 };
 
 /** Sends through the outbox. If no other process would keep the turn alive, waits until the turn ends. */
-export async function sendToOwn(
-  own: OwnThreads,
-  thread: FoundThread,
-  request: SendRequest,
-): Promise<SendResult> {
-  const { threadId } = thread;
+export async function sendOwn(own: OwnThreads, threadId: string, request: SendRequest): Promise<SendResult> {
   const conversation = await own.getOrAdoptConversation(threadId);
   if (request.mode === 'steer' && !(await own.isRunning(conversation, threadId, request.turnId)))
     throw nothingToSteerError(threadId, request.turnId);
@@ -32,14 +26,10 @@ export async function sendToOwn(
   }
   if (!outlivesProcess)
     request.onProgress('No window runs this conversation, so this command runs the turn to its end.');
-  return waitForOutcome(conversation, id, request);
+  return waitForEnd(conversation, id, request);
 }
 
-async function waitForOutcome(
-  conversation: Conversation,
-  id: string,
-  request: SendRequest,
-): Promise<SendResult> {
+async function waitForEnd(conversation: Conversation, id: string, request: SendRequest): Promise<SendResult> {
   const changed = new WakeSignal(conversation.onPatch);
   const subscription = conversation.watch();
   try {
