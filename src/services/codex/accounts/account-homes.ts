@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import { relinkHome } from '../../platform/files/private-files';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import { ServerSupervisor, spawnAppServer, type Connection, type LaunchSpec } from '../protocol';
 import { configFile } from '../setup';
 import { loginProvider, readHomeConfig } from './home-config';
@@ -11,13 +11,12 @@ import { clearAccountHome, linkAccountFiles, syncAccountHome } from './sync-acco
 
 const NO_CATALOGS = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
-export interface AccountHomesParts {
+export interface AccountHomesParts extends FromPlatform<'log'> {
   /** Holds a folder for each account. */
   readonly folder: string;
   readonly home: string;
   readonly launch: () => Promise<LaunchSpec>;
   readonly clientVersion: string;
-  readonly log: Log;
 }
 
 /** Gives each additional account its own Codex home, so that no login can overwrite another. */

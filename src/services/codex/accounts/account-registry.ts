@@ -29,13 +29,8 @@ export class AccountRegistry {
 
   get state(): AccountsState {
     const { activeId, automatic, autoSwitch } = this.choice;
-    return {
-      available: this.available,
-      accounts: this.records.map(toAccount),
-      activeId,
-      automatic,
-      autoSwitch,
-    };
+    const accounts = this.records.map(toAccount);
+    return { available: this.available, accounts, activeId, automatic, autoSwitch };
   }
 
   find(id: string): AccountRecord | undefined {
@@ -83,10 +78,8 @@ export class AccountRegistry {
     const [records, choice] = [this.store.all(), this.store.choice()];
     if (this.available) return { records, choice };
     const autoSwitch = { ...choice.autoSwitch, enabled: false };
-    return {
-      records: records.slice(0, 1),
-      choice: { ...choice, activeId: DEFAULT_ACCOUNT, automatic: false, autoSwitch },
-    };
+    const defaultOnly = { ...choice, activeId: DEFAULT_ACCOUNT, automatic: false, autoSwitch };
+    return { records: records.slice(0, 1), choice: defaultOnly };
   }
 }
 
@@ -96,17 +89,7 @@ export function accountName({ name, chatGpt, kind }: AccountRecord): string {
 
 export function toAccount(record: AccountRecord): Account {
   const { id, kind, chatGpt, signedOut, provider, quota, quotaError, rules } = record;
+  const name = accountName(record);
   const exhausted = record.exhaustion !== undefined;
-  return {
-    id,
-    kind,
-    name: accountName(record),
-    chatGpt,
-    signedOut,
-    provider,
-    quota,
-    quotaError,
-    exhausted,
-    rules,
-  };
+  return { id, kind, name, chatGpt, signedOut, provider, quota, quotaError, exhausted, rules };
 }

@@ -51,19 +51,12 @@ export class AccountRouter {
     return accountServer;
   }
 
-  describe(
-    accountServer: AccountServer,
-    conversationId: string,
-    isWorking: boolean,
-  ): ConversationAccount | undefined {
-    const record = this.pool.accountFor(accountServer);
+  describe(server: AccountServer, conversationId: string, working: boolean): ConversationAccount | undefined {
+    const record = this.pool.accountFor(server);
     if (!record || (!this.hasMultipleAccounts && record.id === DEFAULT_ACCOUNT)) return undefined;
-    const next = isWorking ? this.registry.find(this.nextId(conversationId)) : undefined;
-    return {
-      id: record.id,
-      name: accountName(record),
-      pending: next && next.id !== record.id ? accountName(next) : undefined,
-    };
+    const next = working ? this.registry.find(this.nextId(conversationId)) : undefined;
+    const pending = next && next.id !== record.id ? accountName(next) : undefined;
+    return { id: record.id, name: accountName(record), pending };
   }
 
   /** Resolves once automatic switching has decided whether to switch. Never rejects. */

@@ -1,13 +1,7 @@
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import { Emitter } from '../../platform/events';
-import type { Log } from '../../platform/log';
-import {
-  AccountServer,
-  ServerSupervisor,
-  spawnAppServer,
-  type Connection,
-  type ServerLink,
-} from '../protocol';
+import type { FromPlatform } from '../../platform/platform';
+import { AccountServer, ServerSupervisor, spawnAppServer, type Connection } from '../protocol';
 import type { Codex } from '../setup';
 import type { AccountHomes } from './account-homes';
 import type { AccountRegistry } from './account-registry';
@@ -17,13 +11,12 @@ import type { CredentialProvider } from './credential-provider';
 /** Long enough for pending requests to finish, and for a quick switch back to need no restart. */
 const IDLE_MS = 30_000;
 
-export interface AccountServerPoolParts {
+export interface AccountServerPoolParts extends FromPlatform<'log'> {
   readonly codex: Codex;
   readonly registry: AccountRegistry;
   readonly credentials: CredentialProvider;
   readonly homes: AccountHomes;
   readonly clientVersion: string;
-  readonly log: Log;
   readonly accountIdleMs?: number;
 }
 
@@ -85,14 +78,14 @@ export class AccountServerPool {
     const policies = codex.policies.withHomeSync(() => homes.syncSettings(record.id));
     if (this.disposed) throw new Error('Codex has been shut down.');
     const authenticate = async (connection: Connection): Promise<void> => {
-      accountServer.unavailable = await credentials.authenticate(
-        this.accountFor(accountServer) ?? record,
-        connection,
-      );
+      const current = this.accountFor(accountServer) ?? record;
+      accountServer.unavailable = await credentials.authenticate(current, connection);
     };
-    const open = async (): Promise<ServerLink> =>
-      spawnAppServer({ ...(await credentials.launchFor(record)), authenticate }, log);
-    const server = new ServerSupervisor(open, clientVersion, log);
+    const server = new ServerSupervisor(
+      async () => spawnAppServer({ ...(await credentials.launchFor(record)), authenticate }, log),
+      clientVersion,
+      log,
+    );
     const accountServer: AccountServer = new AccountServer(server, false, policies, log);
     codex.add(accountServer);
     this.add(accountServer, record);

@@ -66,9 +66,8 @@ export class AccountStore {
 
   remove(id: string): void {
     this.database.prepare('DELETE FROM accounts WHERE home = ? AND id = ?').run(this.home, id);
-    this.database
-      .prepare('DELETE FROM conversation_accounts WHERE home = ? AND account_id = ?')
-      .run(this.home, id);
+    const sql = 'DELETE FROM conversation_accounts WHERE home = ? AND account_id = ?';
+    this.database.prepare(sql).run(this.home, id);
   }
 
   choice(): AccountChoice {
@@ -93,18 +92,16 @@ export class AccountStore {
   }
 
   assignAll(accountId: string): void {
-    this.database
-      .prepare('UPDATE conversation_accounts SET account_id = ? WHERE home = ?')
-      .run(accountId, this.home);
+    const sql = 'UPDATE conversation_accounts SET account_id = ? WHERE home = ?';
+    this.database.prepare(sql).run(accountId, this.home);
   }
 
   /** How many conversations have used each account at or after `since`. */
   loads(since: number): Map<string, number> {
     const sql = `SELECT account_id, count(*) FROM conversation_accounts
                  WHERE home = ? AND used_at >= ? GROUP BY account_id`;
-    return new Map(
-      this.database.prepare<[string, number], [string, number]>(sql).raw().all(this.home, since),
-    );
+    const rows = this.database.prepare<[string, number], [string, number]>(sql).raw().all(this.home, since);
+    return new Map(rows);
   }
 
   atomically<T>(work: () => T): T {

@@ -11,7 +11,7 @@ import {
 import { messageOf } from '../../../shared/errors';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import { logout, type LoginPage } from '../protocol';
 import type { Codex } from '../setup';
 import type { AccountHomes } from './account-homes';
@@ -30,13 +30,12 @@ export interface ProviderDraft extends ModelProvider {
   readonly key?: string;
 }
 
-export interface AccountsParts {
+export interface AccountsParts extends FromPlatform<'log'> {
   readonly codex: Codex;
   readonly registry: AccountRegistry;
   readonly keys: ApiKeyStore;
   readonly homes: AccountHomes;
   readonly switcher: AccountSwitcher;
-  readonly log: Log;
 }
 
 /** The accounts of one Codex home. Bad input throws an `InputError`. Adding an account does not choose it. */
@@ -143,10 +142,8 @@ export class Accounts {
   }
 
   setAutoSwitch(settings: Partial<AutoSwitch>): void {
-    if (
-      settings.fallbackId &&
-      ['default', 'chatgpt'].includes(this.registry.require(settings.fallbackId).kind)
-    )
+    const fallback = settings.fallbackId && this.registry.require(settings.fallbackId);
+    if (fallback && ['default', 'chatgpt'].includes(fallback.kind))
       throw new InputError('The fallback must be a provider or an API key.');
     this.registry.write((store) => {
       const choice = store.choice();
@@ -169,21 +166,18 @@ export class Accounts {
     const isSame = key === undefined && isDeepStrictEqual(provider, existing?.provider);
     const revision = (existing?.revision ?? 0) + (isSame ? 0 : 1);
     const signedOut = key === undefined && !provider?.keyVariable && existing?.signedOut === true;
-    this.registry.write((store) =>
-      store.put({ id, kind, name, provider, hasKey, signedOut, revision, rules: DEFAULT_SWITCH_RULES }),
-    );
+    const record = { id, kind, name, provider, hasKey, signedOut, revision, rules: DEFAULT_SWITCH_RULES };
+    this.registry.write((store) => store.put(record));
     return toAccount(this.registry.require(id));
   }
 
   private async forgetCredentials({ id, kind }: AccountRecord): Promise<void> {
     const { keys, homes, log } = this.parts;
+    const warn = (error: unknown): void => log.warn(`Could not sign out: ${messageOf(error)}`);
     if (kind === 'chatgpt') return homes.withServer(id, logout);
     await keys.put(id, '');
     // Codex has its own copy of the key only if an administrator forces a persistent credential store.
-    if (homes.hasHome(id))
-      await homes
-        .withServer(id, logout)
-        .catch((error: unknown) => log.warn(`Could not sign out: ${messageOf(error)}`));
+    if (homes.hasHome(id)) await homes.withServer(id, logout).catch(warn);
   }
 
   private requireKind(id: string, kind: AccountRecord['kind']): AccountRecord {

@@ -50,12 +50,8 @@ export class KeyVariableFilter {
       ...Object.entries(skipsProfile ? NO_STARTUP_FILES : NESTED_SHELL),
       ...names.map((name) => [name, ''] as const),
     ].map(([name, value]) => [`shell_environment_policy.set.${name}`, value] as const);
-    const overrides = {
-      ...launch.overrides,
-      ...Object.fromEntries(set),
-      ...(skipsProfile && NO_LOGIN_SHELL),
-    };
-    return { ...filtered, overrides };
+    const shell = skipsProfile && NO_LOGIN_SHELL;
+    return { ...filtered, overrides: { ...launch.overrides, ...Object.fromEntries(set), ...shell } };
   }
 
   private isSetByLoginShell(names: readonly string[], launch: LaunchSpec): Promise<boolean> {

@@ -8,18 +8,15 @@ import {
   startLogin,
   type Connection,
   type LoginPage,
+  type PendingLogin,
 } from '../protocol';
 import type { AccountHomes } from './account-homes';
 import { accountName, toAccount, type AccountRegistry } from './account-registry';
 import { DEFAULT_SWITCH_RULES } from './account-store';
 
-export interface AccountSignIn {
-  readonly url: string;
-  /** The device code to type into the page. Absent when the page redirects back to Codex instead. */
-  readonly code?: string;
+export interface AccountSignIn extends Omit<PendingLogin, 'failure'> {
   /** Resolves with undefined if the sign-in was cancelled, and rejects with the reason if it failed. */
   readonly done: Promise<Account | undefined>;
-  cancel(): Promise<void>;
 }
 
 /** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
@@ -55,10 +52,8 @@ export function signInToChatGpt(
 }
 
 async function register(registry: AccountRegistry, id: string, connection: Connection): Promise<Account> {
-  const [{ chatGpt }, workspaceId] = await Promise.all([
-    readAccount(connection),
-    readWorkspaceId(connection),
-  ]);
+  const [status, workspaceId] = await Promise.all([readAccount(connection), readWorkspaceId(connection)]);
+  const { chatGpt } = status;
   if (!chatGpt) throw new Error('Codex did not keep the login.');
   const twin = registry.records.find(
     (other) => other.id !== id && other.workspaceId === workspaceId && other.chatGpt?.email === chatGpt.email,

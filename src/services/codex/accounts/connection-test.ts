@@ -72,14 +72,9 @@ export class ConnectionTest {
       return await read(response, url.host);
     } catch (error) {
       cancelled.throwIfAborted();
+      if (error instanceof ProviderError) throw redactedError(key, error.message);
       const timedOut = `${url.host} did not answer within ${this.timeoutMs / 1000} seconds.`;
-      const cause =
-        error instanceof ProviderError
-          ? error.message
-          : timeout.aborted
-            ? timedOut
-            : networkErrorText(error, url.host);
-      throw redactedError(key, cause);
+      throw redactedError(key, timeout.aborted ? timedOut : networkErrorText(error, url.host));
     } finally {
       await dispatcher.destroy();
     }

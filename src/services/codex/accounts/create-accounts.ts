@@ -1,7 +1,4 @@
-import type { Database } from '../../platform/database/database';
-import type { DataFolder } from '../../platform/files/data-folder';
-import type { Log } from '../../platform/log';
-import type { Peers } from '../../platform/peers/peers';
+import type { FromPlatform } from '../../platform/platform';
 import type { Codex } from '../setup';
 import { AccountHomes } from './account-homes';
 import { AccountRegistry } from './account-registry';
@@ -20,15 +17,10 @@ export interface AccountOptions {
   readonly accountIdleMs?: number;
 }
 
-interface CreateAccountsParts extends AccountOptions {
+interface CreateAccountsParts
+  extends AccountOptions, FromPlatform<'data' | 'database' | 'peers' | 'env' | 'userHome' | 'log'> {
   readonly codex: Codex;
-  readonly data: DataFolder;
-  readonly database: Database;
-  readonly peers: Peers;
-  readonly env: NodeJS.ProcessEnv;
-  readonly userHome: string;
   readonly clientVersion: string;
-  readonly log: Log;
 }
 
 export interface AccountServices {
@@ -49,12 +41,8 @@ export function createAccounts(parts: CreateAccountsParts): AccountServices {
   const keys = new ApiKeyStore(parts.secrets, parts.env);
   const keyFilter = new KeyVariableFilter();
   const homes = new AccountHomes({ ...parts, home, launch, folder: parts.data.accounts });
-  const pool = new AccountServerPool({
-    ...parts,
-    registry,
-    homes,
-    credentials: new CredentialProvider(keys, homes, parts.userHome),
-  });
+  const credentials = new CredentialProvider(keys, homes, parts.userHome);
+  const pool = new AccountServerPool({ ...parts, registry, homes, credentials });
   const quotas = new QuotaTracker(registry, pool, homes, log);
   const switcher = new AccountSwitcher(registry, quotas);
   codex.filterLaunches((prepared) => keyFilter.apply(prepared, registry.records));

@@ -30,15 +30,13 @@ export class CredentialProvider {
     // An administrator can force a persistent credential store, so an API key account gets its own home too.
     const inMemory = kind !== 'chatgpt' && { cli_auth_credentials_store: 'ephemeral' };
     const launch = await this.homes.launchFor(provider ? DEFAULT_ACCOUNT : id);
-    if (!provider) return { ...launch, overrides: { ...launch.overrides, ...inMemory } };
+    const overrides = { ...launch.overrides, ...inMemory };
+    if (!provider) return { ...launch, overrides };
     const config = await readHomeConfig(launch.home);
     const file = join(this.homes.folderOf(id), `models-${revision}.json`);
     const userCatalog = config.model_catalog_json?.replace(/^~(?=[/\\])/, () => this.userHome);
     await writeModelCatalog(file, provider, launch, userCatalog && resolve(launch.home, userCatalog));
-    return {
-      ...launch,
-      overrides: { ...launch.overrides, ...inMemory, ...providerOverrides(provider, file) },
-    };
+    return { ...launch, overrides: { ...overrides, ...providerOverrides(provider, file) } };
   }
 
   /** Resolves with the reason why the account cannot be used, or undefined if it can. */

@@ -5,6 +5,8 @@ import { InputError } from '../../platform/input-error';
 
 const NAME = 'A name has 1 to 100 characters.';
 const BASE_URL = 'The base URL must begin with https:// or http://, such as http://localhost:11434/v1.';
+const LONG_URL = 'The base URL is longer than 2,000 characters.';
+const VARIABLE = 'Give the name of the variable, such as AZURE_API_KEY, and not its value.';
 const MODELS = 'Name 1 to 1,000 models, each of at most 200 characters.';
 const PERCENT = 'A threshold is a number from 0 to 100.';
 const CONTEXT = 'The context window is a whole number of tokens, at least 1,000.';
@@ -14,11 +16,7 @@ const percent = z.number(PERCENT).min(0, PERCENT).max(100, PERCENT);
 const baseUrl = z
   .string()
   .trim()
-  .pipe(
-    z
-      .url({ protocol: /^https?$/, error: BASE_URL })
-      .max(2000, 'The base URL is longer than 2,000 characters.'),
-  )
+  .pipe(z.url({ protocol: /^https?$/, error: BASE_URL }).max(2000, LONG_URL))
   .transform((typed) => new URL(typed))
   .refine(
     ({ username, password, searchParams }) =>
@@ -48,10 +46,7 @@ const provider = z.object({
   keyVariable: z
     .string()
     .trim()
-    .regex(
-      /^([A-Za-z_]\w{0,99})?$/,
-      'Give the name of the variable, such as AZURE_API_KEY, and not its value.',
-    )
+    .regex(/^([A-Za-z_]\w{0,99})?$/, VARIABLE)
     .transform((name) => name || undefined)
     .optional(),
 });

@@ -68,12 +68,9 @@ function canKeepUsing(account: Account, autoSwitch: AutoSwitch): boolean {
 /** Within a priority, less remaining quota goes first, to use it up before it resets. Unknown quota goes last. */
 function rankEligible({ accounts, autoSwitch }: AccountsState): Account[] {
   const remainder = ({ quota }: Account): number => remainingPercent(quota) ?? 101;
-  return accounts
-    .filter((account) => isEligible(account, autoSwitch))
-    .toSorted(
-      (a, b) =>
-        a.rules.priority - b.rules.priority || remainder(a) - remainder(b) || a.id.localeCompare(b.id),
-    );
+  const byRank = (a: Account, b: Account): number =>
+    a.rules.priority - b.rules.priority || remainder(a) - remainder(b) || a.id.localeCompare(b.id);
+  return accounts.filter((account) => isEligible(account, autoSwitch)).toSorted(byRank);
 }
 
 function isExhausted({ exhausted, quota }: Account): boolean {

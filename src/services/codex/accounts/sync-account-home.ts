@@ -53,13 +53,8 @@ export function syncAccountHome(main: string, home: string): void {
   linkAccountFiles(home);
   const config = syncConfig(main, home);
   for (const name of [...SHARED, ...WINDOWS_SANDBOX]) mkdirSync(join(main, name), { recursive: true });
-  for (const name of new Set([
-    ...SHARED,
-    ...WINDOWS_SANDBOX,
-    ...SETUP_FOLDERS,
-    ...SETUP_FILES,
-    ...filesUsedByHooks(main, config),
-  ]))
+  const setup = [...SETUP_FOLDERS, ...SETUP_FILES, ...filesUsedByHooks(main, config)];
+  for (const name of new Set([...SHARED, ...WINDOWS_SANDBOX, ...setup]))
     linkOrCopy(join(main, name), join(home, name));
   // Hard-link the MCP logins: Codex renews them in place, so a copy would go stale.
   const [homes, own] = [join(main, MCP_LOGINS_FILE), join(home, MCP_LOGINS_FILE)];

@@ -95,8 +95,7 @@ function parseMetadata(bytes: Uint8Array, subject: string): z.infer<typeof METAD
   try {
     return METADATA.parse(JSON.parse(decodeUtf8(bytes)));
   } catch (error) {
-    throw new PackageError(`${subject} is not the JSON, in UTF-8, that GitHub’s API gives for a release.`, {
-      cause: error,
-    });
+    const message = `${subject} is not the JSON, in UTF-8, that GitHub’s API gives for a release.`;
+    throw new PackageError(message, { cause: error });
   }
 }

@@ -35,9 +35,8 @@ export async function findMismatch(
   const hash = createHash('sha256');
   const chunks = createReadStream(file, { signal: job.signal, highWaterMark: 1024 ** 2 });
   for await (const chunk of chunks) hash.update(chunk as Buffer);
-  return hash.digest('hex') === release.sha256
-    ? undefined
-    : 'its SHA-256 is not the one that the release lists';
+  const matches = hash.digest('hex') === release.sha256;
+  return matches ? undefined : 'its SHA-256 is not the one that the release lists';
 }
 
 async function receive(

@@ -29,7 +29,7 @@ export class HttpClient {
   async get(first: URL, headers: Record<string, string>, signal: AbortSignal): Promise<HttpResponse> {
     let url = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await this.request(url, headers, signal);
+      const response = await this.send(url, headers, signal);
       const { location } = response.headers;
       if (!REDIRECTS.includes(response.statusCode) || typeof location !== 'string')
         return checkRateLimit(response);
@@ -43,11 +43,7 @@ export class HttpClient {
     return this.dispatcher.destroy();
   }
 
-  private async request(
-    url: URL,
-    headers: Record<string, string>,
-    signal: AbortSignal,
-  ): Promise<HttpResponse> {
+  private async send(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<HttpResponse> {
     try {
       const { statusCode, body, ...rest } = await this.dispatcher.request({
         method: 'GET',
@@ -97,10 +93,8 @@ export function resolveLink(from: URL, link: string): URL {
 export async function* readChunks({ body, url }: HttpResponse): AsyncGenerator<Buffer> {
   try {
     yield* body as AsyncIterable<Buffer>;
-  } catch (error) {
-    throw new Error(`The download from ${url.host} was interrupted. Try again to resume it.`, {
-      cause: error,
-    });
+  } catch (cause) {
+    throw new Error(`The download from ${url.host} was interrupted. Try again to resume it.`, { cause });
   }
 }
 

@@ -66,10 +66,8 @@ export class Installer {
       path: this.versions.binaryOf(version),
       inUse: await this.versions.isInUse(version),
     });
-    const known = {
-      versions: await Promise.all(this.versions.list().map(describe)),
-      override: this.override,
-    };
+    const versions = await Promise.all(this.versions.list().map(describe));
+    const known = { versions, override: this.override };
     try {
       return { ...known, record: this.versions.readRecord() };
     } catch (error) {
@@ -140,9 +138,8 @@ export class Installer {
     return this.runExclusive(job, async () => {
       const { active, pending } = this.requireRecord();
       await this.versionInstaller.clearDownloads();
-      const pruned = await this.versionInstaller.remove(
-        this.versions.list().filter((each) => each !== active && each !== pending),
-      );
+      const unwanted = this.versions.list().filter((each) => each !== active && each !== pending);
+      const pruned = await this.versionInstaller.remove(unwanted);
       this.versions.updateRecord((record) =>
         record?.previous && pruned.removed.includes(record.previous)
           ? { ...record, previous: undefined }
@@ -211,12 +208,11 @@ export class Installer {
 
   private runExclusive<T>(job: InstallJob, task: () => Promise<T>): Promise<T> {
     const { leases, log } = this.options;
+    const reportWaiting = (holder: string): void => job.report({ step: 'waiting', holder });
     return this.queue.run(async () => {
       try {
         job.signal.throwIfAborted();
-        while (
-          !(await leases.tryAcquire(LEASE, ({ label }) => job.report({ step: 'waiting', holder: label })))
-        )
+        while (!(await leases.tryAcquire(LEASE, ({ label }) => reportWaiting(label))))
           await sleep(LEASE_POLL_MS, undefined, { signal: job.signal });
         await this.versionInstaller.clearStaging().catch(this.warn);
         return await task().finally(() => this.versionInstaller.clearStaging().catch(this.warn));

@@ -106,9 +106,8 @@ export class WindowInstalls {
 
   private offerRestart(): void {
     const version = this.waitingVersion;
-    this.codex.setup.showInstall(
-      version && version !== this.postponed ? { state: 'ready', version } : undefined,
-    );
+    const isOffered = version && version !== this.postponed;
+    this.codex.setup.showInstall(isOffered ? { state: 'ready', version } : undefined);
   }
 }
 

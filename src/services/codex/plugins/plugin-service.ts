@@ -52,7 +52,7 @@ export class PluginService {
   /** Does not wait for MCP servers to start: `onChange` fires when their health is known. */
   async read(folders: readonly string[]): Promise<PluginInventory> {
     const connection = await this.server.connection();
-    const [{ pluginsOn, servers, marketplaces }, installed, skills, ownSkills] = await Promise.all([
+    const [{ pluginsOn, servers: configured, marketplaces }, plugins, skills, ownSkills] = await Promise.all([
       readToolConfig(connection),
       new PluginClient(connection).installed(folders),
       readSkills(connection, folders),
@@ -60,13 +60,8 @@ export class PluginService {
     ]);
     if (!this.healthCheck) void this.checkHealth(connection);
     const items = skills.items.map((skill) => ({ ...skill, isRemovable: isSkillIn(ownSkills, skill.path) }));
-    return {
-      pluginsOn,
-      marketplaces,
-      plugins: installed,
-      skills: { ...skills, items },
-      servers: this.withHealth(servers),
-    };
+    const servers = this.withHealth(configured);
+    return { pluginsOn, marketplaces, plugins, skills: { ...skills, items }, servers };
   }
 
   async listAvailable(folders: readonly string[]): Promise<InventoryList<Plugin>> {

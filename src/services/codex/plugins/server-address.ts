@@ -18,9 +18,8 @@ export function parseServerAddress(typed: string): McpServerAddress {
 
 export function validateServerName(name: string, taken: readonly McpServer[]): string | undefined {
   if (!/^[\w-]{1,64}$/.test(name)) return 'A name is up to 64 letters, digits, “-” and “_”.';
-  return taken.some((server) => server.name === name)
-    ? `There is an MCP server named ${name} already.`
-    : undefined;
+  const isTaken = taken.some((server) => server.name === name);
+  return isTaken ? `There is an MCP server named ${name} already.` : undefined;
 }
 
 function checkedUrl(text: string): string {

@@ -7,12 +7,10 @@ const MAX_RULES = 100;
 const MAX_RULE_CHARS = 100_000;
 
 const text = z.string().max(MAX_RULE_CHARS, { error: 'is longer than 100,000 characters' });
-const RULE = z.union(
-  [text, z.object({ name: z.string().nullish(), text, enabled: z.boolean().optional() })],
-  {
-    error: 'must be a text, or an object with a "text" and perhaps "name" and "enabled"',
-  },
-);
+const namedRule = z.object({ name: z.string().nullish(), text, enabled: z.boolean().optional() });
+const RULE = z.union([text, namedRule], {
+  error: 'must be a text, or an object with a "text" and perhaps "name" and "enabled"',
+});
 export const RULE_LIST = z
   .array(RULE, { error: 'must be a list' })
   .max(MAX_RULES, { error: `has more than ${MAX_RULES} rules` })

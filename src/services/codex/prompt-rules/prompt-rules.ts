@@ -50,9 +50,8 @@ export class PromptRules {
         this.store.recordRulesUsed(id);
         return { instructions: applyRules(own, rules) };
       }
-      return this.store.hadRules(id)
-        ? { instructions: await this.originalPrompt(accountServer, await modelOf(), folder) }
-        : {};
+      if (!this.store.hadRules(id)) return {};
+      return { instructions: await this.originalPrompt(accountServer, await modelOf(), folder) };
     } catch (error) {
       return { warning: `The prompt rules could not be applied. ${messageOf(error)}` };
     }

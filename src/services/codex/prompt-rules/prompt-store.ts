@@ -26,9 +26,8 @@ export class PromptStore {
   }
 
   savePrompts(prompts: ReadonlyMap<string, string>): void {
-    const write = this.database.prepare(
-      'INSERT OR REPLACE INTO model_prompts (home, model, prompt) VALUES (?, ?, ?)',
-    );
+    const sql = 'INSERT OR REPLACE INTO model_prompts (home, model, prompt) VALUES (?, ?, ?)';
+    const write = this.database.prepare(sql);
     this.database.atomically(() => prompts.forEach((prompt, model) => write.run(this.home, model, prompt)));
   }
 }

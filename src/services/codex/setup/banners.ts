@@ -34,9 +34,7 @@ export function toSetup(facts: SetupFacts): Setup {
   return {
     ready: isReady(facts),
     // Codex's errors can quote a value from the configuration.
-    banners: toBanners(facts).map((banner) =>
-      banner.code ? { ...banner, code: redact(banner.code) } : banner,
-    ),
+    banners: toBanners(facts).map((each) => (each.code ? { ...each, code: redact(each.code) } : each)),
     models,
     ...(facts.hasMultipleAccounts && { replacesUnlistedModels: true }),
     defaultModel,
@@ -51,9 +49,8 @@ function toBanners(facts: SetupFacts): Banner[] {
   if (blocker) return [blocker];
   if (facts.server.state !== 'connected') return [];
   const advice = isReady(facts) ? [sandboxBanner(facts), updateBanner(facts.install)] : [];
-  return [ownHomeBanner(facts), signInBanner(facts), warningsBanner(facts), ...advice].filter(
-    (banner) => banner !== undefined,
-  );
+  const banners = [ownHomeBanner(facts), signInBanner(facts), warningsBanner(facts), ...advice];
+  return banners.filter((banner) => banner !== undefined);
 }
 
 function serverBanner(facts: SetupFacts): Banner | undefined {

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../../platform/events';
 import { linkPrivateFiles, PRIVATE_HOME_FILES, relinkHome } from '../../platform/files/private-files';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import { withoutRepositoryVariables } from '../../platform/process/environment';
 import type { CodexNotice, LaunchSpec } from '../protocol';
 import { resolveBinary } from './codex-binary';
@@ -13,11 +13,8 @@ import { withProxy } from './proxy';
 import { StartError } from './start-error';
 import { UserCodexHome } from './user-codex-home';
 
-export interface LauncherOptions {
+export interface LauncherOptions extends FromPlatform<'userHome' | 'env' | 'log'> {
   readonly dataFolder: string;
-  readonly userHome: string;
-  readonly env: NodeJS.ProcessEnv;
-  readonly log: Log;
   /** Read again before every start, except for the home, which stays for the life of the window. */
   readonly settings: () => CodexSettings;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import type { Setup } from '../../../shared/setup';
 import { Emitter, type Disposable } from '../../platform/events';
-import type { Log } from '../../platform/log';
+import type { FromPlatform } from '../../platform/platform';
 import {
   checkSandbox,
   onAccountChange,
@@ -27,13 +27,12 @@ import type { SignInFlow } from './sign-in-flow';
 /** A normal start takes a few hundred ms, and should not flash a banner. */
 const SLOW_START_MS = 3000;
 
-export interface CodexSetupParts {
+export interface CodexSetupParts extends FromPlatform<'log'> {
   readonly server: CodexServer;
   readonly accountServer: AccountServer;
   readonly launcher: CodexLauncher;
   readonly signIn: SignInFlow;
   readonly remote: boolean;
-  readonly log: Log;
 }
 
 /** Checks each Codex that starts (configuration, login, sandbox, models) and publishes the resulting `Setup`. */
@@ -53,15 +52,9 @@ export class CodexSetup {
   constructor(private readonly parts: CodexSetupParts) {
     const { server, launcher, signIn, remote } = parts;
     const { platform } = process;
+    const { status } = server;
     this.accountServer = parts.accountServer;
-    this.facts = {
-      platform,
-      remote,
-      server: server.status,
-      slow: false,
-      signIn: signIn.current,
-      notices: [],
-    };
+    this.facts = { platform, remote, server: status, slow: false, signIn: signIn.current, notices: [] };
     this.setup = toSetup(this.facts);
     server.onStatus((status) => this.onServerStatus(status));
     server.onOpened((connection) => connection.onNotification((sent) => this.addNotice(toCodexNotice(sent))));
@@ -106,10 +99,8 @@ export class CodexSetup {
 
   /** The warnings stay hidden until Codex next starts. */
   dismissWarnings(): void {
-    this.update({
-      notices: this.facts.notices.filter(({ kind }) => kind === 'brokenConfig'),
-      sandbox: undefined,
-    });
+    const notices = this.facts.notices.filter(({ kind }) => kind === 'brokenConfig');
+    this.update({ notices, sandbox: undefined });
   }
 
   async keepPrivateHome(): Promise<void> {

@@ -24,13 +24,8 @@ export function installBanner(install: InstallState | undefined): Banner | undef
   if (install.state === 'failed') {
     const retry = { label: 'Download Again', action: 'installCodex' } as const;
     const actions = [retry, FROM_FILE, CHOOSE, { label: 'Show Log', action: 'showLog' } as const];
-    return {
-      id,
-      severity: 'error',
-      title: 'Codex was not installed',
-      detail: redact(install.message),
-      actions,
-    };
+    const detail = redact(install.message);
+    return { id, severity: 'error', title: 'Codex was not installed', detail, actions };
   }
   if (install.state === 'paused') {
     const actions = [{ label: 'Resume', action: 'installCodex' } as const, ...INSTALL_BUTTONS.slice(1)];

@@ -44,10 +44,8 @@ export function wantsUpdate(record: InstallRecord, version: string): boolean {
 }
 
 /** The versions to remove after an install. `installed` must be sorted newest first. */
-export function prunable(
-  { active, pending, previous }: InstallRecord,
-  installed: readonly string[],
-): string[] {
+export function prunable(record: InstallRecord, installed: readonly string[]): string[] {
+  const { active, pending, previous } = record;
   const others = installed.filter((each) => each !== active && each !== pending);
   const replaced = others.filter((each) => pending && each !== previous && greaterThan(each, active));
   const earlier = others

@@ -60,11 +60,8 @@ function migrateFormat1(own: TomlTable, home: string, source: TomlTable): TomlTa
   const config = Object.keys(kept).length > 0 ? { ...rest, projects: kept } : rest;
   if (!isImported(home)) return config;
   const safeguards = pickKeys(source, (key) => SAFEGUARDS.includes(key));
-  return patchToml(
-    pickKeys(config, (key) => !ACCESS_KEYS.includes(key)),
-    {},
-    safeguards,
-  );
+  const withoutAccess = pickKeys(config, (key) => !ACCESS_KEYS.includes(key));
+  return patchToml(withoutAccess, {}, safeguards);
 }
 
 function isImported(home: string): boolean {

@@ -33,17 +33,13 @@ const PATH_KEYS = [
 ].map((path) => path.split('.'));
 
 /** For the private home `to`, which has storage of its own and copies of the skills and agents. */
-export function configForPrivateHome(
-  { profile, profiles, ...top }: TomlTable,
-  from: string,
-  to: string,
-): TomlTable {
+export function configForPrivateHome(source: TomlTable, from: string, to: string): TomlTable {
+  const { profile, profiles, ...top } = source;
   const named = asTomlTable(profiles);
-  const portable = (table: unknown): TomlTable =>
-    withAbsolutePaths(
-      Object.fromEntries(Object.entries(asTomlTable(table)).filter(([key]) => !STORAGE_KEYS.includes(key))),
-      from,
-    );
+  const portable = (table: unknown): TomlTable => {
+    const kept = Object.entries(asTomlTable(table)).filter(([key]) => !STORAGE_KEYS.includes(key));
+    return withAbsolutePaths(Object.fromEntries(kept), from);
+  };
   // Codex no longer starts with `profile` set, so the chosen profile becomes the top level.
   const config = portable(patchToml(top, {}, asTomlTable(typeof profile === 'string' && named[profile])));
   if (isTomlTable(profiles)) config.profiles = mapValues(named, portable);
@@ -86,11 +82,8 @@ function withHookTrust(config: TomlTable, from: string, to: string): TomlTable {
   return { ...config, hooks: { ...hooks, state: Object.fromEntries(moved) } };
 }
 
-function rewrite(
-  value: unknown,
-  [key, ...rest]: readonly string[],
-  change: (path: string) => string,
-): unknown {
+function rewrite(value: unknown, keys: readonly string[], change: (path: string) => string): unknown {
+  const [key, ...rest] = keys;
   if (key === undefined) return typeof value === 'string' ? change(value) : value;
   if (Array.isArray(value)) return key === '*' ? value.map((item) => rewrite(item, rest, change)) : value;
   if (!isTomlTable(value)) return value;

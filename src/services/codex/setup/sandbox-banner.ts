@@ -15,18 +15,14 @@ export function sandboxBanner({ sandbox, platform }: SetupFacts): Banner | undef
       return undefined;
     case 'settingUp':
       return { id: 'sandbox', severity: 'progress', title: 'Setting up the sandbox…', actions: [] };
-    case 'notConfigured':
-      return {
-        ...warning,
-        title: 'Codex’s sandbox is not set up',
-        detail: `This is needed once. ${MEANWHILE}`,
-      };
-    case 'updateRequired':
-      return {
-        ...warning,
-        title: 'Codex’s sandbox needs an update',
-        detail: `Set it up again. ${MEANWHILE}`,
-      };
+    case 'notConfigured': {
+      const detail = `This is needed once. ${MEANWHILE}`;
+      return { ...warning, title: 'Codex’s sandbox is not set up', detail };
+    }
+    case 'updateRequired': {
+      const detail = `Set it up again. ${MEANWHILE}`;
+      return { ...warning, title: 'Codex’s sandbox needs an update', detail };
+    }
     case 'setupFailed': {
       const detail = 'Try again, without administrator rights if you do not have them.';
       return { ...warning, title: 'The sandbox could not be set up', detail, code: sandbox.cause };
@@ -44,9 +40,8 @@ export function sandboxBanner({ sandbox, platform }: SetupFacts): Banner | undef
 
 function advice(platform: NodeJS.Platform, cause: string): string {
   if (platform === 'win32') return 'Set it up again, or open the project in WSL 2.';
-  if (platform === 'darwin') {
+  if (platform === 'darwin')
     return 'It uses sandbox-exec, which cannot run inside another sandbox. Start the editor from the Dock.';
-  }
   if (/WSL ?1/.test(cause))
     return 'It needs WSL 2. Convert the distribution with "wsl --set-version <name> 2".';
   if (/namespace|uid map|RTM_NEW|not permitted/i.test(cause)) {

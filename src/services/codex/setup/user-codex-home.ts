@@ -33,9 +33,8 @@ export class UserCodexHome {
   /** Whether to offer this home instead of the private one. We do so only while the private one is unused. */
   get isOffered(): boolean {
     const isInUse = ['auth.json', 'config.toml'].some((name) => existsSync(join(this.path, name)));
-    return (
-      isInUse && !['sessions', 'auth.json', DECLINED].some((name) => existsSync(join(this.privateHome, name)))
-    );
+    const signsOfUse = ['sessions', 'auth.json', DECLINED];
+    return isInUse && !signsOfUse.some((name) => existsSync(join(this.privateHome, name)));
   }
 
   async decline(): Promise<void> {
@@ -76,14 +75,12 @@ export class UserCodexHome {
       const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
       return name ? `plugins/cache/${marketplace}/${name}` : [];
     });
+    const skills = this.namesIn('skills').map((name) => `skills/${name}`);
     return [
       ...[...new Set([...SETUP_FILES, ...SETUP_FOLDERS, ...filesUsedByHooks(this.path, config)])].map(same),
       // Codex appends to `default.rules`, so the copies of the user's rules need different names.
       ...this.namesIn('rules').map((name) => ({ from: `rules/${name}`, to: `rules/own-home.${name}` })),
-      ...[...this.namesIn('skills').map((name) => `skills/${name}`), ...plugins].map((from) => ({
-        ...same(from),
-        isManaged: true,
-      })),
+      ...[...skills, ...plugins].map((from) => ({ ...same(from), isManaged: true })),
     ].filter(({ from }) => existsSync(join(this.path, from)));
   }
 

@@ -97,7 +97,6 @@ function autoReviewState(
 
 /** Codex reports a key that is not set as null, and refuses null in an override. */
 function withoutNulls(value: unknown): TomlTable {
-  return JSON.parse(
-    JSON.stringify(asTomlTable(value), (_key, inner: unknown) => inner ?? undefined),
-  ) as TomlTable;
+  const json = JSON.stringify(asTomlTable(value), (_key, inner: unknown) => inner ?? undefined);
+  return JSON.parse(json) as TomlTable;
 }

@@ -28,14 +28,11 @@ export function withRules(profile: PermissionProfile, rules: TomlTable): Permiss
 
 /** A profile that can read what `profile` can, but cannot write or use the network. */
 export function toReadOnly(profile: PermissionProfile): PermissionProfile {
-  const downgrade = (access: unknown): unknown =>
-    typeof access === 'object'
-      ? Object.fromEntries(
-          Object.entries(asTomlTable(access)).map(([path, inner]) => [path, downgrade(inner)]),
-        )
-      : access === 'write'
-        ? 'read'
-        : access;
+  const downgrade = (access: unknown): unknown => {
+    if (typeof access !== 'object') return access === 'write' ? 'read' : access;
+    const rules = Object.entries(asTomlTable(access));
+    return Object.fromEntries(rules.map(([path, inner]) => [path, downgrade(inner)]));
+  };
   const parent = profile.extends;
   // We cannot see the rules of an administrator's profile, so override the usual writable paths explicitly.
   const inherited = typeof parent === 'string' && !isBuiltIn(parent) ? workspaceRules('read') : {};

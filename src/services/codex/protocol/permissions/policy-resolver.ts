@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { AccessChoice, AccessOptions } from '../../../../shared/access-choices';
 import { realPathOrSelf } from '../../../platform/files/paths';
 import { asTomlTable } from '../../../platform/files/toml-table';
+import type { FromPlatform } from '../../../platform/platform';
 import { readEnvFile, SecretMasker } from '../../../platform/secret-masker';
 import type { CodexNotice } from '../requests/notices';
 import type { Connection } from '../rpc/connection';
@@ -15,12 +16,10 @@ import { canDenyReading } from './sandbox';
 import { ThreadPolicy } from './thread-policy';
 import { setTrust, skippedHooks } from './trust';
 
-export interface PolicyResolverParts {
+export interface PolicyResolverParts extends FromPlatform<'userHome' | 'env'> {
   readonly dataFolder: string;
   readonly home: string;
   readonly sourceHome?: string;
-  readonly userHome: string;
-  readonly env: NodeJS.ProcessEnv;
   readonly prepareHome: () => Promise<readonly CodexNotice[]>;
   /** Returns the project that a folder belongs to, if the user has trusted that project in the editor. */
   readonly trustedAs?: (folder: string) => string | undefined;
@@ -36,8 +35,11 @@ export class PolicyResolver {
 
   /** A copy that also calls `sync` after preparing the home, for an account that has its own home. */
   withHomeSync(sync: () => void): PolicyResolver {
-    const prepareHome = (): Promise<readonly CodexNotice[]> =>
-      this.parts.prepareHome().then((notices) => (sync(), notices));
+    const prepareHome = async (): Promise<readonly CodexNotice[]> => {
+      const notices = await this.parts.prepareHome();
+      sync();
+      return notices;
+    };
     return new PolicyResolver({ ...this.parts, prepareHome });
   }
 
@@ -85,9 +87,8 @@ export class PolicyResolver {
     const broken = (await prepareHome()).find(({ kind }) => kind === 'brokenConfig');
     if (broken) throw new Error(`Codex cannot load its configuration. ${broken.text}`);
     const config = await readFolderConfig(connection, folder);
-    const trusted = config.isDistrusted
-      ? []
-      : config.untrusted.flatMap((project) => trustedAs?.(project) ?? []);
+    if (config.isDistrusted) return config;
+    const trusted = config.untrusted.flatMap((project) => trustedAs?.(project) ?? []);
     if (trusted.length === 0) return config;
     // Save the trust, so that the CLI and the background service follow the same decision.
     for (const project of trusted) await setTrust(connection, project, true);

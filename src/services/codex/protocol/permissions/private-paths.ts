@@ -113,14 +113,8 @@ export function withPrivatePaths(
   const mayGoDeep = [...deniedPaths(profile), ...Object.keys(paths).map((path) => dirname(path))];
   const isShallow =
     !isManaged && Object.keys(paths).length > 0 && mayGoDeep.every((path) => escapeGlob(path) === path);
-  return {
-    ...profile,
-    filesystem: {
-      ...(isShallow && { glob_scan_max_depth: 1 }),
-      ...paths,
-      ...asTomlTable(profile.filesystem),
-    },
-  };
+  const depthLimit = isShallow && { glob_scan_max_depth: 1 };
+  return { ...profile, filesystem: { ...depthLimit, ...paths, ...asTomlTable(profile.filesystem) } };
 }
 
 /** The worktree or scratch folder that contains `folder`, since a conversation may work in a subfolder. */

@@ -43,17 +43,12 @@ export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: Sandboxe
   const { command, cwd, root, config, variables, withheld } = sandboxed;
   const { network, usesProxy } = networkRules(sandboxed);
   const isWindows = process.platform === 'win32';
-  const profile = withRules(
-    { ...sandboxed.profile, network },
-    isWindows ? { workspace_roots: { [root]: true } } : {},
-  );
+  const roots = isWindows ? { workspace_roots: { [root]: true } } : {};
+  const allVariables = { ...NO_STARTUP_FILES, ...variables };
   const overrides = {
-    [`permissions.${PROFILE}`]: profile,
+    [`permissions.${PROFILE}`]: withRules({ ...sandboxed.profile, network }, roots),
     default_permissions: PROFILE,
-    shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, {
-      ...NO_STARTUP_FILES,
-      ...variables,
-    }),
+    shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, allVariables),
   };
   const flags = [
     ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]),
@@ -69,10 +64,8 @@ export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: Sandboxe
   };
 }
 
-function networkRules({ profile, reach, config }: SandboxedCommand): {
-  network: TomlTable;
-  usesProxy: boolean;
-} {
+function networkRules(sandboxed: SandboxedCommand): { network: TomlTable; usesProxy: boolean } {
+  const { profile, reach, config } = sandboxed;
   const own = isTomlTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
   if (reach === 'everything' || (own && config.networkProxy !== 'on'))
     return { network: { enabled: true }, usesProxy: false };
@@ -89,7 +82,6 @@ function networkRules({ profile, reach, config }: SandboxedCommand): {
 function inlineToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
   if (!isTomlTable(value)) return JSON.stringify(value);
-  return `{${Object.entries(value)
-    .map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)
-    .join(',')}}`;
+  const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`);
+  return `{${pairs.join(',')}}`;
 }

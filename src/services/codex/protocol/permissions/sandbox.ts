@@ -26,12 +26,10 @@ export function checkSandbox(connection: Connection): Promise<SandboxStatus> {
  * Under a deny rule, Codex runs nothing outside its sandbox, even with approval, and loads no thread without a sandbox.
  * So we must omit deny rules if the system cannot enforce them. For any other sandbox failure we keep them.
  */
-export async function canDenyReading(
-  connection: Connection,
-  { windowsSandbox }: FolderConfig,
-): Promise<boolean> {
+export async function canDenyReading(connection: Connection, config: FolderConfig): Promise<boolean> {
   const sandbox = await checkSandbox(connection);
-  if (process.platform === 'win32') return sandbox.state === 'working' && windowsSandbox !== 'unelevated';
+  if (process.platform === 'win32')
+    return sandbox.state === 'working' && config.windowsSandbox !== 'unelevated';
   return !(sandbox.state === 'broken' && /bwrap|bubblewrap|sandbox-exec|sandbox_apply/i.test(sandbox.cause));
 }
 

@@ -118,10 +118,9 @@ export class ThreadPolicy {
     if (this.config.allowed.some(({ id }) => id === READ_ONLY))
       return { ...this.params(access), permissions: READ_ONLY, config: this.threadConfig() };
     // Marking the project untrusted also drops its AGENTS.md, so this is the last resort.
-    const projects = this.config.untrusted.length > 0 && {
-      projects: { [folder]: { trust_level: 'untrusted' } },
-    };
-    return { ...this.params(access), config: { ...this.threadConfig(), ...projects } };
+    const projects = { [folder]: { trust_level: 'untrusted' } };
+    const distrust = this.config.untrusted.length > 0 && { projects };
+    return { ...this.params(access), config: { ...this.threadConfig(), ...distrust } };
   }
 
   threadConfig(): TomlTable {
@@ -133,12 +132,10 @@ export class ThreadPolicy {
           ]
         : [],
     );
+    const [first] = definitions;
+    const profiles = first && { permissions: Object.fromEntries(definitions), default_permissions: first[0] };
     return {
-      ...(this.definesProfiles &&
-        definitions[0] && {
-          permissions: Object.fromEntries(definitions),
-          default_permissions: definitions[0][0],
-        }),
+      ...(this.definesProfiles && profiles),
       ...(this.hidesPaths && { 'features.exec_permission_approvals': true }),
       ...this.shellConfig(),
     };

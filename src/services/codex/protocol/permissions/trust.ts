@@ -4,11 +4,8 @@ import type { Connection } from '../rpc/connection';
 
 /** Sets whether Codex loads the project's own configuration, hooks and rules. Only a person may decide that. */
 export function setTrust(connection: Connection, project: string, isTrusted: boolean): Promise<void> {
-  return writeConfig(
-    connection,
-    ['projects', realPathOrSelf(project)],
-    isTrusted ? { trust_level: 'trusted' } : null,
-  );
+  const entry = isTrusted ? { trust_level: 'trusted' } : null;
+  return writeConfig(connection, ['projects', realPathOrSelf(project)], entry);
 }
 
 export function untrustedText(project: string): string {
@@ -23,8 +20,6 @@ export async function skippedHooks(connection: Connection, folder: string): Prom
   const { data } = await connection.request('hooks/list', { cwds: [folder] });
   return data
     .flatMap(({ hooks }) => hooks)
-    .filter(
-      ({ enabled, trustStatus }) => enabled && (trustStatus === 'untrusted' || trustStatus === 'modified'),
-    )
+    .filter(({ enabled, trustStatus }) => enabled && ['untrusted', 'modified'].includes(trustStatus))
     .map(({ eventName, sourcePath }) => `${eventName} in ${sourcePath}`);
 }

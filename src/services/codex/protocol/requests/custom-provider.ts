@@ -14,15 +14,12 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 const EFFORTS = ['low', 'medium', 'high'];
 
 /** The configuration of a process whose threads use this provider. The key is not in it. */
-export function providerOverrides(
-  { baseUrl, models }: ModelProvider,
-  catalogFile: string,
-): LaunchSpec['overrides'] {
-  const { origin, pathname, searchParams } = new URL(baseUrl);
+export function providerOverrides(provider: ModelProvider, catalogFile: string): LaunchSpec['overrides'] {
+  const { origin, pathname, searchParams } = new URL(provider.baseUrl);
   const query = [...searchParams].map(([name, value]) => [`${TABLE}.query_params.${name}`, value] as const);
   return {
     model_provider: ID,
-    model: models[0] ?? '',
+    model: provider.models[0] ?? '',
     model_catalog_json: catalogFile,
     // Web search runs on OpenAI's side, and other servers refuse a request that asks for it.
     web_search: 'disabled',
@@ -61,11 +58,8 @@ export async function writeModelCatalog(
   replaceFile(file, JSON.stringify({ models }));
 }
 
-function entryFor(
-  slug: string,
-  { contextWindow }: ModelProvider,
-  bundled: readonly CatalogEntry[],
-): CatalogEntry {
+function entryFor(slug: string, provider: ModelProvider, bundled: readonly CatalogEntry[]): CatalogEntry {
+  const { contextWindow } = provider;
   const portable = { use_responses_lite: false, apply_patch_tool_type: 'freeform', upgrade: null };
   const window = (tokens: number): object => ({ context_window: tokens, max_context_window: tokens });
   const known = bundled.find((entry) => entry.slug === slug);
@@ -93,9 +87,7 @@ function entryFor(
 async function readCustom(file: string): Promise<CatalogEntry[]> {
   try {
     return CATALOG.parse(JSON.parse(decodeUtf8(await readFile(file)))).models;
-  } catch (error) {
-    throw new Error(`The model_catalog_json at ${file} cannot be read: ${messageOf(error)}`, {
-      cause: error,
-    });
+  } catch (cause) {
+    throw new Error(`The model_catalog_json at ${file} cannot be read: ${messageOf(cause)}`, { cause });
   }
 }

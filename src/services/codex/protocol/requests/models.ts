@@ -38,10 +38,8 @@ export class ModelList {
   private async readNow(): Promise<void> {
     try {
       const connection = await this.server.connection();
-      const [{ models, defaultModel }, config] = await Promise.all([
-        readCatalog(connection),
-        readConfig(connection),
-      ]);
+      const [listed, config] = await Promise.all([readCatalog(connection), readConfig(connection)]);
+      const { models, defaultModel } = listed;
       const configured = config.loaded ? config.model : undefined;
       const applies = configured && (this.allowsUnlisted || models.some(({ id }) => id === configured));
       this.catalog = { models, defaultModel: applies ? configured : defaultModel };
@@ -62,18 +60,17 @@ export async function readCatalog(connection: Connection, pageSize = MAX_PAGE): 
 }
 
 function toModel(model: v2.Model): Model {
+  const efforts = model.supportedReasoningEfforts.map(({ reasoningEffort: id, description }) => ({
+    id,
+    description,
+  }));
   return {
     id: model.model,
     name: model.displayName,
     description: model.description,
-    efforts: model.supportedReasoningEfforts.map(({ reasoningEffort, description }) => ({
-      id: reasoningEffort,
-      description,
-    })),
+    efforts,
     // A model without a default is reported with `none`, which not every server accepts.
-    defaultEffort: model.supportedReasoningEfforts.find(
-      ({ reasoningEffort }) => reasoningEffort === model.defaultReasoningEffort,
-    )?.reasoningEffort,
+    defaultEffort: efforts.find(({ id }) => id === model.defaultReasoningEffort)?.id,
     fastMode: model.serviceTiers.find(({ id }) => id === FAST_TIER)?.description,
   };
 }

@@ -32,19 +32,15 @@ export function toCodexNotice({ method, params }: ServerNotification): CodexNoti
 
 function configNotice({ summary, details, path, range }: v2.ConfigWarningNotification): CodexNotice {
   const position = path ? { path, ...range?.start } : undefined;
-  if (summary.startsWith('Invalid configuration')) {
+  if (summary.startsWith('Invalid configuration'))
     return { kind: 'brokenConfig', text: details ?? summary, position };
-  }
   // Codex warns whenever it uses its bundled bubblewrap. The sandbox probe finds out whether that works.
   const kind = summary.includes('bubblewrap') ? 'remark' : 'config';
   return { kind, text: lines(summary, details), position };
 }
 
-function worldWritable({
-  samplePaths,
-  extraCount,
-  failedScan,
-}: v2.WindowsWorldWritableWarningNotification): string {
+function worldWritable(warning: v2.WindowsWorldWritableWarningNotification): string {
+  const { samplePaths, extraCount, failedScan } = warning;
   return lines(
     'The sandbox cannot protect folders that everyone may write to.',
     ...samplePaths,

@@ -57,14 +57,10 @@ function toParams({ name, marketplace }: Plugin): v2.PluginReadParams {
     : { pluginName: name, marketplacePath: marketplace.path };
 }
 
-function toListing({
-  marketplaces,
-  marketplaceLoadErrors,
-}: v2.PluginInstalledResponse): InventoryList<Plugin> {
+function toListing(response: v2.PluginInstalledResponse): InventoryList<Plugin> {
+  const { marketplaces, marketplaceLoadErrors } = response;
   return {
-    items: marketplaces.flatMap((marketplace) =>
-      marketplace.plugins.map((plugin) => toPlugin(plugin, marketplace)),
-    ),
+    items: marketplaces.flatMap((entry) => entry.plugins.map((plugin) => toPlugin(plugin, entry))),
     faults: marketplaceLoadErrors.map(({ marketplacePath, message }) => ({ path: marketplacePath, message })),
   };
 }

@@ -47,13 +47,9 @@ export function setMcpServerEnabled(connection: Connection, name: string, enable
   return writeConfig(connection, ['mcp_servers', name, 'enabled'], enabled);
 }
 
-/** Removes the server if `address` is left out. */
-export function setMcpServer(
-  connection: Connection,
-  name: string,
-  address?: McpServerAddress,
-): Promise<void> {
-  return writeConfig(connection, ['mcp_servers', name], address ?? null);
+/** Removes the entry if `server` is left out. */
+export function setMcpServer(connection: Connection, name: string, server?: McpServerAddress): Promise<void> {
+  return writeConfig(connection, ['mcp_servers', name], server ?? null);
 }
 
 export async function writeConfig(

@@ -16,9 +16,8 @@ export function parseEndpoint(address: string): Endpoint {
     return { url: 'ws://localhost/', socketPath };
   }
   const url = URL.parse(address);
-  if (url?.protocol !== 'ws:') {
+  if (url?.protocol !== 'ws:')
     throw new InputError(`The endpoint ${address} must be ws://127.0.0.1:PORT or unix://PATH.`);
-  }
   if (!isLoopback(url.hostname)) {
     throw new InputError(
       `The endpoint ${address} is not on this machine. Forward its port to 127.0.0.1 with SSH.`,

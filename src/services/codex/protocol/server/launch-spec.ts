@@ -23,16 +23,10 @@ interface Command {
   };
 }
 
-export function codexCommand(
-  { binary, wrapper = [], home, env }: LaunchSpec,
-  codexArgs: readonly string[],
-): Command {
+export function codexCommand(launch: LaunchSpec, codexArgs: readonly string[]): Command {
+  const { binary, wrapper = [], home } = launch;
   const [program, ...args] = [...wrapper, binary];
-  const options = {
-    cwd: home,
-    env: { ...env, CODEX_HOME: home },
-    extendEnv: false,
-    runsCommands: true,
-  } as const;
+  const env = { ...launch.env, CODEX_HOME: home };
+  const options = { cwd: home, env, extendEnv: false, runsCommands: true } as const;
   return { program, args: [...args, ...codexArgs], options };
 }

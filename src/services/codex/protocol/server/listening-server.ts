@@ -31,13 +31,8 @@ export async function startListeningServer(launch: LaunchSpec, requested: string
   // Every user of the machine can connect to a port, so a port needs a token.
   const token = onPort && randomBytes(32).toString('hex');
   const watchdog = new ProcessWatchdog();
-  const flags = [
-    '--listen',
-    address,
-    ...(token ? tokenFlags(token) : []),
-    '-c',
-    'thread_unload_delay_secs=0',
-  ];
+  const auth = token ? tokenFlags(token) : [];
+  const flags = ['--listen', address, ...auth, '-c', 'thread_unload_delay_secs=0'];
   const { program, args, options } = codexCommand(launch, ['app-server', ...flags]);
   const child = startProgram(program, args, {
     ...options,

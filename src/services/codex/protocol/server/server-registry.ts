@@ -11,11 +11,8 @@ export interface ServerTarget {
 }
 
 /** Returns a function that unregisters the server. */
-export function registerServer(
-  folder: string,
-  pid: number,
-  { endpoint, token = '' }: ServerTarget,
-): () => void {
+export function registerServer(folder: string, pid: number, server: ServerTarget): () => void {
+  const { endpoint, token = '' } = server;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const remove = (name: string): void => rmSync(join(folder, name), { force: true });
   // Also drop entries with our endpoint: a killed server's process id may have been reused.
@@ -26,9 +23,8 @@ export function registerServer(
 }
 
 export function registeredServers(folder: string): ServerTarget[] {
-  const names = existsSync(folder)
-    ? readdirSync(folder).filter((name) => isProcessRunning(Number(name)))
-    : [];
+  if (!existsSync(folder)) return [];
+  const names = readdirSync(folder).filter((name) => isProcessRunning(Number(name)));
   return names.map((name) => read(folder, name)).filter(({ endpoint }) => endpoint);
 }
 

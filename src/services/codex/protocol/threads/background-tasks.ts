@@ -38,12 +38,7 @@ export class BackgroundTasks {
   async terminals(): Promise<BackgroundTerminal[]> {
     const { threadId } = this;
     const { data } = await this.connection.request('thread/backgroundTerminals/list', { threadId });
-    return data.map(({ processId, itemId, command, cwd }) => ({
-      id: processId,
-      itemId,
-      command,
-      folder: cwd,
-    }));
+    return data.map(({ processId: id, itemId, command, cwd }) => ({ id, itemId, command, folder: cwd }));
   }
 
   async stopTerminal(processId: string): Promise<void> {

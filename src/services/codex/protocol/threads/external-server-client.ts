@@ -157,10 +157,8 @@ export class ExternalServerClient {
     const params = { threadId, limit, cursor, sortDirection: 'desc' } as const;
     const page = await this.connection.request('thread/items/list', params).catch(ignoring(NO_ITEM_LIST));
     if (page) return page;
-    const { data, nextCursor } = await this.connection.request('thread/turns/list', {
-      ...params,
-      itemsView: 'full',
-    });
+    const turnParams = { ...params, itemsView: 'full' } as const;
+    const { data, nextCursor } = await this.connection.request('thread/turns/list', turnParams);
     return { data: data.flatMap(({ id, items }) => items.map((item) => ({ turnId: id, item }))), nextCursor };
   }
 }

@@ -115,10 +115,8 @@ export class LiveThread {
   async startReview(target: ReviewTarget): Promise<void> {
     this.review = {};
     try {
-      const { turn } = await this.connection.request('review/start', {
-        threadId: this.id,
-        target: toWireTarget(target),
-      });
+      const params = { threadId: this.id, target: toWireTarget(target) };
+      const { turn } = await this.connection.request('review/start', params);
       this.openReviewTurn(turn.id);
     } catch (error) {
       this.review = undefined;
@@ -204,10 +202,8 @@ export class LiveThread {
     if (!this.review || this.review.turnId || this.endedTurns.has(turnId)) return;
     this.review.turnId = turnId;
     this.openTurns.set(turnId, this.review.reviewerTurnId !== undefined);
-    this.listener({
-      type: 'turnStarted',
-      turn: { id: turnId, status: 'running', startedAt: Date.now(), items: [] },
-    });
+    const turn = { id: turnId, status: 'running', startedAt: Date.now(), items: [] } as const;
+    this.listener({ type: 'turnStarted', turn });
   }
 
   private setReviewer(review: NonNullable<LiveThread['review']>, reviewerTurnId: string): void {
@@ -233,14 +229,8 @@ export class LiveThread {
     if (!steers) this.rate = toPricingKey(settings);
     // The first turn sends the folder, because a thread that was still loaded when we resumed it kept its old one.
     const cwd = this.access === undefined ? this.folder : undefined;
-    const params = {
-      threadId: this.id,
-      cwd,
-      ...toModelChoice(settings),
-      ...(!isSame && access),
-      ...content,
-      additionalContext,
-    };
+    const overrides = { ...toModelChoice(settings), ...(!isSame && access) };
+    const params = { threadId: this.id, cwd, ...overrides, ...content, additionalContext };
     const { turn } = await this.connection.request('turn/start', params);
     // Codex does not report whether a steer's access took effect, so the next turn sends it again.
     this.access = steers && !isSame ? undefined : access;
@@ -250,11 +240,9 @@ export class LiveThread {
 
   private async sendUserProfile(): Promise<void> {
     if (!this.open || this.isWorking || this.connection.isShared) return;
-    const permissions = this.policy.modeFor(this.granted).profileId;
+    const params = { threadId: this.id, permissions: this.policy.modeFor(this.granted).profileId };
     this.access = undefined;
-    await this.connection
-      .request('thread/settings/update', { threadId: this.id, permissions })
-      .catch(() => undefined);
+    await this.connection.request('thread/settings/update', params).catch(() => undefined);
   }
 
   /** Access that needs a reload is not granted: a working thread cannot be reloaded, and keeps what it has. */

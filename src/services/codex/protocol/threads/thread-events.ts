@@ -20,12 +20,7 @@ export type PricingKey = Pick<TurnSettings, 'model' | 'fast'>;
 export type TranscriptEvent =
   | { readonly type: 'turnStarted'; readonly turn: Turn }
   | { readonly type: 'turnEnded'; readonly turnId: string; readonly outcome: TurnOutcome }
-  | {
-      readonly type: 'item';
-      readonly turnId: string;
-      readonly item: Item;
-      readonly output?: string;
-    }
+  | { readonly type: 'item'; readonly turnId: string; readonly item: Item; readonly output?: string }
   | (ItemRef & { readonly type: 'text'; readonly delta: string })
   | (ItemRef & { readonly type: 'output'; readonly delta: string })
   | (ItemRef & { readonly type: 'progress'; readonly message: string })
@@ -80,9 +75,10 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
       return { type: 'turnEnded', turnId: params.turn.id, outcome: toTurnOutcome(params.turn) };
     case 'item/started':
       // A user message is stored in history only once its item has completed.
-      return params.item.type === 'userMessage' ? undefined : itemEvent(params, 'running');
+      if (params.item.type === 'userMessage') return undefined;
+      return itemEvent(params.turnId, params.item, 'running');
     case 'item/completed':
-      return itemEvent(params, 'done');
+      return itemEvent(params.turnId, params.item, 'done');
     case 'item/agentMessage/delta':
     case 'item/plan/delta':
     case 'item/reasoning/summaryTextDelta':
@@ -106,9 +102,8 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
     case 'warning':
       return warning(params.message);
     case 'guardianWarning':
-      return params.message.startsWith('Automatic approval review denied')
-        ? undefined
-        : warning(params.message);
+      if (params.message.startsWith('Automatic approval review denied')) return undefined;
+      return warning(params.message);
     case 'item/autoApprovalReview/completed': {
       const item = toDenial(params);
       return item && { type: 'denial', item };
@@ -132,10 +127,7 @@ export function toTokens(breakdown: v2.TokenUsageBreakdown): TokenCounts {
   return { input: Math.max(0, inputTokens - cachedInput - cacheWrite), cachedInput, cacheWrite, output };
 }
 
-function itemEvent(
-  { turnId, item }: { turnId: string; item: v2.ThreadItem },
-  phase: 'running' | 'done',
-): ThreadEvent {
+function itemEvent(turnId: string, item: v2.ThreadItem, phase: 'running' | 'done'): ThreadEvent {
   return { type: 'item', turnId, item: toItem(item, phase), output: fullOutput(item) };
 }
 

@@ -43,12 +43,7 @@ export class ThreadGoal {
   }
 }
 
-export function toGoal({ objective, status, tokenBudget, tokensUsed, timeUsedSeconds }: v2.ThreadGoal): Goal {
-  return {
-    objective,
-    status,
-    tokenBudget: tokenBudget ?? undefined,
-    tokensUsed,
-    secondsUsed: timeUsedSeconds,
-  };
+export function toGoal(goal: v2.ThreadGoal): Goal {
+  const { objective, status, tokenBudget, tokensUsed, timeUsedSeconds: secondsUsed } = goal;
+  return { objective, status, tokenBudget: tokenBudget ?? undefined, tokensUsed, secondsUsed };
 }

@@ -136,10 +136,8 @@ export class ThreadHistory {
   }
 
   async setPinned(threadId: string, pinned: boolean): Promise<void> {
-    await this.request('thread/section/move', {
-      threadId,
-      sectionId: pinned ? await this.pinnedSection() : null,
-    });
+    const sectionId = pinned ? await this.pinnedSection() : null;
+    await this.request('thread/section/move', { threadId, sectionId });
   }
 
   async setArchived(threadId: string, archived: boolean): Promise<void> {
@@ -147,13 +145,8 @@ export class ThreadHistory {
   }
 
   private async query(filter: v2.ThreadListParams): Promise<ThreadPage> {
-    const params: v2.ThreadListParams = {
-      limit: MAX_PAGE,
-      sortKey: 'recency_at',
-      modelProviders: [],
-      ...filter,
-    };
-    const { data, nextCursor } = await this.request('thread/list', params);
+    const defaults: v2.ThreadListParams = { limit: MAX_PAGE, sortKey: 'recency_at', modelProviders: [] };
+    const { data, nextCursor } = await this.request('thread/list', { ...defaults, ...filter });
     return { threads: data.map(toSummary), nextCursor: nextCursor ?? undefined };
   }
 

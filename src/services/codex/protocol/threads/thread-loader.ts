@@ -111,12 +111,8 @@ export class ThreadLoader {
       });
       // A shared server ignores our configuration for a thread that another of its clients has loaded.
       const id = activePermissionProfile?.id;
-      if (
-        connection.isShared &&
-        id !== policy.params(settings.access).permissions &&
-        !ThreadPolicy.isOurProfile(id)
-      )
-        thread.policy = policy.withoutDefinitions();
+      const isOurs = id === policy.params(settings.access).permissions || ThreadPolicy.isOurProfile(id);
+      if (connection.isShared && !isOurs) thread.policy = policy.withoutDefinitions();
       for (const item of initialTurnsPage?.data[0]?.items ?? []) router.recordProposedEdits(item);
       const turnId = await this.runningTurnId(threadId);
       if (turnId) thread.join(turnId);
@@ -151,11 +147,8 @@ export class ThreadLoader {
     const connection = await this.server.connection();
     const policy = await this.policies.get(connection, folder, settings.variables);
     const params = await this.loadParams(connection, threadId, folder, policy, settings);
-    const { thread } = await connection.request('thread/fork', {
-      ...params,
-      model: settings.model,
-      deferGoalContinuation: true,
-    });
+    const forkParams = { ...params, model: settings.model, deferGoalContinuation: true };
+    const { thread } = await connection.request('thread/fork', forkParams);
     await new ThreadGoal(thread.id, connection).pause();
     return this.open(thread.id, connection, folder, policy, settings.access, listener);
   }
@@ -188,16 +181,14 @@ export class ThreadLoader {
     policy: ThreadPolicy,
     settings: ThreadSettings,
   ): Promise<v2.ThreadResumeParams & v2.ThreadForkParams> {
+    const config = { ...policy.threadConfig(), ...(await this.routerFor(connection).hookConfig()) };
     return {
       threadId,
       cwd: folder,
       excludeTurns: true,
       ...policy.params(settings.access),
       baseInstructions: settings.instructions,
-      ...threadOptions(connection, {
-        ...policy.threadConfig(),
-        ...(await this.routerFor(connection).hookConfig()),
-      }),
+      ...threadOptions(connection, config),
     };
   }
 
@@ -248,9 +239,8 @@ async function resumeWhenFree(
 
 function toResumeError(error: unknown): unknown {
   if (!(error instanceof RefusedError)) return error;
-  if (MISSING_ON_RESUME.test(error.message)) {
+  if (MISSING_ON_RESUME.test(error.message))
     return new ThreadMissingError('Codex no longer has this conversation. Start a new one.');
-  }
   if (LACKS_PROVIDER.test(error.message)) return new OtherProviderError(error.message);
   if (HAS_WRITER.test(error.message)) {
     return new RefusedError(

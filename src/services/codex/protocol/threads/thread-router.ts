@@ -81,10 +81,8 @@ export class ThreadRouter {
     const use = toToolUse(notification, this.connection.isShared);
     if (use && method === 'hook/started' && toHookRun(params.run)) {
       const { id } = params.run;
-      this.hookRuns.set(
-        id,
-        this.dispatchToolUse(use, () => this.hookRuns.has(id)),
-      );
+      const ready = this.dispatchToolUse(use, () => this.hookRuns.has(id));
+      this.hookRuns.set(id, ready);
     } else if (use) void this.dispatchToolUse(use);
   }
 
@@ -93,14 +91,8 @@ export class ThreadRouter {
     const own = this.threads.get(use.threadId);
     const owner = own ?? (await this.findOwner(use.threadId).catch(() => undefined));
     const work: Promise<unknown>[] = [];
-    if (owner?.isOpen)
-      owner.receive({
-        type: 'toolUse',
-        use,
-        isSubagent: !own,
-        isWaiting,
-        waitFor: (each) => work.push(each),
-      });
+    const waitFor = (each: Promise<unknown>): void => void work.push(each);
+    if (owner?.isOpen) owner.receive({ type: 'toolUse', use, isSubagent: !own, isWaiting, waitFor });
     await Promise.allSettled(work);
   }
 
@@ -115,13 +107,10 @@ export class ThreadRouter {
   }
 
   /** Codex can report one request twice, so we count the increase of its running total. */
-  private countTokens({
-    threadId,
-    turnId,
-    tokenUsage: { total, last },
-  }: v2.ThreadTokenUsageUpdatedNotification): void {
-    const count =
-      total.totalTokens - (this.tokenTotals.get(threadId) ?? total.totalTokens - last.totalTokens);
+  private countTokens({ threadId, turnId, tokenUsage }: v2.ThreadTokenUsageUpdatedNotification): void {
+    const { total, last } = tokenUsage;
+    const before = this.tokenTotals.get(threadId) ?? total.totalTokens - last.totalTokens;
+    const count = total.totalTokens - before;
     this.tokenTotals.set(threadId, total.totalTokens);
     if (count > 0) this.dispatchToOwner(threadId, { type: 'tokens', count, turnId, used: toTokens(last) });
   }
@@ -140,13 +129,10 @@ export class ThreadRouter {
   }
 
   private track({ method, params }: ServerNotification): void {
-    if (method === 'item/started') {
-      this.recordProposedEdits(params.item);
-    } else if (method === 'item/completed') {
-      this.proposedEdits.delete(params.item.id);
-    } else if (method === 'thread/tokenUsage/updated') {
-      this.countTokens(params);
-    } else if (method === 'serverRequest/resolved') {
+    if (method === 'item/started') this.recordProposedEdits(params.item);
+    else if (method === 'item/completed') this.proposedEdits.delete(params.item.id);
+    else if (method === 'thread/tokenUsage/updated') this.countTokens(params);
+    else if (method === 'serverRequest/resolved') {
       this.openPrompts.get(params.requestId)?.();
       this.openPrompts.delete(params.requestId);
     }

@@ -65,14 +65,8 @@ export class ThreadTransfer {
   private async copyFiles(thread: v2.Thread): Promise<void> {
     const folder = join(this.toHome, 'archived_sessions');
     await mkdir(folder, { recursive: true });
-    const subagents = await readAllPages((cursor) =>
-      this.from.request('thread/list', {
-        ancestorThreadId: thread.id,
-        archived: true,
-        cursor,
-        limit: MAX_PAGE,
-      }),
-    );
+    const filter = { ancestorThreadId: thread.id, archived: true, limit: MAX_PAGE };
+    const subagents = await readAllPages((cursor) => this.from.request('thread/list', { ...filter, cursor }));
     for (const { id, path } of [thread, ...subagents]) {
       if (!path) throw new Error(`Codex names no file for thread ${id}.`);
       const copy = join(folder, basename(path));
@@ -97,9 +91,8 @@ export class ThreadTransfer {
     await load().catch((error: unknown) => {
       if (!LACKS_PROVIDER.test(messageOf(error))) throw error;
       // Loading sends nothing to the provider, so a placeholder with an unreachable URL will do.
-      return load({
-        model_providers: { [modelProvider]: { name: modelProvider, base_url: 'http://127.0.0.1:0' } },
-      });
+      const placeholder = { name: modelProvider, base_url: 'http://127.0.0.1:0' };
+      return load({ model_providers: { [modelProvider]: placeholder } });
     });
     if (name) await this.to.request('thread/name/set', { threadId, name });
     await this.to.request('thread/archive', { threadId });

@@ -88,16 +88,8 @@ export class ToolHook {
   /** The hook runs in the project, outside the sandbox, so every program is named by its full path. */
   private commandFor(socket: string): string {
     if (process.platform !== 'win32') {
-      const words = [
-        '/usr/bin/env',
-        'ELECTRON_RUN_AS_NODE=1',
-        'NODE_OPTIONS=',
-        process.execPath,
-        '-e',
-        PROGRAM,
-        socket,
-      ];
-      return words.map(quoteForSh).join(' ');
+      const env = ['/usr/bin/env', 'ELECTRON_RUN_AS_NODE=1', 'NODE_OPTIONS='];
+      return [...env, process.execPath, '-e', PROGRAM, socket].map(quoteForSh).join(' ');
     }
     const launcher = join(this.folder, 'wait.cmd');
     replaceFile(launcher, batchLauncherScript([process.execPath, '-e', PROGRAM]));
@@ -111,9 +103,8 @@ function removeDeadSockets(folder: string, own: string): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     if (path === own) continue;
     const probe = connect(path, () => probe.destroy());
-    probe.on(
-      'error',
-      ({ code }: NodeJS.ErrnoException) => code === 'ECONNREFUSED' && rmSync(path, { force: true }),
-    );
+    probe.on('error', ({ code }: NodeJS.ErrnoException) => {
+      if (code === 'ECONNREFUSED') rmSync(path, { force: true });
+    });
   }
 }

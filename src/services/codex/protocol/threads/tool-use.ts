@@ -66,9 +66,8 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
         : { step: 'announced', threadId, turnId: turnId ?? '', callId, kind: is };
     }
     case 'hook/completed':
-      return isUserPostHook(params.run)
-        ? { step: 'ended', threadId: params.threadId, callId: params.run.id, hasRun: true }
-        : undefined;
+      if (!isUserPostHook(params.run)) return undefined;
+      return { step: 'ended', threadId: params.threadId, callId: params.run.id, hasRun: true };
     case 'item/started': {
       const { threadId, turnId, item } = params;
       const kind = KINDS[item.type];
@@ -103,9 +102,8 @@ function isUserPostHook(run: v2.HookRunSummary): boolean {
 export function blockedCall({ method, params }: ServerRequest): { readonly callId?: string } | undefined {
   switch (method) {
     case 'item/commandExecution/requestApproval':
-      return params.networkApprovalContext || params.kind === 'writeStdin'
-        ? undefined
-        : { callId: params.itemId };
+      if (params.networkApprovalContext || params.kind === 'writeStdin') return undefined;
+      return { callId: params.itemId };
     case 'item/fileChange/requestApproval':
       return { callId: params.itemId };
     case 'item/tool/requestUserInput':

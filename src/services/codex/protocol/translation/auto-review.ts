@@ -5,12 +5,8 @@ import { describeGrants } from './prompt-request';
 import { unwrapShell } from './shell-command';
 
 /** Returns undefined unless the review denied the action. Codex's history does not record denials. */
-export function toDenial({
-  reviewId,
-  turnId,
-  review,
-  action,
-}: v2.ItemGuardianApprovalReviewCompletedNotification): NoticeItem | undefined {
+export function toDenial(result: v2.ItemGuardianApprovalReviewCompletedNotification): NoticeItem | undefined {
+  const { reviewId, turnId, review, action } = result;
   if (review.status !== 'denied') return undefined;
   const event = { id: reviewId, turn_id: turnId, status: 'denied', action: inSnakeCase(action) };
   return {
@@ -47,7 +43,6 @@ function inSnakeCase(value: unknown, key = ''): unknown {
   if (typeof value === 'string') return ['type', 'source', 'protocol'].includes(key) ? snake(value) : value;
   if (Array.isArray(value)) return value.map((item) => inSnakeCase(item));
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [snake(name), inSnakeCase(inner, name)]),
-  );
+  const entries = Object.entries(value);
+  return Object.fromEntries(entries.map(([name, inner]) => [snake(name), inSnakeCase(inner, name)]));
 }

@@ -20,9 +20,8 @@ export function toFormFields({ properties, required }: v2.McpElicitationSchema):
 
 function toControl(schema: v2.McpElicitationPrimitiveSchema): Pick<FormField, 'type'> & Partial<FormField> {
   if ('oneOf' in schema) return { type: 'choice', options: titled(schema.oneOf) };
-  if ('enum' in schema) {
+  if ('enum' in schema)
     return { type: 'choice', options: named(schema.enum, 'enumNames' in schema ? schema.enumNames : []) };
-  }
   switch (schema.type) {
     case 'array': {
       const options = 'anyOf' in schema.items ? titled(schema.items.anyOf) : named(schema.items.enum);

@@ -15,9 +15,8 @@ export function toAppliedPatch({ path, kind, diff }: v2.FileUpdateChange): Appli
 /** The text before an update. Undefined if `patched` no longer has the lines that the update wrote. */
 export function revertPatch({ diff }: AppliedPatch, patched: string): string | undefined {
   const [patch] = parsePatch(diff);
-  const original = patch
-    ? applyPatch(patched, reversePatch(patch), { autoConvertLineEndings: false })
-    : patched;
+  if (!patch) return patched;
+  const original = applyPatch(patched, reversePatch(patch), { autoConvertLineEndings: false });
   return original === false ? undefined : original;
 }
 

@@ -29,14 +29,10 @@ export function toItem(item: v2.ThreadItem, phase: 'running' | 'done'): Item {
   const { id } = item;
   const status = ('status' in item && STATUSES[item.status]) || phase;
   switch (item.type) {
-    case 'userMessage':
-      return {
-        kind: 'user',
-        id,
-        clientId: item.clientId ?? undefined,
-        text: inputText(item),
-        attachments: [],
-      };
+    case 'userMessage': {
+      const clientId = item.clientId ?? undefined;
+      return { kind: 'user', id, clientId, text: inputText(item), attachments: [] };
+    }
     case 'agentMessage': {
       const questions = item.questions?.map(({ title, options }) => ({ title, options: options ?? [] }));
       return { kind: 'reply', id, status, text: item.text, questions };
@@ -49,11 +45,10 @@ export function toItem(item: v2.ThreadItem, phase: 'running' | 'done'): Item {
       return toCommand(item, status);
     case 'fileChange':
       return { kind: 'fileChange', id, status, edits: item.changes.map(toFileEdit) };
-    case 'mcpToolCall':
-      return {
-        ...toTool(item, status, item.error?.message ?? mcpResultText(item.result)),
-        server: item.server,
-      };
+    case 'mcpToolCall': {
+      const output = item.error?.message ?? mcpResultText(item.result);
+      return { ...toTool(item, status, output), server: item.server };
+    }
     case 'dynamicToolCall':
       return toTool(item, status, (item.contentItems ?? []).map(contentText).join('\n'));
     case 'webSearch':

@@ -42,6 +42,7 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
   const decisions = ALL_DECISIONS.filter(
     (decision) => decision === 'decline' || (availableDecisions?.includes(decision) ?? true),
   );
+  const hosts = network ? [`Connect to ${network.host}`] : [];
   const prompt: Prompt = {
     kind: 'command',
     id,
@@ -49,10 +50,7 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
     reason: params.reason ?? undefined,
     command: unwrapShell(params.command ?? ''),
     folder: params.cwd ?? undefined,
-    grants: [
-      ...(network ? [`Connect to ${network.host}`] : []),
-      ...describeGrants(params.additionalPermissions),
-    ],
+    grants: [...hosts, ...describeGrants(params.additionalPermissions)],
   };
   return { threadId, prompt, reply: (answer) => ({ decision: requireDecision(answer, decisions) }) };
 }
@@ -73,19 +71,12 @@ function fileChangeApproval(
 function permissionsApproval(id: string, params: v2.PermissionsRequestApprovalParams): PromptRequest {
   const { threadId, reason, permissions } = params;
   const decisions: readonly Decision[] = ['accept', 'acceptForSession', 'decline'];
-  const asked = {
-    network: permissions.network ?? undefined,
-    fileSystem: permissions.fileSystem ?? undefined,
-  };
+  const { network, fileSystem } = permissions;
+  const asked = { network: network ?? undefined, fileSystem: fileSystem ?? undefined };
+  const grants = describeGrants(permissions);
   return {
     threadId,
-    prompt: {
-      kind: 'permissions',
-      id,
-      decisions,
-      reason: reason ?? undefined,
-      grants: describeGrants(permissions),
-    },
+    prompt: { kind: 'permissions', id, decisions, reason: reason ?? undefined, grants },
     reply(answer): v2.PermissionsRequestApprovalResponse {
       const decision = requireDecision(answer, decisions);
       const scope = decision === 'acceptForSession' ? 'session' : 'turn';

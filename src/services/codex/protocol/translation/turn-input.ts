@@ -25,9 +25,10 @@ export interface TurnMessage {
   readonly outputSchema?: object;
 }
 
-export function toTurnContent(
-  message: TurnMessage,
-): Pick<v2.TurnStartParams, 'input' | 'clientUserMessageId' | 'additionalContext'> {
+type TurnContent = Pick<v2.TurnStartParams, 'input' | 'clientUserMessageId' | 'additionalContext'>;
+type ModelChoice = Pick<v2.TurnStartParams, 'model' | 'effort' | 'serviceTier' | 'collaborationMode'>;
+
+export function toTurnContent(message: TurnMessage): TurnContent {
   const texts = message.texts.map((text): v2.UserInput => ({ type: 'text', text, text_elements: [] }));
   return {
     input: [...texts, ...(message.attachments ?? []).flatMap(attachmentToInput)],
@@ -36,12 +37,7 @@ export function toTurnContent(
   };
 }
 
-export function toModelChoice({
-  model,
-  effort,
-  fast,
-  plan,
-}: TurnSettings): Pick<v2.TurnStartParams, 'model' | 'effort' | 'serviceTier' | 'collaborationMode'> {
+export function toModelChoice({ model, effort, fast, plan }: TurnSettings): ModelChoice {
   const serviceTier = fast === undefined ? undefined : fast ? FAST_TIER : null;
   return { model, effort, serviceTier, collaborationMode: toMode(plan, model, effort) };
 }
@@ -53,11 +49,8 @@ function toMode(plan?: boolean, model?: string, effort?: string): v2.TurnStartPa
   return { mode: plan ? 'plan' : 'default', settings };
 }
 
-function toContext({
-  notes,
-  untrusted = '',
-  references = [],
-}: TurnMessage): v2.TurnStartParams['additionalContext'] {
+function toContext(message: TurnMessage): TurnContent['additionalContext'] {
+  const { notes, untrusted = '', references = [] } = message;
   // Use unique keys: Codex skips a key that it has seen, even if the message that carried it was lost.
   const suffix = randomUUID().slice(0, 8);
   const context: Record<string, v2.AdditionalContextEntry> = {};
