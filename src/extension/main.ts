@@ -5,11 +5,11 @@ import { registerMonitors } from './automation/monitors/register-monitors';
 import { registerSchedules } from './automation/schedules/register-schedules';
 import { registerChatNotifications } from './chat/chat-notifications';
 import { ChatViews } from './chat/chat-views';
-import { registerCopyCommands } from './chat/copy-commands';
+import { copyCommands } from './chat/copy-commands';
 import { registerChat } from './chat/register-chat';
 import { hasRunningTurns } from './codex/confirm-interrupt';
 import { registerCodex } from './codex/register-codex';
-import { registerComposerCommands } from './context/composer-commands';
+import { composerCommands } from './context/composer-commands';
 import { registerEditorContext } from './context/register-editor-context';
 import { registerTuiProfile } from './external-servers/register-tui-profile';
 import { registerFileMenu } from './file-menu/register-file-menu';
@@ -23,6 +23,7 @@ import { registerUndo } from './review/undo-commands';
 import { registerRuns } from './runs/register-runs';
 import { EditorRuntime } from './runtime/editor-runtime';
 import { registerTerminal } from './terminal/register-terminal';
+import { registerCommands } from './ui/commands';
 import { createLog } from './ui/log';
 import { registerUsage } from './usage/register-usage';
 import { registerVerification } from './verification/register-verification';
@@ -49,9 +50,9 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerAccounts(runtime, log),
     registerChat(chats, runtime, log),
     registerChatNotifications(chats, runtime),
-    registerCopyCommands(chats, runtime, log),
+    registerCommands(copyCommands(chats, runtime), log),
     registerEditorContext(chats, log),
-    registerComposerCommands(chats, runtime, log),
+    registerCommands(composerCommands(chats, runtime), log),
     registerAppearance(chats, log),
     registerFileMenu(runtime, log),
     registerHistory(chats, runtime, log),

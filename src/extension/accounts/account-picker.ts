@@ -65,6 +65,7 @@ export async function pickLogin(
 
 function choices(services: Services): PickItem<unknown>[] {
   const { accounts, activeId, autoSwitch } = services.accounts.state;
+  const switching = autoSwitch.enabled ? 'On' : 'Off';
   return [
     ...accounts.map((account) => ({
       ...accountItem(account, account.id === activeId ? 'check' : 'blank'),
@@ -73,10 +74,6 @@ function choices(services: Services): PickItem<unknown>[] {
     separator(),
     commandItem('$(add) Add Account…', 'addAccount'),
     commandItem('$(gear) Manage Accounts…', 'manageAccounts'),
-    commandItem(
-      '$(arrow-swap) Automatic Switching…',
-      'configureAutoSwitch',
-      autoSwitch.enabled ? 'On' : 'Off',
-    ),
+    commandItem('$(arrow-swap) Automatic Switching…', 'configureAutoSwitch', switching),
   ];
 }

@@ -15,6 +15,8 @@ const MODES = {
   },
 } as const;
 
+type SetThreshold = (change: { thresholdPercent: number }) => void;
+
 const ask = new Wizard(TITLE);
 const onOrOff = (on: boolean): string => (on ? 'On' : 'Off');
 
@@ -53,10 +55,8 @@ function generalSettings(accounts: Accounts): PickItem<boolean>[] {
     settingItem('$(run-below) Switch when an account runs out', onOrOff(onExhaustion), () =>
       set({ onExhaustion: !onExhaustion }),
     ),
-    settingItem('$(dashboard) Leave an account below', `${thresholdPercent}%`, async () =>
-      ifSet(await askForThreshold('any account', thresholdPercent), (percent) =>
-        set({ thresholdPercent: percent }),
-      ),
+    settingItem('$(dashboard) Leave an account below', `${thresholdPercent}%`, () =>
+      askForThreshold('any account', thresholdPercent, set),
     ),
     settingItem('$(list-ordered) Mode', MODES[mode].label, () =>
       ask.pick('How should the accounts be used?', [
@@ -86,21 +86,15 @@ function ruleSettings(accounts: Accounts, { id, rules }: Account): PickItem<bool
         set({ priority: number }),
       ),
     ),
-    settingItem('$(dashboard) Leave it below', `${thresholdPercent}%`, async () =>
-      ifSet(await askForThreshold('this account', thresholdPercent), (percent) =>
-        set({ thresholdPercent: percent }),
-      ),
+    settingItem('$(dashboard) Leave it below', `${thresholdPercent}%`, () =>
+      askForThreshold('this account', thresholdPercent, set),
     ),
   ];
 }
 
-function askForThreshold(subject: string, value: number): Promise<number | undefined> {
-  return ask.wholeNumber(
-    `Leave ${subject} when less than this percentage of its quota remains.`,
-    value,
-    0,
-    100,
-  );
+async function askForThreshold(subject: string, value: number, set: SetThreshold): Promise<void> {
+  const prompt = `Leave ${subject} when less than this percentage of its quota remains.`;
+  ifSet(await ask.wholeNumber(prompt, value, 0, 100), (thresholdPercent) => set({ thresholdPercent }));
 }
 
 function describeRules({ member, priority, thresholdPercent }: SwitchRules): string {

@@ -26,18 +26,11 @@ export async function chooseModels(
   if (!listed) return typeModels(title, models);
 
   const all = [...new Set([...models, ...listed])];
-  const items = all.map((id) => ({
-    id,
-    label: escapeIcons(id),
-    picked: models.includes(id) || all.length === 1,
-  }));
+  const isPicked = (id: string): boolean => models.includes(id) || all.length === 1;
+  const items = all.map((id) => ({ id, label: escapeIcons(id), picked: isPicked(id) }));
   const placeHolder = 'Which models should the chat offer? Choose none to type their names.';
-  const picked = await vscode.window.showQuickPick(items, {
-    title,
-    placeHolder,
-    ignoreFocusOut: true,
-    canPickMany: true,
-  });
+  const options = { title, placeHolder, ignoreFocusOut: true, canPickMany: true } as const;
+  const picked = await vscode.window.showQuickPick(items, options);
   if (picked?.length === 0) return typeModels(title, models);
   return picked && all.filter((id) => picked.some((item) => item.id === id));
 }

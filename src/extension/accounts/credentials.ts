@@ -44,9 +44,8 @@ export async function signInAgain(services: Services, account: Account): Promise
   if (kind === 'chatgpt') return new Wizard(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
   const key = await askForApiKey(`Key for ${name}`);
   if (key === undefined) return undefined;
-  return provider
-    ? accounts.saveProvider({ ...provider, id, name, key })
-    : accounts.saveApiKey({ id, name, key });
+  if (provider) return accounts.saveProvider({ ...provider, id, name, key });
+  return accounts.saveApiKey({ id, name, key });
 }
 
 export async function signOutOfAccount(services: Services, { id, kind, name }: Account): Promise<void> {
@@ -71,7 +70,6 @@ async function signInOnPage(accounts: Accounts, page: LoginPage, id?: string): P
 }
 
 function instructions({ url, code }: AccountSignIn): string {
-  return code
-    ? `Enter the code ${escapeLinks(code)} on [the sign-in page](${url}).`
-    : 'Finish signing in in your browser.';
+  if (!code) return 'Finish signing in in your browser.';
+  return `Enter the code ${escapeLinks(code)} on [the sign-in page](${url}).`;
 }

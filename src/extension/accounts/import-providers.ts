@@ -8,13 +8,10 @@ import { Wizard } from '../ui/wizard';
 
 export async function importProviders(codexGui: CodexGui): Promise<void> {
   const defaultFolder = codexGui.defaultPaths.providers;
+  const own = { label: '$(folder) Codex GUI’s own', description: escapeIcons(defaultFolder) };
   const folder = existsSync(defaultFolder)
     ? await new Wizard('Import Providers').pick('From which folder? Their keys come along.', [
-        {
-          label: '$(folder) Codex GUI’s own',
-          description: escapeIcons(defaultFolder),
-          choose: () => defaultFolder,
-        },
+        { ...own, choose: () => defaultFolder },
         { label: '$(folder-opened) Another folder…', choose: browse },
       ])
     : await browse();

@@ -2,7 +2,7 @@ import { URL_PLACEHOLDER, type ProviderDraft, type ProviderPreset } from '../../
 import type { Services } from '../../services/create-services';
 import type { Account, ModelProvider } from '../../shared/accounts';
 import { formatNumber } from '../../shared/format';
-import { ifSet, Wizard, type WizardField } from '../ui/wizard';
+import { fieldFactory, Wizard, type WizardField } from '../ui/wizard';
 import { askAccountName, uniqueName } from './account-names';
 import { chooseDefaultModel, chooseModels, typeModels } from './choose-models';
 import { askForApiKey } from './credentials';
@@ -53,61 +53,36 @@ export class ProviderForm {
     const { title } = this;
     const { accounts, providers } = this.services;
     const works = this.lastTest?.draft === draft ? this.lastTest.works : undefined;
-    const set =
-      <Key extends keyof ProviderDraft>(property: Key, ask: () => Promise<ProviderDraft[Key] | undefined>) =>
-      async (): Promise<ProviderDraft | undefined> =>
-        ifSet(await ask(), (answer) => ({ ...draft, [property]: answer }));
+    const field = fieldFactory(draft);
     const test = async (): Promise<ProviderDraft> => {
       this.lastTest = { draft, works: await runConnectionTest(providers.connection, draft) };
       return draft;
     };
     const outcome = works === undefined ? 'Asks the default model for one word' : works ? 'Works' : 'Failed';
     const hasKey = key === undefined ? this.hasStoredKey : key !== '';
+    const windowSize = contextWindow ? `${formatNumber(contextWindow)} tokens` : 'Not given';
 
     return [
       { icon: 'plug', name: 'Test Connection', value: outcome, change: test },
-      {
-        icon: 'tag',
-        name: 'Name',
-        value: name,
-        change: set('name', () => askAccountName(accounts, title, name, id)),
-      },
-      {
-        icon: 'link',
-        name: 'Address',
-        value: baseUrl,
-        change: set('baseUrl', () => this.askForAddress(baseUrl)),
-      },
-      {
-        icon: 'key',
-        name: 'Key',
-        value: hasKey ? 'Set' : 'None',
-        change: set('key', () => askForApiKey(title, NO_KEY)),
-      },
-      {
-        icon: 'terminal',
-        name: 'Key variable',
-        value: keyVariable || 'None',
-        change: set('keyVariable', () => this.askForVariable(keyVariable)),
-      },
-      {
-        icon: 'list-unordered',
-        name: 'Models',
-        value: models.join(', '),
-        change: set('models', () => chooseModels(title, providers.connection, draft)),
-      },
-      {
-        icon: 'star',
-        name: 'Default model',
-        value: models[0] ?? '',
-        change: set('models', () => chooseDefaultModel(title, models)),
-      },
-      {
-        icon: 'dashboard',
-        name: 'Context window',
-        value: contextWindow ? `${formatNumber(contextWindow)} tokens` : 'Not given',
-        change: set('contextWindow', () => this.askForContextWindow(contextWindow)),
-      },
+      field('name', { icon: 'tag', name: 'Name', value: name }, () =>
+        askAccountName(accounts, title, name, id),
+      ),
+      field('baseUrl', { icon: 'link', name: 'Address', value: baseUrl }, () => this.askForAddress(baseUrl)),
+      field('key', { icon: 'key', name: 'Key', value: hasKey ? 'Set' : 'None' }, () =>
+        askForApiKey(title, NO_KEY),
+      ),
+      field('keyVariable', { icon: 'terminal', name: 'Key variable', value: keyVariable || 'None' }, () =>
+        this.askForVariable(keyVariable),
+      ),
+      field('models', { icon: 'list-unordered', name: 'Models', value: models.join(', ') }, () =>
+        chooseModels(title, providers.connection, draft),
+      ),
+      field('models', { icon: 'star', name: 'Default model', value: models[0] ?? '' }, () =>
+        chooseDefaultModel(title, models),
+      ),
+      field('contextWindow', { icon: 'dashboard', name: 'Context window', value: windowSize }, () =>
+        this.askForContextWindow(contextWindow),
+      ),
     ];
   }
 
@@ -119,9 +94,8 @@ export class ProviderForm {
       validate(address) {
         if (address.includes(URL_PLACEHOLDER))
           return `Replace ${URL_PLACEHOLDER} with the name of your resource.`;
-        return /^https?:\/\//i.test(address) && URL.canParse(address)
-          ? undefined
-          : 'Give an address that begins with https:// or http://.';
+        const isValid = /^https?:\/\//i.test(address) && URL.canParse(address);
+        return isValid ? undefined : 'Give an address that begins with https:// or http://.';
       },
     });
   }

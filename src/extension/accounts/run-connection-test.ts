@@ -12,10 +12,8 @@ export async function runConnectionTest(
     return await withCancel(`Testing ${draft.name}…`, (signal) => test.run(draft, signal).then(() => true));
   } catch (error) {
     // Modal, because a notification would show only the first words of the cause.
-    await vscode.window.showErrorMessage(`${draft.name} does not work.`, {
-      modal: true,
-      detail: messageOf(error),
-    });
+    const detail = messageOf(error);
+    await vscode.window.showErrorMessage(`${draft.name} does not work.`, { modal: true, detail });
     return false;
   }
 }

@@ -31,6 +31,11 @@ export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Dis
     if (loading === background) post({ type: 'background', dataUrl });
   }
 
+  const commands = {
+    chooseBackground,
+    removeBackground: () => updateSetting('chat', 'backgroundImage', undefined),
+    openAppearance: () => vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.`),
+  };
   return vscode.Disposable.from(
     chats.onDidLoadPage((webview) => void postAppearance([webview], true)),
     vscode.workspace.onDidChangeConfiguration((change) => {
@@ -38,14 +43,7 @@ export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Dis
       if (isNewImage) background = undefined;
       if (change.affectsConfiguration(SECTION)) void postAppearance(chats.webviews, isNewImage);
     }),
-    registerCommands(
-      {
-        chooseBackground,
-        removeBackground: () => updateSetting('chat', 'backgroundImage', undefined),
-        openAppearance: () => vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.`),
-      },
-      log,
-    ),
+    registerCommands(commands, log),
   );
 }
 

@@ -2,7 +2,6 @@ import { parse } from 'node:path';
 import type { Codex } from '../../services/codex/setup';
 import { accessChoice } from '../../shared/access-choices';
 import type { JobConfig } from '../../shared/monitors';
-import type { Model } from '../../shared/setup';
 import { escapeIcons } from '../ui/escape';
 import { ifSet, type PickItem, type Wizard, type WizardField } from '../ui/wizard';
 
@@ -15,7 +14,6 @@ export function jobFields(
   work: JobConfig,
   codex: () => Codex,
 ): WizardField<JobConfig>[] {
-  const models = async (): Promise<readonly Model[]> => (await codex().setup.settled()).models;
   const accessChoices = async (): Promise<PickItem<JobConfig>[]> => {
     const { choices } = await codex().policies.options(codex().server, folder);
     return [accessChoice('default'), ...choices].map(({ id, icon, label, description }) => ({
@@ -28,6 +26,10 @@ export function jobFields(
     label: escapeIcons(label),
     choose: () => ({ ...work, model, effort: undefined }),
   });
+  const modelChoices = async (): Promise<PickItem<JobConfig>[]> => {
+    const { models } = await codex().setup.settled();
+    return [withModel(DEFAULT_MODEL), ...models.map(({ id }) => withModel(id, id))];
+  };
   const noProfile = {
     label: '$(comment-discussion) None',
     description: 'a plain conversation',
@@ -44,11 +46,7 @@ export function jobFields(
       icon: 'sparkle',
       name: 'Model',
       value: work.model ?? DEFAULT_MODEL,
-      change: () =>
-        ask.pick(
-          'Which model?',
-          models().then((all) => [withModel(DEFAULT_MODEL), ...all.map(({ id }) => withModel(id, id))]),
-        ),
+      change: () => ask.pick('Which model?', modelChoices()),
     },
     {
       icon: 'beaker',

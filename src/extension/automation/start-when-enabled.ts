@@ -21,12 +21,11 @@ export function startWhenEnabled(
     }
   };
   const start = guarded(() => runtime.services[kind].start());
+  const watch = guarded(() => {
+    watcher = new WakeMarkers(new DataFolder(process.env, homedir()).path).whenSet(kind, start);
+  });
   // Wait until activation has ended, so that every feature has subscribed to the services.
-  const immediate = setImmediate(
-    guarded(
-      () => (watcher = new WakeMarkers(new DataFolder(process.env, homedir()).path).whenSet(kind, start)),
-    ),
-  );
+  const immediate = setImmediate(watch);
   return new vscode.Disposable(() => {
     clearImmediate(immediate);
     watcher?.dispose();

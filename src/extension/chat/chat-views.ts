@@ -87,6 +87,12 @@ export class ChatViews
     this.shownChanged.fire();
   }
 
+  async revealById(conversationId: string): Promise<void> {
+    const conversation = this.runtime.services.conversations.get(conversationId);
+    if (!conversation) throw new Error('That conversation no longer exists.');
+    await this.reveal(conversation);
+  }
+
   /** Opens the find bar of the current conversation, revealing the chat if it is hidden. */
   async find(): Promise<void> {
     const conversation = this.current;

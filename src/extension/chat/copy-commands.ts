@@ -2,9 +2,8 @@ import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { registerCommands, requireRow } from '../ui/commands';
+import { requireRow, type CommandMap } from '../ui/commands';
 import { offerCommand, showStatusMessage, withStatusBar } from '../ui/dialogs';
-import type { EditorLog } from '../ui/log';
 import type { ChatViews, ConversationArgs } from './chat-views';
 
 const MAX_NAME_CHARS = 60;
@@ -14,11 +13,7 @@ interface Target extends ConversationArgs {
 }
 
 /** The commands that copy a conversation: to a fork, to the clipboard or to a file. */
-export function registerCopyCommands(
-  chats: ChatViews,
-  runtime: EditorRuntime,
-  log: EditorLog,
-): vscode.Disposable {
+export function copyCommands(chats: ChatViews, runtime: EditorRuntime): CommandMap {
   async function forkConversation(target?: Target): Promise<void> {
     const source = chats.resolve(target);
     const fork = await withStatusBar('Forking the conversation', () =>
@@ -52,14 +47,11 @@ export function registerCopyCommands(
     void offerCommand(`Exported the conversation to ${basename(file.fsPath)}.`, 'Open', 'vscode.open', file);
   }
 
-  return registerCommands(requireRow({ forkConversation, copyConversation, exportConversation }), log);
+  return requireRow({ forkConversation, copyConversation, exportConversation });
 }
 
 function exportFileName(title: string): string {
-  const words =
-    title
-      .slice(0, MAX_NAME_CHARS)
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const start = title.slice(0, MAX_NAME_CHARS).toLowerCase();
+  const words = start.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return `${['codex', ...words].join('-')}.md`;
 }

@@ -1,8 +1,7 @@
 import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
-import type { Consent, UndoResult } from '../../services/review';
 import type { EditorRequest } from '../../shared/messages';
-import { runUndo } from '../review/undo/run-undo';
+import { runUndo, type UndoAttempt } from '../review/undo/run-undo';
 
 const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
 
@@ -17,8 +16,8 @@ export async function editMessage(
 ): Promise<void> {
   if (editing.has(conversation)) return;
   const scope = restoreFiles ? 'both' : 'conversation';
-  const attempt = (consent: Consent): Promise<UndoResult> =>
+  const attempt: UndoAttempt = (consent) =>
     services.review.undo.restoreBefore(conversation, turnId, scope, consent, text);
   editing.add(conversation);
-  await runUndo('Undo', attempt, services, DONE).finally(() => editing.delete(conversation));
+  await runUndo(services, 'Undo', attempt, DONE).finally(() => editing.delete(conversation));
 }

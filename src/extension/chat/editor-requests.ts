@@ -4,6 +4,7 @@ import type { Services } from '../../services/create-services';
 import type { EditorRequest } from '../../shared/messages';
 import { requireStat, resolveFileLink } from '../file-menu/file-link';
 import { performReviewRequest } from '../review/review-requests';
+import { runCommand } from '../ui/commands';
 import { currentEditor } from '../ui/current-editor';
 import { columnForFiles } from '../ui/open';
 import { attachDropped } from './attachments/attach-dropped';
@@ -11,7 +12,7 @@ import { fileAttachment } from './attachments/attachments';
 import { pickFiles, pickFolders } from './attachments/pick-files';
 import { editMessage } from './edit-message';
 import { showPrompt } from './prompt-document';
-import { saveUnsavedFiles } from './unsaved-files';
+import { saveDocuments, unsavedFiles } from './unsaved-files';
 
 export async function performEditorRequest(
   request: EditorRequest,
@@ -19,6 +20,7 @@ export async function performEditorRequest(
   services: Services,
 ): Promise<void> {
   const { folder } = conversation.state;
+  const conversationId = conversation.id;
   switch (request.type) {
     case 'openFile':
       return openFile(request, request.turnId ? services.review.turns.turnFolder(request.turnId) : folder);
@@ -33,10 +35,7 @@ export async function performEditorRequest(
     case 'editMessage':
       return editMessage(request, conversation, services);
     case 'fork':
-      return vscode.commands.executeCommand('wheelhouse.forkConversation', {
-        conversationId: conversation.id,
-        turnId: request.turnId,
-      });
+      return runCommand('forkConversation', { conversationId, turnId: request.turnId });
     case 'attachFiles':
       return conversation.composer.attach((await pickFiles(folder)).map(fileAttachment));
     case 'attachFolders':
@@ -44,27 +43,22 @@ export async function performEditorRequest(
     case 'attachDropped':
       return attachDropped(request.uris, conversation, services);
     case 'saveFiles':
-      return saveUnsavedFiles(folder);
+      return saveDocuments(unsavedFiles(folder));
     case 'composerAction':
     case 'checkoutAction':
-      return vscode.commands.executeCommand(`wheelhouse.${request.action}`, {
-        conversationId: conversation.id,
-      });
+      return runCommand(request.action, { conversationId });
     case 'showUsage':
-      return vscode.commands.executeCommand('wheelhouse.showUsage');
+      return runCommand('showUsage');
     case 'startRun':
-      return vscode.commands.executeCommand('wheelhouse.run.start', { conversationId: conversation.id });
-    case 'runAction': {
-      const { action, runId, itemIds } = request;
-      return vscode.commands.executeCommand(`wheelhouse.run.${action}`, { runId, itemIds });
-    }
+      return runCommand('run.start', { conversationId });
+    case 'runAction':
+      return runCommand(`run.${request.action}`, { runId: request.runId, itemIds: request.itemIds });
     case 'chooseAccount':
-      return vscode.commands.executeCommand('wheelhouse.chooseAccount', request.accountId);
+      return runCommand('chooseAccount', request.accountId);
     case 'setupAction':
       // Pass the conversation's account, since the failed turn may not have run on the active one.
-      if (request.action === 'renewSignIn')
-        return vscode.commands.executeCommand('wheelhouse.renewSignIn', conversation.state.account?.id);
-      return vscode.commands.executeCommand(`wheelhouse.${request.action}`);
+      if (request.action === 'renewSignIn') return runCommand('renewSignIn', conversation.state.account?.id);
+      return runCommand(request.action);
     case 'openTurnFile':
     case 'reviewTurn':
     case 'reviewConversation':
@@ -79,21 +73,17 @@ export async function performEditorRequest(
 }
 
 async function openFile(
-  request: Extract<EditorRequest, { type: 'openFile' }>,
+  { path, line, column = 1, endLine }: Extract<EditorRequest, { type: 'openFile' }>,
   folder: string,
 ): Promise<void> {
-  const { path, line, column = 1, endLine } = request;
   const uri = resolveFileLink(path, folder);
   const { type } = await requireStat(uri);
   if (type & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', uri);
 
   const start = line === undefined ? undefined : new vscode.Position(line - 1, column - 1);
   const end = endLine === undefined ? start : new vscode.Position(endLine - 1, Number.MAX_SAFE_INTEGER);
-  const options: vscode.TextDocumentShowOptions = {
-    selection: start && end && new vscode.Range(start, end),
-    viewColumn: columnForFiles(),
-  };
-  await vscode.commands.executeCommand('vscode.open', uri, options);
+  const selection = start && end && new vscode.Range(start, end);
+  await vscode.commands.executeCommand('vscode.open', uri, { selection, viewColumn: columnForFiles() });
 }
 
 async function insertCode(text: string): Promise<void> {

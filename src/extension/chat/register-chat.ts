@@ -29,32 +29,29 @@ export function registerChat(chats: ChatViews, runtime: EditorRuntime, log: Edit
     return vscode.commands.executeCommand(`wheelhouse.${name}`);
   };
 
+  const commands = {
+    ...Object.fromEntries(PANEL_COMMANDS.map((name) => [`panel.${name}`, forPanel(name)])),
+    newConversation: () => chats.reveal(create()),
+    newConversationInTab: () => chats.openTab(create()),
+    openInTab: () => chats.openTab(chats.panelConversation),
+    focusChat: () => chats.reveal(chats.current),
+    findInConversation: () => chats.find(),
+    stop: () => stop(chats.current, runtime.services.conversations.all()),
+  };
   return vscode.Disposable.from(
     vscode.window.registerWebviewViewProvider(CHAT_VIEW, chats),
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, chats),
     registerPromptDocuments(runtime),
     runtime.whenLoaded(({ conversations }) => conversations.onSummaryChange(() => chats.updateTitles())),
-    registerCommands(
-      {
-        ...Object.fromEntries(PANEL_COMMANDS.map((name) => [`panel.${name}`, forPanel(name)])),
-        newConversation: () => chats.reveal(create()),
-        newConversationInTab: () => chats.openTab(create()),
-        openInTab: () => chats.openTab(chats.panelConversation),
-        focusChat: () => chats.reveal(chats.current),
-        findInConversation: () => chats.find(),
-        stop: () => stop(chats.current, runtime.services.conversations.all()),
-      },
-      log,
-    ),
+    registerCommands(commands, log),
   );
 }
 
 /** Stops the current conversation. If that is idle, asks which running conversation to stop. */
 async function stop(current: Conversation, all: readonly Conversation[]): Promise<void> {
   const { activity, pending } = current.state;
-  if (isTurnActive(activity) || pending.some(({ state }) => state === 'queued' || state === 'sending')) {
-    return current.stop();
-  }
+  const isSending = pending.some(({ state }) => state === 'queued' || state === 'sending');
+  if (isTurnActive(activity) || isSending) return current.stop();
   const running = all.filter(({ runsHere }) => runsHere);
   if (running.length === 0) return showStatusMessage('No conversation is running.');
   const choices = running.map((conversation) => ({
@@ -62,8 +59,7 @@ async function stop(current: Conversation, all: readonly Conversation[]): Promis
     description: escapeIcons(conversation.state.project ?? ''),
     conversation,
   }));
-  const picked = await vscode.window.showQuickPick(choices, {
-    placeHolder: 'Which conversation should stop?',
-  });
+  const placeHolder = 'Which conversation should stop?';
+  const picked = await vscode.window.showQuickPick(choices, { placeHolder });
   await picked?.conversation.stop();
 }

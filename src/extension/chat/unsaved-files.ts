@@ -18,8 +18,7 @@ export function onUnsavedChange(listener: () => void): vscode.Disposable {
   );
 }
 
-export async function saveUnsavedFiles(folder: string): Promise<void> {
-  for (const document of unsavedFiles(folder)) {
+export async function saveDocuments(documents: readonly vscode.TextDocument[]): Promise<void> {
+  for (const document of documents)
     if (!(await saveDocument(document))) throw new Error(`${document.fileName} could not be saved.`);
-  }
 }

@@ -1,6 +1,9 @@
 import type { Services } from '../../services/create-services';
 import { confirm } from '../ui/dialogs';
 
+/** Whether a turn is running in this window. */
+export type IsBusy = () => boolean;
+
 export function hasRunningTurns(services: Services | undefined): boolean {
   return services?.conversations.all().some(({ runsHere }) => runsHere) ?? false;
 }

@@ -4,7 +4,7 @@ import type { Banner } from '../../shared/setup';
 import { browseFile, withStatusBar } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 import { updateSetting } from '../ui/settings';
-import { confirmInterrupt } from './confirm-interrupt';
+import { confirmInterrupt, type IsBusy } from './confirm-interrupt';
 
 const STATUS_MS = 4000;
 
@@ -41,7 +41,7 @@ export async function chooseProgram(): Promise<boolean> {
   return true;
 }
 
-export async function setUpSandbox(codex: Codex, isBusy: () => boolean): Promise<void> {
+export async function setUpSandbox(codex: Codex, isBusy: IsBusy): Promise<void> {
   const modes = [
     { mode: 'elevated', label: 'With Administrator Rights', detail: 'Isolates best. Windows asks once.' },
     {

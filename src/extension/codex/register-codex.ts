@@ -5,7 +5,7 @@ import { registerCommands } from '../ui/commands';
 import { offerCommand } from '../ui/dialogs';
 import type { EditorLog } from '../ui/log';
 import { openMachineSettings, openWebPage } from '../ui/open';
-import { confirmInterrupt } from './confirm-interrupt';
+import { confirmInterrupt, type IsBusy } from './confirm-interrupt';
 import { chooseProgram, openConfig, reconnectCodex, setUpSandbox } from './connect';
 import { importPersonalFiles, useOwnHome } from './own-home';
 import { openSignInPage, signInWith } from './sign-in';
@@ -16,7 +16,7 @@ const RELOAD_WINDOW = 'workbench.action.reloadWindow';
 const READ_AT_START = ['wheelhouse.codex.path', 'http.proxy', 'http.noProxy'];
 
 /** `codex()` loads the services, so it is called only when a command runs. */
-export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
+export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: IsBusy): vscode.Disposable {
   let choosing = false;
 
   const commands: Record<Exclude<SetupAction, InstallAction | AccountAction>, () => unknown> = {

@@ -5,7 +5,7 @@ import { confirm, inform } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 import { openWebPage } from '../ui/open';
 import { readCodexSettings } from '../ui/settings';
-import { confirmInterrupt } from './confirm-interrupt';
+import { confirmInterrupt, type IsBusy } from './confirm-interrupt';
 
 export type SignInMethod = LoginPage | 'apiKey';
 
@@ -32,11 +32,8 @@ const KEY_QUESTION = {
 };
 
 /** Starts a sign-in, whose progress the chat's banner shows. Resolves with false if the user cancels. */
-export async function signInWith(
-  { signIn }: Codex,
-  method: SignInMethod,
-  isBusy: () => boolean,
-): Promise<boolean> {
+export async function signInWith(codex: Codex, method: SignInMethod, isBusy: IsBusy): Promise<boolean> {
+  const { signIn } = codex;
   const key = method === 'apiKey' ? await askForKey(KEY_QUESTION) : '';
   if (key === undefined || !(await confirmInterrupt(isBusy(), 'Sign In'))) return false;
   await (method === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(method));
@@ -44,20 +41,15 @@ export async function signInWith(
   return true;
 }
 
-export async function chooseAndSignIn(codex: Codex, isBusy: () => boolean): Promise<void> {
-  const methods = readCodexSettings().remote
-    ? [DEVICE_CODE, API_KEY, BROWSER]
-    : [BROWSER, DEVICE_CODE, API_KEY];
+export async function chooseAndSignIn(codex: Codex, isBusy: IsBusy): Promise<void> {
+  const { remote } = readCodexSettings();
+  const methods = remote ? [DEVICE_CODE, API_KEY, BROWSER] : [BROWSER, DEVICE_CODE, API_KEY];
   const picked = await vscode.window.showQuickPick(methods, { title: 'Sign In to Codex' });
   if (picked) await signInAndReport(codex, picked.method, isBusy);
 }
 
 /** Reports progress and outcome as notifications, for the palette, where the chat may be closed. */
-export async function signInAndReport(
-  codex: Codex,
-  method: SignInMethod,
-  isBusy: () => boolean,
-): Promise<void> {
+export async function signInAndReport(codex: Codex, method: SignInMethod, isBusy: IsBusy): Promise<void> {
   if (!(await signInWith(codex, method, isBusy))) return;
 
   const { signIn } = codex;
@@ -78,7 +70,7 @@ export async function openLoginPage(url: string): Promise<void> {
   await openWebPage(url);
 }
 
-export async function signOut({ signIn, sourceHome, home }: Codex, isBusy: () => boolean): Promise<void> {
+export async function signOut({ signIn, sourceHome, home }: Codex, isBusy: IsBusy): Promise<void> {
   const identity = await signIn.identity();
   if (!identity) return void inform('You are not signed in to Codex.');
   const detail = [

@@ -4,17 +4,12 @@ import type { Conversation } from '../../services/conversations';
 import { NO_PROJECT } from '../../shared/history';
 import type { ChatViews, ConversationArgs } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { registerCommands } from '../ui/commands';
+import type { CommandMap } from '../ui/commands';
 import { browseFolder, offerCommand } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
-import type { EditorLog } from '../ui/log';
 
 /** The composer's actions that need a quick pick. From the palette they apply to the current conversation. */
-export function registerComposerCommands(
-  chats: ChatViews,
-  runtime: EditorRuntime,
-  log: EditorLog,
-): vscode.Disposable {
+export function composerCommands(chats: ChatViews, runtime: EditorRuntime): CommandMap {
   async function changeProject(target?: ConversationArgs): Promise<void> {
     const conversation = chats.resolve(target);
     const picked = await pickProject(conversation);
@@ -39,7 +34,7 @@ export function registerComposerCommands(
     await chats.reveal(conversation);
   }
 
-  return registerCommands({ changeProject, addPlugin }, log);
+  return { changeProject, addPlugin };
 }
 
 async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {

@@ -83,11 +83,8 @@ async function pickProblems(): Promise<Attachment[]> {
     attachment: problemAttachment(uri, problem),
   }));
   if (choices.length === 1) return choices.map(({ attachment }) => attachment);
-  const options = {
-    placeHolder: 'Add problems to the chat',
-    canPickMany: true,
-    matchOnDescription: true,
-  } as const;
+  const placeHolder = 'Add problems to the chat';
+  const options = { placeHolder, canPickMany: true, matchOnDescription: true } as const;
   return ((await vscode.window.showQuickPick(choices, options)) ?? []).map(({ attachment }) => attachment);
 }
 

@@ -21,16 +21,14 @@ export function registerFileMenu(runtime: EditorRuntime, log: EditorLog): vscode
       return action(resolveFileLink(wheelhouseFile, conversation.state.folder));
     };
 
-  return registerCommands(
-    {
-      'file.reveal': withFile(revealFile),
-      'file.openExternally': withFile(openExternally),
-      'file.saveCopy': withFile(saveCopy),
-      'file.copyPath': withFile(({ fsPath }) => vscode.env.clipboard.writeText(fsPath)),
-      'file.copyContents': withFile(copyContents),
-    },
-    log,
-  );
+  const commands = {
+    'file.reveal': withFile(revealFile),
+    'file.openExternally': withFile(openExternally),
+    'file.saveCopy': withFile(saveCopy),
+    'file.copyPath': withFile(({ fsPath }) => vscode.env.clipboard.writeText(fsPath)),
+    'file.copyContents': withFile(copyContents),
+  };
+  return registerCommands(commands, log);
 }
 
 async function openExternally(uri: vscode.Uri): Promise<void> {

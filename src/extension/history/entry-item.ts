@@ -25,13 +25,8 @@ export const TRASH_ITEM: vscode.TreeItem = {
   collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
 };
 
-export function deletedItem({
-  id,
-  title,
-  project = NO_PROJECT,
-  deletedAt,
-  isDraft,
-}: TrashEntry): vscode.TreeItem {
+export function deletedItem(entry: TrashEntry): vscode.TreeItem {
+  const { id, title, project = NO_PROJECT, deletedAt, isDraft } = entry;
   const description = `${formatAge(deletedAt, Date.now())} · ${project}`;
   return {
     id: `deleted:${id}`,
@@ -47,17 +42,14 @@ export function deletedItem({
 export function entryItem(entry: HistoryEntry, showsProject: boolean, generation: number): vscode.TreeItem {
   const { icon, color, status = formatAge(entry.updatedAt, Date.now()) } = entryStyle(entry);
   const project = entry.project ?? NO_PROJECT;
+  const updated = new Date(entry.updatedAt).toLocaleString();
   const place = entry.worktree && (entry.worktree.gone ? 'worktree removed' : 'worktree');
   const description = [status, showsProject && project, place].filter(Boolean).join(' · ');
   return {
     id: `${entry.archived ? 'archived' : 'entry'}:${entry.id}:${generation}`,
     label: entry.title,
     description,
-    tooltip: [
-      entry.title,
-      entry.project ? entry.folder : project,
-      new Date(entry.updatedAt).toLocaleString(),
-    ].join('\n'),
+    tooltip: [entry.title, entry.project ? entry.folder : project, updated].join('\n'),
     accessibilityInformation: { label: `${entry.title}, ${description}` },
     iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
     contextValue: contextValueOf(entry),
@@ -68,9 +60,8 @@ export function entryItem(entry: HistoryEntry, showsProject: boolean, generation
 function entryStyle({ activity, unsent, threadId, worktree }: HistoryEntry): EntryStyle {
   if (activity !== 'idle') return ACTIVE_STYLES[activity];
   if (unsent > 0) return { icon: 'debug-pause', color: 'list.warningForeground', status: `${unsent} unsent` };
-  return threadId
-    ? { icon: worktree ? 'worktree' : 'comment-discussion' }
-    : { icon: 'edit', status: 'draft' };
+  if (!threadId) return { icon: 'edit', status: 'draft' };
+  return { icon: worktree ? 'worktree' : 'comment-discussion' };
 }
 
 /** The menus in package.json match on these values. */

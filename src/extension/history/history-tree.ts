@@ -5,17 +5,20 @@ import { messageOf } from '../../shared/errors';
 import { groupByProject, NO_PROJECT, type HistoryEntry, type HistoryList } from '../../shared/history';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { workspaceFolders } from '../ui/current-editor';
+import { icon } from '../ui/icons';
 import { deletedItem, entryItem, TRASH_ITEM } from './entry-item';
+
+interface ProjectNode {
+  readonly kind: 'project';
+  readonly entries: readonly HistoryEntry[];
+  readonly folder?: string;
+  readonly isOpen: boolean;
+}
 
 export type HistoryNode =
   | { readonly kind: 'entry'; readonly entry: HistoryEntry; readonly showsProject: boolean }
   | { readonly kind: 'pinned'; readonly entries: readonly HistoryEntry[] }
-  | {
-      readonly kind: 'project';
-      readonly entries: readonly HistoryEntry[];
-      readonly folder?: string;
-      readonly isOpen: boolean;
-    }
+  | ProjectNode
   | { readonly kind: 'archive' }
   | { readonly kind: 'bin' }
   | { readonly kind: 'deleted'; readonly deleted: TrashEntry }
@@ -86,29 +89,17 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
       case 'deleted':
         return deletedItem(node.deleted);
       case 'pinned':
-        return {
-          id: 'pinned',
-          label: 'Pinned',
-          iconPath: new vscode.ThemeIcon('pinned'),
-          collapsibleState: Expanded,
-        };
+        return { id: 'pinned', label: 'Pinned', iconPath: icon('pinned'), collapsibleState: Expanded };
       case 'project':
         return projectItem(node);
       case 'archive':
+        return { id: 'archive', label: 'Archived', iconPath: icon('archive'), collapsibleState: Collapsed };
+      case 'more':
         return {
-          id: 'archive',
-          label: 'Archived',
-          iconPath: new vscode.ThemeIcon('archive'),
-          collapsibleState: Collapsed,
+          label: 'Show older conversations',
+          iconPath: icon('ellipsis'),
+          command: { title: 'Show Older', command: 'wheelhouse.history.showMore', arguments: [node.filter] },
         };
-      case 'more': {
-        const command = {
-          title: 'Show Older',
-          command: 'wheelhouse.history.showMore',
-          arguments: [node.filter],
-        };
-        return { label: 'Show older conversations', iconPath: new vscode.ThemeIcon('ellipsis'), command };
-      }
       case 'note':
         return { label: '', description: node.text, tooltip: node.text };
     }
@@ -129,10 +120,8 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
     if (isEmpty && (await history.list('archived')).entries.length === 0) return trashNodes;
 
     const pinned = list.entries.filter((entry) => entry.pinned);
-    const projects = groupByProject(
-      list.entries.filter((entry) => !entry.pinned),
-      workspaceFolders(),
-    );
+    const unpinned = list.entries.filter((entry) => !entry.pinned);
+    const projects = groupByProject(unpinned, workspaceFolders());
     return [
       ...(pinned.length > 0 ? [{ kind: 'pinned', entries: pinned } as const] : []),
       ...projects.map((project) => ({ kind: 'project', ...project }) as const),
@@ -160,11 +149,7 @@ function footerNodes({ hasMore, error }: HistoryList, filter: HistoryFilter): Hi
   return hasMore ? [{ kind: 'more', filter }] : [];
 }
 
-function projectItem({
-  entries,
-  folder,
-  isOpen,
-}: Extract<HistoryNode, { kind: 'project' }>): vscode.TreeItem {
+function projectItem({ entries, folder, isOpen }: ProjectNode): vscode.TreeItem {
   const waiting = entries.filter(({ activity }) => activity === 'waiting').length;
   const label = entries[0]?.project ?? NO_PROJECT;
   const description = waiting > 0 ? `${waiting} waiting for you` : undefined;
@@ -175,7 +160,7 @@ function projectItem({
     // Without this label, a screen reader would read out the tooltip.
     accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     tooltip: folder ?? 'Conversations that were started with no folder open',
-    iconPath: new vscode.ThemeIcon(folder ? 'root-folder' : 'circle-slash'),
+    iconPath: icon(folder ? 'root-folder' : 'circle-slash'),
     collapsibleState: isOpen ? Expanded : Collapsed,
   };
 }

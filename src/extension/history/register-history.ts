@@ -80,9 +80,8 @@ async function rename(conversation: Conversation): Promise<void> {
     value: conversation.state.title,
     validateInput(value) {
       if (value.trim() === '') return 'A name cannot be empty.';
-      return value.length > MAX_NAME_CHARS
-        ? `A name can have at most ${MAX_NAME_CHARS} characters.`
-        : undefined;
+      if (value.length > MAX_NAME_CHARS) return `A name can have at most ${MAX_NAME_CHARS} characters.`;
+      return undefined;
     },
   });
   if (name) await conversation.rename(name.trim());

@@ -50,24 +50,19 @@ export class TrashCommands {
     const entries = this.entries(only);
     const question = `Permanently delete ${describe(entries)}?`;
     if (!(await confirm(question, PERMANENT_DETAIL, 'Delete Permanently'))) return;
-    const kept = await withNotification('Deleting', () =>
-      this.runtime.services.trash.empty(entries.map(({ id }) => id)),
-    );
+    const ids = entries.map(({ id }) => id);
+    const kept = await withNotification('Deleting', () => this.runtime.services.trash.empty(ids));
     if (kept.length === 0) return;
     const reason =
       'A conversation outside the bin was forked from there and needs those messages. Delete that one too.';
-    void vscode.window.showWarningMessage(
-      escapeLinks(`Still in the recycle bin: ${describe(kept)}. ${reason}`),
-    );
+    const message = `Still in the recycle bin: ${describe(kept)}. ${reason}`;
+    void vscode.window.showWarningMessage(escapeLinks(message));
   }
 
   async restoreInto(only?: TrashEntry): Promise<void> {
     const entries = this.entries(only);
-    const home = await browseFolder({
-      title: 'Choose the Codex Home to Restore Into',
-      openLabel: 'Restore Here',
-      defaultUri: defaultHome(),
-    });
+    const title = 'Choose the Codex Home to Restore Into';
+    const home = await browseFolder({ title, openLabel: 'Restore Here', defaultUri: defaultHome() });
     if (!home) return;
 
     const ids = entries.map(({ id }) => id);

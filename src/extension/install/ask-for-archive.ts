@@ -41,12 +41,10 @@ async function pickStep(): Promise<Step | undefined> {
     },
     { label: '$(link-external) Open the Release’s Page', detail: OFFICIAL_PAGE, link: OFFICIAL_PAGE },
   ];
+  // The picker stays open while the user is in the browser.
+  const options = { title: 'Install Codex from a File', ignoreFocusOut: true };
   for (;;) {
-    // The picker stays open while the user is in the browser.
-    const step = await vscode.window.showQuickPick(steps, {
-      title: 'Install Codex from a File',
-      ignoreFocusOut: true,
-    });
+    const step = await vscode.window.showQuickPick(steps, options);
     if (!step?.link) return step;
     await openWebPage(step.link);
   }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { InstallAction } from '../../shared/setup';
+import type { IsBusy } from '../codex/confirm-interrupt';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
@@ -7,11 +8,7 @@ import { askForArchive } from './ask-for-archive';
 import { restartIfIdle, switchVersion } from './install-tasks';
 import { checkForUpdates, manageVersions } from './manage-versions';
 
-export function registerInstall(
-  runtime: EditorRuntime,
-  log: EditorLog,
-  isBusy: () => boolean,
-): vscode.Disposable {
+export function registerInstall(runtime: EditorRuntime, log: EditorLog, isBusy: IsBusy): vscode.Disposable {
   const commands: Record<InstallAction | 'updateCodex' | 'manageCodexVersions', () => unknown> = {
     async installCodex() {
       const { installer, installs } = runtime.services;

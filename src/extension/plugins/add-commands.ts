@@ -7,6 +7,7 @@ import { workspaceFolders } from '../ui/current-editor';
 import { confirm, inform, showError, withNotification } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 import { openWebPage } from '../ui/open';
+import { joinFacts } from '../ui/row-tree';
 import { expandTilde, stripQuotes } from '../ui/typed-path';
 import { required, validatorFor, Wizard } from '../ui/wizard';
 
@@ -21,7 +22,7 @@ export async function browsePlugins(plugins: PluginService, only?: string): Prom
   const choices = listed.map((plugin) => ({
     label: `$(${plugin.installed ? 'check' : 'package'}) ${escapeIcons(plugin.title)}`,
     description: escapeIcons(
-      [plugin.installed && 'installed', plugin.version, plugin.marketplace.name].filter(Boolean).join(' · '),
+      joinFacts(plugin.installed && 'installed', plugin.version, plugin.marketplace.name),
     ),
     detail: escapeIcons(plugin.description),
     run: () => install(plugins, plugin),
@@ -73,9 +74,8 @@ export async function askToAddServer(plugins: PluginService): Promise<void> {
 /** For a plugin that is already installed, this installs the marketplace's current version. */
 async function install(plugins: PluginService, plugin: Plugin): Promise<void> {
   const verb = plugin.installed ? 'Reinstall' : 'Install';
-  const detail = [plugin.description, describeContents(await plugins.readContents(plugin))]
-    .join('\n\n')
-    .trim();
+  const contents = describeContents(await plugins.readContents(plugin));
+  const detail = [plugin.description, contents].join('\n\n').trim();
   if (!(await confirm(`${verb} ${plugin.title} from ${plugin.marketplace.name}?`, detail, verb))) return;
   const apps = await withNotification(`Installing ${plugin.title}`, () => plugins.install(plugin));
   await showView();

@@ -11,7 +11,7 @@ import type {
 } from '../../shared/plugins';
 import { redact } from '../../shared/redact';
 import { icon } from '../ui/icons';
-import { rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
+import { joinFacts, rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
 
 /** What a row's menu passes to its command. */
 export type PluginsArgs =
@@ -26,13 +26,8 @@ type Node = RowNode<PluginsArgs>;
 
 const SCOPES: Partial<Record<Skill['scope'], string>> = { repo: 'project', admin: 'from your administrator' };
 
-export function inventoryNodes({
-  pluginsOn,
-  plugins,
-  skills,
-  servers,
-  marketplaces,
-}: PluginInventory): Node[] {
+export function inventoryNodes(inventory: PluginInventory): Node[] {
+  const { pluginsOn, plugins, skills, servers, marketplaces } = inventory;
   const skillNodes = (builtIn: boolean): Node[] =>
     skills.items.filter(({ scope }) => (scope === 'system') === builtIn).map(skillNode);
   const builtIn = {
@@ -41,34 +36,24 @@ export function inventoryNodes({
     icon: icon('library'),
     children: () => skillNodes(true),
   };
+  const browse = action('Browse plugins…', 'search', 'toolbox.browse');
+  const addServer = action('Add a server…', 'add', 'toolbox.addServer');
+  const addMarketplace = action('Add a marketplace…', 'add', 'toolbox.addMarketplace');
+  const marketplaceNodes = marketplaces.length > 0 ? marketplaces.map(marketplaceNode) : [addMarketplace];
   return [
     group('plugins', 'Plugins', 'extensions', [
       ...plugins.items.map(pluginNode),
       ...plugins.faults.map(errorNode),
       ...(pluginsOn ? [] : [action('Turn plugins on', 'play', 'toolbox.turnOn')]),
-      ...(pluginsOn && plugins.items.length === 0
-        ? [action('Browse plugins…', 'search', 'toolbox.browse')]
-        : []),
+      ...(pluginsOn && plugins.items.length === 0 ? [browse] : []),
     ]),
     group('skills', 'Skills', 'mortar-board', [
       ...skillNodes(false),
       ...skills.faults.map(errorNode),
       plain(builtIn),
     ]),
-    group(
-      'servers',
-      'MCP Servers',
-      'mcp',
-      servers.length > 0 ? servers.map(serverNode) : [action('Add a server…', 'add', 'toolbox.addServer')],
-    ),
-    group(
-      'marketplaces',
-      'Marketplaces',
-      'briefcase',
-      marketplaces.length > 0
-        ? marketplaces.map(marketplaceNode)
-        : [action('Add a marketplace…', 'add', 'toolbox.addMarketplace')],
-    ),
+    group('servers', 'MCP Servers', 'mcp', servers.length > 0 ? servers.map(serverNode) : [addServer]),
+    group('marketplaces', 'Marketplaces', 'briefcase', marketplaceNodes),
   ];
 }
 
@@ -79,58 +64,47 @@ export function unavailableNode(cause: string): Node {
 
 function pluginNode(plugin: Plugin): Node {
   const { id, title, version, marketplace, enabled } = plugin;
-  return rowNode<PluginsArgs>(
-    { kind: 'plugin', plugin },
-    {
-      id: `plugin:${id}`,
-      title,
-      detail: plugin.description,
-      description: joinFacts(!enabled && 'disabled', version, marketplace.name),
-      icon: enabled ? icon('package') : disabledIcon(),
-      context: contextValue(toggle(enabled), 'remove'),
-    },
-  );
+  const args = { kind: 'plugin', plugin } as const;
+  return rowNode<PluginsArgs>(args, {
+    id: `plugin:${id}`,
+    title,
+    detail: plugin.description,
+    description: joinFacts(!enabled && 'disabled', version, marketplace.name),
+    icon: enabled ? icon('package') : disabledIcon(),
+    context: contextValue(toggle(enabled), 'remove'),
+  });
 }
 
 function skillNode(skill: PluginInventory['skills']['items'][number]): Node {
   const { name, description, path, scope, enabled, isRemovable } = skill;
-  return rowNode<PluginsArgs>(
-    { kind: 'skill', skill },
-    {
-      id: `skill:${path}`,
-      title: name,
-      detail: path,
-      opens: 'toolbox.open',
-      description: joinFacts(!enabled && 'disabled', SCOPES[scope], description),
-      icon: enabled ? icon('book') : disabledIcon(),
-      context: contextValue(toggle(enabled), isRemovable && 'remove'),
-    },
-  );
+  const args = { kind: 'skill', skill } as const;
+  return rowNode<PluginsArgs>(args, {
+    id: `skill:${path}`,
+    title: name,
+    detail: path,
+    opens: 'toolbox.open',
+    description: joinFacts(!enabled && 'disabled', SCOPES[scope], description),
+    icon: enabled ? icon('book') : disabledIcon(),
+    context: contextValue(toggle(enabled), isRemovable && 'remove'),
+  });
 }
 
 function serverNode(server: McpServer): Node {
   const { name, enabled, isOwn, pluginId, health } = server;
   const status = serverStatus(server);
-  return rowNode<PluginsArgs>(
-    { kind: 'server', server },
-    {
-      ...status,
-      id: `server:${name}`,
-      title: name,
-      description: joinFacts(status.description, pluginId && `from ${pluginId}`),
-      context: contextValue(
-        isOwn && toggle(enabled),
-        isOwn && 'remove',
-        health?.state === 'signedOut' && 'signIn',
-      ),
-    },
-  );
+  const isSignedOut = health?.state === 'signedOut';
+  const args = { kind: 'server', server } as const;
+  return rowNode<PluginsArgs>(args, {
+    ...status,
+    id: `server:${name}`,
+    title: name,
+    description: joinFacts(status.description, pluginId && `from ${pluginId}`),
+    context: contextValue(isOwn && toggle(enabled), isOwn && 'remove', isSignedOut && 'signIn'),
+  });
 }
 
-function serverStatus({
-  enabled,
-  health,
-}: McpServer): Pick<TreeRow<PluginsArgs>, 'icon' | 'description' | 'detail'> {
+function serverStatus(server: McpServer): Pick<TreeRow<PluginsArgs>, 'icon' | 'description' | 'detail'> {
+  const { enabled, health } = server;
   if (!enabled) return { icon: disabledIcon(), description: 'disabled' };
   if (!health) return { icon: icon('loading~spin'), description: 'starting' };
   switch (health.state) {
@@ -149,16 +123,14 @@ function serverStatus({
 
 function marketplaceNode(marketplace: Marketplace): Node {
   const { name, source, isGit } = marketplace;
-  return rowNode<PluginsArgs>(
-    { kind: 'marketplace', marketplace },
-    {
-      id: `marketplace:${name}`,
-      title: name,
-      description: redact(source),
-      icon: icon(isGit ? 'repo' : 'folder'),
-      context: contextValue('browse', 'remove', isGit && 'update'),
-    },
-  );
+  const args = { kind: 'marketplace', marketplace } as const;
+  return rowNode<PluginsArgs>(args, {
+    id: `marketplace:${name}`,
+    title: name,
+    description: redact(source),
+    icon: icon(isGit ? 'repo' : 'folder'),
+    context: contextValue('browse', 'remove', isGit && 'update'),
+  });
 }
 
 function errorNode(fault: FileLoadError): Node {
@@ -180,7 +152,6 @@ function action(title: string, codicon: string, opens: string): Node {
 
 const plain = (row: TreeRow<PluginsArgs>): Node => rowNode<PluginsArgs>({ kind: 'other' }, row);
 const toggle = (enabled: boolean): string => (enabled ? 'disable' : 'enable');
-const joinFacts = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 /** The menus in package.json look for these words. */
 const contextValue = (...words: (string | false)[]): string => words.filter(Boolean).join(' ');
 const disabledIcon = (): vscode.ThemeIcon => icon('circle-slash', 'disabledForeground');

@@ -82,10 +82,8 @@ async function remove(plugins: PluginService, row: PluginsArgs): Promise<void> {
     await plugins.uninstall(row.plugin.id);
   if (row.kind === 'skill' && (await confirmed(row.skill.name, `This deletes ${dirname(row.skill.path)}.`)))
     await plugins.removeSkill(row.skill.path);
-  if (
-    row.kind === 'server' &&
-    (await confirmed(row.server.name, 'Its settings are taken out of config.toml.'))
-  )
+  const serverDetail = 'Its settings are taken out of config.toml.';
+  if (row.kind === 'server' && (await confirmed(row.server.name, serverDetail)))
     await plugins.removeServer(row.server.name);
   if (row.kind === 'marketplace' && (await confirmed(row.marketplace.name, 'Its plugins are uninstalled.')))
     await plugins.removeMarketplace(row.marketplace.name);

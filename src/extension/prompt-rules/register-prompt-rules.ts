@@ -23,7 +23,6 @@ async function importRules(codexGui: CodexGui): Promise<void> {
   const { filters, injections, added } = await codexGui.importRules(file);
   await updateSetting('promptRules', 'filters', filters);
   await updateSetting('promptRules', 'injections', injections);
-  void offerRuleSettings(
-    `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`,
-  );
+  const message = `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`;
+  void offerRuleSettings(message);
 }

@@ -35,11 +35,8 @@ export function registerReview(
     await pending.refresh();
     const message = 'This conversation has no changes to review.';
     if (pending.all.length === 0) return void inform(`${message} Files that Codex edits will show here.`);
-    void offerCommand(
-      `${message} Other conversations have some.`,
-      'Review Those',
-      'wheelhouse.review.openAll',
-    );
+    const elsewhere = `${message} Other conversations have some.`;
+    void offerCommand(elsewhere, 'Review Those', 'wheelhouse.review.openAll');
   }
 
   /** Opens only `paths` if given. A menu passes its selection instead, which has no `paths`. */

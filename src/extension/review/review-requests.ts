@@ -3,10 +3,10 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import { isInside } from '../../services/platform/files/paths';
-import type { RestoreScope, ReviewRequest } from '../../shared/review';
+import type { ReviewRequest } from '../../shared/review';
 import { revealFile } from '../file-menu/file-link';
 import { openConversationDiff, openTurnDiff } from './diffs/turn-diffs';
-import { runUndo } from './undo/run-undo';
+import { runUndo, type UndoAttempt } from './undo/run-undo';
 
 /** Handles a request from a turn's card or a message's menu. */
 export async function performReviewRequest(
@@ -26,36 +26,22 @@ export async function performReviewRequest(
     case 'keepTurn':
       return turns.keep(request.turnId, request.path);
     case 'undoTurn':
-      return runUndo(
-        'Undo',
-        (consent) => undo.turn(conversation, request.turnId, consent, request.path),
-        services,
+      return runUndo(services, 'Undo', (consent) =>
+        undo.turn(conversation, request.turnId, consent, request.path),
       );
     case 'redoTurn':
-      return runUndo('Redo', (consent) => undo.redoTurn(request.turnId, consent), services);
-    case 'restoreBefore':
-      return restoreBefore(conversation, request.turnId, request.scope, services);
+      return runUndo(services, 'Redo', (consent) => undo.redoTurn(request.turnId, consent));
+    case 'restoreBefore': {
+      const { turnId, scope } = request;
+      const prefix = scope === 'files' ? undefined : 'Restored the conversation.';
+      const attempt: UndoAttempt = (consent) => undo.restoreBefore(conversation, turnId, scope, consent);
+      return runUndo(services, 'Undo', attempt, prefix);
+    }
     case 'revealFile':
       return revealFile(vscode.Uri.file(resolveInside(turns.turnFolder(request.turnId), request.path)));
     case 'copyPath':
       return vscode.env.clipboard.writeText(resolveInside(turns.turnFolder(request.turnId), request.path));
   }
-}
-
-function restoreBefore(
-  conversation: Conversation,
-  turnId: string,
-  scope: RestoreScope,
-  services: Services,
-): Promise<void> {
-  const { undo } = services.review;
-  const prefix = scope === 'files' ? undefined : 'Restored the conversation.';
-  return runUndo(
-    'Undo',
-    (consent) => undo.restoreBefore(conversation, turnId, scope, consent),
-    services,
-    prefix,
-  );
 }
 
 function resolveInside(folder: string, path: string): string {

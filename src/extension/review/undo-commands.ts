@@ -12,13 +12,13 @@ export function registerUndo(chats: ReviewChats, runtime: EditorRuntime, log: Ed
   function undoLastTurn(): Promise<void> {
     const { services } = runtime;
     const conversation = chats.current;
-    return runUndo('Undo', (consent) => services.review.undo.lastTurn(conversation, consent), services);
+    return runUndo(services, 'Undo', (consent) => services.review.undo.lastTurn(conversation, consent));
   }
 
   function redo(): Promise<void> {
     const { services } = runtime;
     const conversation = chats.current;
-    return runUndo('Redo', (consent) => services.review.undo.redoLast(conversation, consent), services);
+    return runUndo(services, 'Redo', (consent) => services.review.undo.redoLast(conversation, consent));
   }
 
   async function askForReview(): Promise<void> {

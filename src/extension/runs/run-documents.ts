@@ -13,11 +13,8 @@ const REPORT = 'report';
 
 /** The run's name in a form that is safe in a tab's label, and in a file name on any platform. */
 export function runFileName(run: Run): string {
-  return (
-    shortRunName(run, 40)
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .replace(/^-|-$/g, '') || 'run'
-  );
+  const dashed = shortRunName(run, 40).replace(/[^\p{L}\p{N}]+/gu, '-');
+  return dashed.replace(/^-|-$/g, '') || 'run';
 }
 
 /** Serves a run's report, and the whole text of a failure, a blocker or an output. Open ones stay current. */

@@ -33,18 +33,13 @@ const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
 
 export function runNode(run: Run, { earlier = [], place, title, isExpanded }: NodeOptions): RunNode {
   const card = runCard(run);
+  const objective = run.objective !== run.name && run.objective;
   return nodeOf(run, {
     itemIds: run.breaches.map(({ id }) => id),
     key: 'run',
     title: title ?? run.name,
     description: [card.label, place].filter(Boolean).join(' · '),
-    detail: [
-      run.objective !== run.name && run.objective,
-      run.driver && `Runs in ${run.driver}`,
-      run.halt?.message,
-    ]
-      .filter(Boolean)
-      .join('\n'),
+    detail: [objective, run.driver && `Runs in ${run.driver}`, run.halt?.message].filter(Boolean).join('\n'),
     icon: toneIcon(card.tone),
     context: `run ${card.actions.join(' ')} `,
     isExpanded,
@@ -53,10 +48,8 @@ export function runNode(run: Run, { earlier = [], place, title, isExpanded }: No
 }
 
 function nodeOf({ id: runId }: Run, { itemIds, key, opens, ...row }: Leaf): RunNode {
-  return rowNode<RunArgs>(
-    { runId, itemIds },
-    { ...row, id: `${runId}/${key}`, opens: opens && `run.${opens}` },
-  );
+  const args: RunArgs = { runId, itemIds };
+  return rowNode(args, { ...row, id: `${runId}/${key}`, opens: opens && `run.${opens}` });
 }
 
 function groups(run: Run, card: RunCard): RunNode[] {
@@ -71,7 +64,7 @@ function groups(run: Run, card: RunCard): RunNode[] {
     ...group('To decide', 'law', violations(run.breaches, 'waiting'), true),
     ...group('Changed since it passed', 'diff', changedFiles(run), true),
     ...group('Blockers', 'debug-disconnect', blockers(run), card.blockers.length > 0),
-    ...group('Tasks', 'checklist', tasks(run, card), true),
+    ...group('Tasks', 'checklist', taskLeaves(run, card), true),
     ...group('Checks', 'beaker', checks(card), true),
     ...group('Gate', 'verified', conditions(card)),
     ...group('Failures', 'bug', failures(run)),
@@ -93,12 +86,8 @@ function changedFiles({ sincePass }: Run): Leaf[] {
   return paths.map((path) => ({ key: path, title: path, icon: new vscode.ThemeIcon('file') }));
 }
 
-function tasks(run: Run, card: RunCard): Leaf[] {
-  return card.tasks.map((row, at) => ({
-    ...statusLeaf(row),
-    detail: run.tasks[at]?.description,
-    opens: 'open',
-  }));
+function taskLeaves({ tasks }: Run, card: RunCard): Leaf[] {
+  return card.tasks.map((row, at) => ({ ...statusLeaf(row), detail: tasks[at]?.description, opens: 'open' }));
 }
 
 function checks(card: RunCard): Leaf[] {

@@ -52,9 +52,8 @@ export class RunStarter {
     if (!plan) return undefined;
 
     const name = firstLine(objective, MAX_NAME_CHARS);
-    const open = [await runs.latest(folder, name), await runs.latest(folder)].find(
-      (run) => run && isOpenRun(run),
-    );
+    const latest = [await runs.latest(folder, name), await runs.latest(folder)];
+    const open = latest.find((run) => run && isOpenRun(run));
     const mode = await confirmRunStart({ name, folder }, profile, open);
     if (!mode) return undefined;
 

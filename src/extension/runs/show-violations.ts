@@ -11,9 +11,8 @@ const FILE_KINDS: readonly Violation['kind'][] = ['changed', 'deleted', 'newConf
 
 /** Shows files as diffs against the start of the run, and tests by name. Without `ids`, shows all undecided ones. */
 export async function showViolations(run: Run, ids: readonly string[] | undefined): Promise<void> {
-  const violations = ids
-    ? [...run.breaches, ...run.accepted].filter(({ id }) => ids.includes(id))
-    : run.breaches;
+  const { breaches, accepted } = run;
+  const violations = ids ? [...breaches, ...accepted].filter(({ id }) => ids.includes(id)) : breaches;
   if (violations.length === 0) throw new Error('That change no longer waits for a decision.');
   const files = violations
     .filter(({ kind }) => FILE_KINDS.includes(kind))

@@ -59,11 +59,8 @@ export async function confirmRunStart(
         : `The run “${shortRunName(open)}” is still open in this folder, and works on the same files.`),
     unsaved > 0 && `Neither Codex nor the checks see the changes in ${count(unsaved, 'unsaved file')}.`,
   ];
-  const answer = await vscode.window.showInformationMessage(
-    `Start the gated run “${name}”?`,
-    { modal: true, detail: detail.filter(Boolean).join('\n\n') },
-    'Start',
-    'Plan Only',
-  );
+  const question = `Start the gated run “${name}”?`;
+  const options = { modal: true, detail: detail.filter(Boolean).join('\n\n') };
+  const answer = await vscode.window.showInformationMessage(question, options, 'Start', 'Plan Only');
   return answer && { planOnly: answer === 'Plan Only' };
 }

@@ -8,12 +8,10 @@ export function watchWorkspaceFolder(folder: string, listener: (path: string) =>
     const path = scheme === 'file' ? pathWithin(folder, fsPath) : undefined;
     if (path !== undefined && !path.split('/').includes('.git')) listener(fsPath);
   }
-  const createWatcher = (base: string, glob: string, onlyExistence = false): vscode.FileSystemWatcher =>
-    vscode.workspace.createFileSystemWatcher(
-      new vscode.RelativePattern(vscode.Uri.file(base), glob),
-      false,
-      onlyExistence,
-    );
+  const createWatcher = (base: string, glob: string, onlyExistence = false): vscode.FileSystemWatcher => {
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(base), glob);
+    return vscode.workspace.createFileSystemWatcher(pattern, false, onlyExistence);
+  };
   // Only the parent's watcher is sure to report that the folder itself has gone.
   const watchers = [createWatcher(folder, '**'), createWatcher(dirname(folder), '*', true)];
 

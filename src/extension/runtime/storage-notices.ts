@@ -5,9 +5,8 @@ import { escapeLinks } from '../ui/escape';
 const NOTIFIED_KEY = 'toldSetAside';
 
 export async function notifyDamage({ message }: Error): Promise<void> {
-  if (
-    await vscode.window.showErrorMessage(escapeLinks(`Wheelhouse has stopped. ${message}`), 'Reload Window')
-  )
+  const text = escapeLinks(`Wheelhouse has stopped. ${message}`);
+  if (await vscode.window.showErrorMessage(text, 'Reload Window'))
     await vscode.commands.executeCommand('workbench.action.reloadWindow');
 }
 
@@ -16,10 +15,8 @@ export function notifyMovedDatabases(all: readonly QuarantinedDatabase[], state:
   const notified = state.get<string[]>(NOTIFIED_KEY, []);
   const unseen = all.filter(({ path }) => !notified.includes(path));
   if (unseen.length === 0) return;
-  void state.update(
-    NOTIFIED_KEY,
-    all.map(({ path }) => path),
-  );
+  const paths = all.map(({ path }) => path);
+  void state.update(NOTIFIED_KEY, paths);
   for (const moved of unseen) void notifyMoved(moved);
 }
 

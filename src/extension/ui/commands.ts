@@ -20,6 +20,11 @@ export function registerCommands(commands: CommandMap, log: EditorLog): vscode.D
   return vscode.Disposable.from(...Object.entries(commands).map(register));
 }
 
+/** Runs `wheelhouse.<name>`. */
+export function runCommand(name: string, ...args: unknown[]): Thenable<void> {
+  return vscode.commands.executeCommand(`wheelhouse.${name}`, ...args);
+}
+
 /**
  * Wraps the commands of a tree's rows. While a tree is refreshing, its menus pass `undefined` for the row.
  * That must not be taken for a call from the palette, which passes nothing and means the current conversation.

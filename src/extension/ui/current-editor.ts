@@ -18,10 +18,8 @@ export function currentFile(): vscode.Uri | undefined {
 /** The workspace folder of the current file, or else the first one. Undefined if no folder is open. */
 export function currentFolder(): string | undefined {
   const uri = currentFile();
-  const candidates = [
-    uri && vscode.workspace.getWorkspaceFolder(uri),
-    ...(vscode.workspace.workspaceFolders ?? []),
-  ];
+  const own = uri && vscode.workspace.getWorkspaceFolder(uri);
+  const candidates = [own, ...(vscode.workspace.workspaceFolders ?? [])];
   return candidates.find((folder) => folder?.uri.scheme === 'file')?.uri.fsPath;
 }
 

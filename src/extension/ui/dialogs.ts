@@ -39,11 +39,8 @@ export function withCancel<T>(
   title: string,
   work: (signal: AbortSignal) => Promise<T>,
 ): Thenable<T | undefined> {
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: escapeLinks(title),
-    cancellable: true,
-  };
+  const location = vscode.ProgressLocation.Notification;
+  const options = { location, title: escapeLinks(title), cancellable: true };
   return vscode.window.withProgress(options, (_progress, token) => {
     const controller = new AbortController();
     token.onCancellationRequested(() => controller.abort());

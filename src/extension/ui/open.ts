@@ -24,10 +24,8 @@ export async function revealFileError(error: unknown): Promise<never> {
 
 /** For machine-scoped settings, which a remote window lists on a tab of their own. */
 export function openMachineSettings(query: string): Thenable<unknown> {
-  const command = vscode.env.remoteName
-    ? 'workbench.action.openRemoteSettings'
-    : 'workbench.action.openSettings';
-  return vscode.commands.executeCommand(command, { query });
+  const command = vscode.env.remoteName ? 'openRemoteSettings' : 'openSettings';
+  return vscode.commands.executeCommand(`workbench.action.${command}`, { query });
 }
 
 /** For a URL from a server or a plugin. Allows only http(s), since another scheme could start any program. */

@@ -45,6 +45,11 @@ export function rowNode<Target>(target: Target, row: TreeRow<Target>): RowNode<T
   return { ...target, item, children: children ?? (() => []) };
 }
 
+/** A row's description, from the facts that apply. */
+export function joinFacts(...facts: (string | false | undefined)[]): string {
+  return facts.filter(Boolean).join(' · ');
+}
+
 export class RowTree<Target> {
   readonly view: vscode.TreeView<RowNode<Target>>;
   private readonly changed = new vscode.EventEmitter<void>();

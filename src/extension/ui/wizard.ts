@@ -58,8 +58,7 @@ export class Wizard {
     const problem = `Give a whole number from ${formatNumber(from)} to ${formatNumber(to)}.`;
     const validate = (text: string): string | undefined =>
       parsed(text) >= from && parsed(text) <= to ? undefined : problem;
-    const text = await this.text({ prompt, value: String(value), validate });
-    return text === undefined ? undefined : parsed(text);
+    return ifSet(await this.text({ prompt, value: String(value), validate }), parsed);
   }
 
   /** `subject` names what needs the folder in the error message, such as "A gated run". */
@@ -119,6 +118,20 @@ export class Wizard {
   }
 }
 
+/** Makes a field that sets `key` to the answer of `ask`. */
+type FieldFactory<T> = <Key extends keyof T>(
+  key: Key,
+  display: Omit<WizardField<T>, 'change'>,
+  ask: () => Promise<T[Key] | undefined>,
+) => WizardField<T>;
+
+export function fieldFactory<T>(draft: T): FieldFactory<T> {
+  return (key, display, ask) => ({
+    ...display,
+    change: async () => ifSet(await ask(), (answer) => ({ ...draft, [key]: answer })),
+  });
+}
+
 /** Turns the fields of a nested value into fields of the whole. */
 export function nestFields<Part, Whole>(
   fields: readonly WizardField<Part>[],
@@ -133,10 +146,8 @@ export function ifSet<T, Result>(answer: T | undefined, use: (answer: T) => Resu
 }
 
 export function fileItem(folder: string, path: string, icon: string): vscode.QuickPickItem {
-  return {
-    label: `$(${icon}) ${escapeIcons(parse(path).name)}`,
-    description: escapeIcons(relative(folder, path)),
-  };
+  const label = `$(${icon}) ${escapeIcons(parse(path).name)}`;
+  return { label, description: escapeIcons(relative(folder, path)) };
 }
 
 /** An item that runs `wheelhouse.<command>`. */

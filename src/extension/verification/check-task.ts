@@ -49,13 +49,8 @@ async function prepareSandbox(): Promise<CheckSandbox> {
   const data = new DataFolder(env, homedir());
   const settings = settingsFromRecord(readEditorRecord(data), env);
   const log = { info: () => {}, warn: console.error, error: console.error };
-  const launch = await new CodexLauncher({
-    dataFolder: data.path,
-    userHome: homedir(),
-    env,
-    log,
-    settings: () => settings,
-  }).prepare();
+  const parts = { dataFolder: data.path, userHome: homedir(), env, log, settings: () => settings };
+  const launch = await new CodexLauncher(parts).prepare();
   return standaloneSandbox(launch, data.path);
 }
 

@@ -15,12 +15,9 @@ export interface FileLine {
 }
 
 /** The line that the `$wheelhouse` problem matcher in package.json reads. */
-export function problemLine(
-  severity: 'error' | 'warning',
-  { file, line }: FileLine,
-  message: string,
-): string {
-  return `wheelhouse ${severity}: ${file}:${line}: ${message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS)}\n`;
+export function problemLine(severity: 'error' | 'warning', at: FileLine, message: string): string {
+  const text = message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS);
+  return `wheelhouse ${severity}: ${at.file}:${at.line}: ${text}\n`;
 }
 
 /** A failure without a source location is reported at the check's line in the profile. */

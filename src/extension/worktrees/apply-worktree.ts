@@ -1,5 +1,4 @@
 import { basename, join, relative } from 'node:path';
-import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { Runs } from '../../services/gate';
 import type {
@@ -11,9 +10,9 @@ import type {
   Worktrees,
 } from '../../services/worktrees';
 import { count } from '../../shared/format';
-import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
+import { saveDocuments, unsavedFiles } from '../chat/unsaved-files';
+import { runCommand } from '../ui/commands';
 import { inform, withStatusBar } from '../ui/dialogs';
-import { saveDocument } from '../ui/save-document';
 import { askWithLists, type ListDialog } from './list-dialog';
 import { resolveConflicts } from './merge-editor';
 import { removeWorktree } from './remove-worktree';
@@ -86,10 +85,8 @@ export async function continueApply(
     (await loadPreview(services.checkouts.worktrees, worktree, fromStart)).conflicts.some(
       ({ id }) => id === conflictId,
     );
-  await applyWorktree(services, worktree, {
-    fromStart: !(await isIn(false)) && (await isIn(true)),
-    isResolving: true,
-  });
+  const fromStart = !(await isIn(false)) && (await isIn(true));
+  await applyWorktree(services, worktree, { fromStart, isResolving: true });
 }
 
 function loadPreview(worktrees: Worktrees, worktree: Worktree, fromStart: boolean): Thenable<ApplyPreview> {
@@ -166,10 +163,8 @@ async function reportApplied(
   const message = `Applied ${describeFiles(files)} to ${targetName(worktree, preview)}, uncommitted.`;
   const buttons = [...(files.length > 0 ? ['Review', 'Undo'] : []), REMOVE];
   const answer = await inform(message, ...buttons);
-  if (answer === 'Review')
-    await vscode.commands.executeCommand('wheelhouse.review.openAll', {
-      paths: files.map((path) => join(into, path)),
-    });
+  const paths = files.map((path) => join(into, path));
+  if (answer === 'Review') await runCommand('review.openAll', { paths });
   else if (answer === 'Undo') await reverseApply(worktrees, id, 'undo');
   else if (answer === REMOVE) await removeWorktree(worktrees, worktree);
 }
@@ -183,8 +178,7 @@ async function saveConflicting(root: string, { files, reasons }: ApplyRefused): 
     buttons: unsaved.length > 0 ? ['Save and Continue'] : [],
   });
   if (!answer) return false;
-  for (const document of unsaved)
-    if (!(await saveDocument(document))) throw new Error(`${document.fileName} could not be saved.`);
+  await saveDocuments(unsaved);
   return true;
 }
 
@@ -207,14 +201,8 @@ async function confirmSave({ path }: Worktree): Promise<boolean> {
   const entries = unsavedFiles(path).map(({ fileName }) => relative(path, fileName));
   if (entries.length === 0) return true;
   const parts = [{ title: 'Unsaved', entries, isMain: true }];
-  if (
-    !(await askWithLists({
-      question: 'The worktree has unsaved files.',
-      parts,
-      buttons: ['Save and Continue'],
-    }))
-  )
-    return false;
-  await saveUnsavedFiles(path);
+  const question = 'The worktree has unsaved files.';
+  if (!(await askWithLists({ question, parts, buttons: ['Save and Continue'] }))) return false;
+  await saveDocuments(unsavedFiles(path));
   return true;
 }

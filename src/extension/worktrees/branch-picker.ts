@@ -77,11 +77,8 @@ function section(label: string, all: readonly Branch[], remote: boolean): Item[]
 function toItem(branch: Branch): Item {
   const { name, remote, current, checkedOutIn, subject } = branch;
   const icon = current ? 'check' : checkedOutIn ? 'lock' : remote ? 'cloud' : 'git-branch';
-  const description = current
-    ? 'current'
-    : checkedOutIn
-      ? `in use in another worktree: ${checkedOutIn}`
-      : subject;
+  const inUse = checkedOutIn && `in use in another worktree: ${checkedOutIn}`;
+  const description = current ? 'current' : inUse || subject;
   return {
     label: `$(${icon}) ${escapeIcons(name)}`,
     description: escapeIcons(description),

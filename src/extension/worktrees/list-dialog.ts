@@ -37,18 +37,15 @@ export async function askWithLists(dialog: ListDialog): Promise<string | undefin
     { label: escapeIcons(title), kind: vscode.QuickPickItemKind.Separator },
     ...entries.map((entry) => ({ label: escapeIcons(entry) })),
   ]);
-  await vscode.window.showQuickPick(items, {
-    title: dialog.question,
-    placeHolder: 'Press Escape to go back',
-  });
+  const placeHolder = 'Press Escape to go back';
+  await vscode.window.showQuickPick(items, { title: dialog.question, placeHolder });
   return askWithLists(dialog);
 }
 
 function describe(section: DialogSection): string {
   const entries = truncateList(section.entries, maxEntries(section));
-  return section.isMain
-    ? `${section.title}:\n${entries.join('\n')}`
-    : `${section.title}: ${entries.join(', ')}`;
+  if (section.isMain) return `${section.title}:\n${entries.join('\n')}`;
+  return `${section.title}: ${entries.join(', ')}`;
 }
 
 function maxEntries({ isMain }: DialogSection): number {

@@ -29,11 +29,8 @@ export async function resolveConflicts(
       return false;
     }
     const question = `Which version of ${path} should ${basename(worktree.repository)} have?`;
-    const answer = await askWithLists({
-      question,
-      parts: [NON_TEXT_REASONS[kind]],
-      buttons: ['Keep Mine', 'Take the Worktree’s'],
-    });
+    const buttons = ['Keep Mine', 'Take the Worktree’s'];
+    const answer = await askWithLists({ question, parts: [NON_TEXT_REASONS[kind]], buttons });
     if (!answer) return false;
     await conflicts.resolve(worktree.name, id, answer === 'Keep Mine' ? 'current' : 'incoming');
   }

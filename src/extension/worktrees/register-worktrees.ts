@@ -86,9 +86,8 @@ export function registerWorktrees(
     'worktree.configure': async () =>
       openSetupFile(await runtime.services.checkouts.worktrees.repositoryRoot(projectFolder(chats.current))),
     async 'worktree.menu'(target: Target) {
-      const picked = await vscode.window.showQuickPick(MENU, {
-        placeHolder: 'What should happen to this worktree?',
-      });
+      const placeHolder = 'What should happen to this worktree?';
+      const picked = await vscode.window.showQuickPick(MENU, { placeHolder });
       if (picked) await vscode.commands.executeCommand(`wheelhouse.${picked.command}`, target);
     },
   };

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { KEPT_DAYS, type Worktree, type Worktrees } from '../../services/worktrees';
 import { messageOf } from '../../shared/errors';
-import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
+import { saveDocuments, unsavedFiles } from '../chat/unsaved-files';
 import { inform, offerCommand, withStatusBar } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 import { askWithLists, type ListDialog } from './list-dialog';
@@ -17,7 +17,7 @@ export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): 
   if (!(await askWithLists(dialog))) return;
   // Ask again if the worktree changed while the dialog was open.
   if (!isDeepStrictEqual(dialog, await read())) return removeWorktree(worktrees, worktree);
-  await saveUnsavedFiles(worktree.path);
+  await saveDocuments(unsavedFiles(worktree.path));
   await withStatusBar('Removing the worktree', () => worktrees.remove(worktree));
   if (await inform(`Removed the worktree ${worktree.name}.`, 'Restore'))
     await restoreWorktree(worktrees, worktree);

@@ -53,13 +53,12 @@ async function approve(
     previous === undefined
       ? `Run the setup command of ${basename(repository)}?`
       : `The setup command of ${basename(repository)} has changed. Run it?`;
-  const detail = [
+  const paragraphs = [
     command,
     previous !== undefined && `It was: ${previous}`,
     `It comes from ${WORKTREE_FILE}, and runs the repository’s code with your rights, outside Codex’s sandbox. You are asked again when the command changes.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ];
+  const detail = paragraphs.filter(Boolean).join('\n\n');
   const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Run', 'Skip');
   return answer && (answer === 'Run' ? 'run' : 'skip');
 }

@@ -23,9 +23,8 @@ export async function switchBranch(
   if (!choice) return;
   if (choice.kind === 'worktree') return startInWorktree(services, chats, conversation);
   try {
-    await (choice.kind === 'create'
-      ? branches.create(folder, choice.name)
-      : branches.switchTo(folder, choice.branch));
+    if (choice.kind === 'create') await branches.create(folder, choice.name);
+    else await branches.switchTo(folder, choice.branch);
   } catch (error) {
     // Modal, because a notification would collapse Git's list of files into one line.
     const detail = messageOf(error)

@@ -24,9 +24,8 @@ export async function pickAndReverseApply(worktrees: Worktrees, direction: Direc
       id,
     }));
   if (items.length === 0) return void inform(`There is no apply of a worktree to ${direction}.`);
-  const picked = await vscode.window.showQuickPick(items, {
-    placeHolder: `${LABELS[direction].verb} which apply?`,
-  });
+  const placeHolder = `${LABELS[direction].verb} which apply?`;
+  const picked = await vscode.window.showQuickPick(items, { placeHolder });
   if (picked) await reverseApply(worktrees, picked.id, direction);
 }
 

@@ -32,12 +32,8 @@ export function watchTasks(folder: string, emit: EmitEvent): vscode.Disposable {
       `Exit code ${exitCode}: ${commandOf(execution) ?? name}`,
       errors && `Errors in Problems:\n${errors}`,
     ];
-    emit(
-      createEvent(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), {
-        task: name,
-        task_source: source,
-      }),
-    );
+    const metadata = { task: name, task_source: source };
+    emit(createEvent(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), metadata));
   });
 }
 
@@ -83,9 +79,8 @@ export function watchErrors(folder: string, isAgentBusy: () => boolean, emit: Em
 }
 
 function errorsIn(folder: string): Problem[] {
-  const unsaved = new Set(
-    vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath),
-  );
+  const dirty = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
+  const unsaved = new Set(dirty.map(({ uri }) => uri.fsPath));
   return vscode.languages
     .getDiagnostics()
     .filter(([{ scheme, fsPath }]) => scheme === 'file' && isInside(folder, fsPath))
@@ -109,9 +104,8 @@ function commandOf(execution: vscode.Task['execution']): string | undefined {
   if (execution instanceof vscode.ProcessExecution) return [execution.process, ...execution.args].join(' ');
   if (!(execution instanceof vscode.ShellExecution)) return undefined;
   const words = [execution.command ?? '', ...(execution.args ?? [])];
-  return (
-    execution.commandLine ?? words.map((word) => (typeof word === 'string' ? word : word.value)).join(' ')
-  );
+  const line = words.map((word) => (typeof word === 'string' ? word : word.value)).join(' ');
+  return execution.commandLine ?? line;
 }
 
 function createEvent(title: string, body: string, metadata?: MonitorEvent['metadata']): MonitorEvent {

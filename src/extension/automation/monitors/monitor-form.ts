@@ -3,7 +3,7 @@ import { firstLine } from '../../../shared/format';
 import { defaultInstruction, describeSource } from '../../../shared/monitor-sources';
 import { DELIVERY_MODES, type Monitor, type MonitorConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
-import { ifSet, nestFields, required, Wizard, type WizardField } from '../../ui/wizard';
+import { fieldFactory, nestFields, required, Wizard, type WizardField } from '../../ui/wizard';
 import { SourceQuestions } from './source-questions';
 import { TargetQuestions } from './target-questions';
 
@@ -14,8 +14,10 @@ const MODES: Readonly<Record<MonitorConfig['mode'], string>> = {
   steer: 'Only into a running turn',
 };
 
+type Saved = Promise<Monitor | undefined>;
+
 /** Asks for what has no sensible default, then lists all settings for review. Undefined if the user cancels. */
-export async function addMonitor(services: Services, chats: ChatViews): Promise<Monitor | undefined> {
+export async function addMonitor(services: Services, chats: ChatViews): Saved {
   const ask = new Wizard('Add Monitor');
   const folder = await ask.folder('A monitor');
   if (!folder) return undefined;
@@ -31,11 +33,7 @@ export async function addMonitor(services: Services, chats: ChatViews): Promise<
   return review(ask, services, chats, { name, folder, source, target, instruction, mode });
 }
 
-export function editMonitor(
-  services: Services,
-  chats: ChatViews,
-  monitor: Monitor,
-): Promise<Monitor | undefined> {
+export function editMonitor(services: Services, chats: ChatViews, monitor: Monitor): Saved {
   return review(new Wizard('Edit Monitor'), services, chats, monitor, monitor.id);
 }
 
@@ -45,7 +43,7 @@ function review(
   chats: ChatViews,
   initial: MonitorConfig,
   id?: string,
-): Promise<Monitor | undefined> {
+): Saved {
   const sources = new SourceQuestions(ask, services.agmsg);
   const targets = new TargetQuestions(ask, services, chats, initial.folder);
 
@@ -55,21 +53,13 @@ function review(
       value: draft.name,
       validate: required('A monitor needs a name.'),
     };
+    const field = fieldFactory(draft);
     return [
-      {
-        icon: 'tag',
-        name: 'Name',
-        value: draft.name,
-        change: async () => ifSet(await ask.text(nameQuestion), (name) => ({ ...draft, name })),
-      },
+      field('name', { icon: 'tag', name: 'Name', value: draft.name }, () => ask.text(nameQuestion)),
       ...nestFields(sources.fields(draft.source), (source) => ({ ...draft, source })),
-      {
-        icon: 'note',
-        name: 'Instruction',
-        value: draft.instruction,
-        change: async () =>
-          ifSet(await askInstruction(ask, draft.instruction), (instruction) => ({ ...draft, instruction })),
-      },
+      field('instruction', { icon: 'note', name: 'Instruction', value: draft.instruction }, () =>
+        askInstruction(ask, draft.instruction),
+      ),
       ...nestFields(targets.fields(draft.target), (target) => ({ ...draft, target })),
       ...(draft.target.kind === 'work' ? [] : [modeField(ask, draft)]),
     ];

@@ -15,7 +15,7 @@ import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } fro
 import { formatDateTime } from '../../../shared/recurrence-text';
 import { workspaceFolders } from '../../ui/current-editor';
 import { icon, toneIcon } from '../../ui/icons';
-import { rowNode, type RowNode, type TreeRow } from '../../ui/row-tree';
+import { joinFacts, rowNode, type RowNode, type TreeRow } from '../../ui/row-tree';
 import { describeMonitorTarget } from './target-questions';
 
 export const MONITORS_VIEW = 'wheelhouse.monitors';
@@ -56,21 +56,17 @@ export function monitorNodes(monitors: readonly Monitor[], services: Services): 
     .toSorted((a, b) => Number(isElsewhere(a)) - Number(isElsewhere(b)) || a.name.localeCompare(b.name))
     .map((monitor) => {
       const { id, name, folder, state, paused, source } = monitor;
-      return rowNode<MonitorArgs>(
-        { monitorId: id },
-        {
-          id,
-          title: name,
-          description: [describeMonitorState(monitor), isElsewhere(monitor) && basename(folder)]
-            .filter(Boolean)
-            .join(' · '),
-          detail: `${folder}\n${monitor.instruction}`,
-          icon: state === 'watching' && monitor.failed > 0 ? DELIVERY_ICONS.needsPerson : STATE_ICONS[state],
-          context: `monitor ${paused ? 'paused' : 'enabled'} ${source.kind}`,
-          isExpanded: !isElsewhere(monitor),
-          children: () => toNodes(id, detailRows(monitor, services)),
-        },
-      );
+      const args: MonitorArgs = { monitorId: id };
+      return rowNode(args, {
+        id,
+        title: name,
+        description: joinFacts(describeMonitorState(monitor), isElsewhere(monitor) && basename(folder)),
+        detail: `${folder}\n${monitor.instruction}`,
+        icon: state === 'watching' && monitor.failed > 0 ? DELIVERY_ICONS.needsPerson : STATE_ICONS[state],
+        context: `monitor ${paused ? 'paused' : 'enabled'} ${source.kind}`,
+        isExpanded: !isElsewhere(monitor),
+        children: () => toNodes(id, detailRows(monitor, services)),
+      });
     });
 }
 
@@ -139,13 +135,10 @@ function problemRows({ state, detail, lastError, waitsForModel }: Monitor): Deta
 
 function sourceRow({ source }: Monitor): DetailRow {
   const row = { id: 'source', title: describeSource(source), icon: icon(SOURCES[source.kind].icon) };
-  if (source.kind === 'agmsg')
-    return {
-      ...row,
-      title: `Mail for ${source.name}`,
-      description: `team ${source.team}`,
-      detail: source.database,
-    };
+  if (source.kind === 'agmsg') {
+    const { name, team, database } = source;
+    return { ...row, title: `Mail for ${name}`, description: `team ${team}`, detail: database };
+  }
   if (source.kind === 'webhook')
     return { ...row, title: webhookAddress(source.port), context: 'source webhook' };
   const filter = 'filter' in source && source.filter ? `matching ${source.filter}` : undefined;
@@ -155,29 +148,19 @@ function sourceRow({ source }: Monitor): DetailRow {
 function ownerRows({ owner, ownedHere }: Monitor): DetailRow[] {
   if (!owner) return [];
   const row = { id: 'owner', icon: icon('window') };
-  return [
-    ownedHere
-      ? { ...row, title: 'Runs in this window' }
-      : { ...row, title: `Runs in “${owner}”`, description: 'this window stands by' },
-  ];
+  if (ownedHere) return [{ ...row, title: 'Runs in this window' }];
+  return [{ ...row, title: `Runs in “${owner}”`, description: 'this window stands by' }];
 }
 
 function deliveryRow(delivery: DeliveryRecord): DetailRow {
-  const { id, at, events, title, removed, status, message, conversationId, runId, threadId, endpoint } =
-    delivery;
+  const { id, at, events, title, removed, status, message, conversationId, runId } = delivery;
+  const outcome = removed ? 'removed from the queue' : status && WORK_STATUS_LABELS[status];
+  const thread = delivery.endpoint && `Thread ${delivery.threadId} on ${delivery.endpoint}`;
   return {
     id,
     title,
-    description: [
-      removed ? 'removed from the queue' : status && WORK_STATUS_LABELS[status],
-      events > 1 && count(events, 'event'),
-      formatShortTime(at),
-    ]
-      .filter(Boolean)
-      .join(' · '),
-    detail: [message, formatDateTime(at), endpoint && `Thread ${threadId} on ${endpoint}`]
-      .filter(Boolean)
-      .join('\n'),
+    description: joinFacts(outcome, events > 1 && count(events, 'event'), formatShortTime(at)),
+    detail: [message, formatDateTime(at), thread].filter(Boolean).join('\n'),
     icon: status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right'),
     context: hasFailed(delivery) || status === 'waiting' ? 'deliveries failed' : undefined,
     delivery: { id, conversationId, runId },

@@ -55,9 +55,8 @@ export class MonitorReports {
   private async render(monitorId: string, report: Report): Promise<string> {
     const { monitors } = this.runtime.services;
     const monitor = (await monitors.list()).find(({ id }) => id === monitorId);
-    return monitor
-      ? `${(await REPORTS[report](monitors, monitor)).join('\n\n')}\n`
-      : 'This monitor no longer exists.';
+    if (!monitor) return 'This monitor no longer exists.';
+    return `${(await REPORTS[report](monitors, monitor)).join('\n\n')}\n`;
   }
 }
 

@@ -55,9 +55,7 @@ export function registerMonitors(
   async function open({ delivery = {} }: MonitorArgs): Promise<void> {
     const { runId, conversationId = '' } = delivery;
     if (runId) return vscode.commands.executeCommand<void>('wheelhouse.run.open', { runId });
-    const conversation = runtime.services.conversations.get(conversationId);
-    if (!conversation) throw new Error('That conversation no longer exists.');
-    await chats.reveal(conversation);
+    await chats.revealById(conversationId);
   }
 
   async function add(): Promise<void> {
@@ -118,10 +116,8 @@ async function pickMonitor(
 ): Promise<Monitor | undefined> {
   const monitorId = target?.monitorId;
   const matches = all.filter(monitorId ? ({ id }) => id === monitorId : filter);
-  if (matches.length === 0)
-    throw new Error(
-      monitorId ? 'That monitor no longer exists.' : 'There is no monitor for which that can be done.',
-    );
+  if (matches.length === 0 && monitorId) throw new Error('That monitor no longer exists.');
+  if (matches.length === 0) throw new Error('There is no monitor for which that can be done.');
   if (matches.length === 1) return matches[0];
   const items = matches.map((monitor) => ({
     label: escapeIcons(monitor.name),

@@ -47,10 +47,8 @@ export class SourceQuestions {
         ifSet(await this.askSetting(setting, draft[key]), ({ value }) => ({ ...source, [key]: value }));
       return { ...setting.row, value: describeValue(setting, draft[key]), change };
     });
-    return [
-      { icon: SOURCES[source.kind].icon, name: 'Source', value, change: () => this.source(source) },
-      ...rows,
-    ];
+    const { icon } = SOURCES[source.kind];
+    return [{ icon, name: 'Source', value, change: () => this.source(source) }, ...rows];
   }
 
   private pickMember(draft: Draft): Answer {
@@ -87,13 +85,8 @@ export class SourceQuestions {
       case 'text':
       case 'path': {
         const { type, prompt, placeHolder, missing } = setting;
-        const question = {
-          prompt,
-          placeHolder,
-          value: old as string | undefined,
-          validate: ifSet(missing, required),
-        };
-        const typed = await this.ask.text(question);
+        const value = old as string | undefined;
+        const typed = await this.ask.text({ prompt, placeHolder, value, validate: ifSet(missing, required) });
         const text = type === 'path' ? ifSet(typed, stripQuotes) : typed;
         return ifSet(text, () => ({ value: missing ? text : text || undefined }));
       }
@@ -105,9 +98,8 @@ export class SourceQuestions {
       }
       case 'number': {
         const { prompt, initial, max } = setting;
-        return ifSet(await this.ask.wholeNumber(prompt, Number(old ?? initial), 1, max), (value) => ({
-          value,
-        }));
+        const number = await this.ask.wholeNumber(prompt, Number(old ?? initial), 1, max);
+        return ifSet(number, (value) => ({ value }));
       }
       case 'choice': {
         const values = Object.keys(setting.labels);

@@ -1,7 +1,7 @@
 import { parseEndpoint } from '../../../services/codex/protocol';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
-import type { JobConfig, TargetConfig } from '../../../shared/monitors';
+import type { TargetConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { searchHistory } from '../../history/search-history';
 import { escapeIcons } from '../../ui/escape';
@@ -98,18 +98,12 @@ export class TargetQuestions {
     const { work, maxConcurrent, dailyTokens } = target;
     const askLimit = (): Promise<number | undefined> =>
       ask.wholeNumber('How many may run at once?', maxConcurrent, 1, MAX_CONCURRENT);
+    const budgetPrompt = 'After how many tokens in a day should no more work start? 0 is no limit.';
     const askBudget = (): Promise<number | undefined> =>
-      ask.wholeNumber(
-        'After how many tokens in a day should no more work start? 0 is no limit.',
-        dailyTokens ?? 0,
-        0,
-        1e12,
-      );
+      ask.wholeNumber(budgetPrompt, dailyTokens ?? 0, 0, 1e12);
+    const workFields = jobFields(ask, folder, work, () => services.codex);
     return [
-      ...nestFields(
-        jobFields(ask, folder, work, () => services.codex),
-        (work: JobConfig) => ({ ...target, work }),
-      ),
+      ...nestFields(workFields, (work) => ({ ...target, work })),
       {
         icon: 'layers',
         name: 'At once',

@@ -40,6 +40,8 @@ export function askRecurrence(ask: Wizard, schedules: Schedules, old?: Recurrenc
     label: WEEKDAY_NAMES[weekday],
     choose: () => atTime((time) => ({ kind: 'weekly', weekday, time })),
   }));
+  const interval = formatInterval(old?.kind === 'interval' ? old.minutes : 60);
+  const cron = old?.kind === 'cron' ? old.expression : '0 9 1 * *';
 
   return ask.pick<Recurrence>('When should it run?', [
     { label: 'Daily', choose: () => atTime((time) => ({ kind: 'daily', time })) },
@@ -52,10 +54,8 @@ export function askRecurrence(ask: Wizard, schedules: Schedules, old?: Recurrenc
     {
       label: 'At an interval',
       choose: () =>
-        input(
-          EXPECTED_FORMATS.interval,
-          formatInterval(old?.kind === 'interval' ? old.minutes : 60),
-          (text) => ifSet(parseInterval(text), (minutes) => ({ kind: 'interval', minutes })),
+        input(EXPECTED_FORMATS.interval, interval, (text) =>
+          ifSet(parseInterval(text), (minutes) => ({ kind: 'interval', minutes })),
         ),
     },
     {
@@ -70,11 +70,10 @@ export function askRecurrence(ask: Wizard, schedules: Schedules, old?: Recurrenc
     {
       label: 'By a cron expression',
       choose: () =>
-        input(
-          'the minute, hour, day, month and weekday',
-          old?.kind === 'cron' ? old.expression : '0 9 1 * *',
-          (expression) => ({ kind: 'cron', expression }),
-        ),
+        input('the minute, hour, day, month and weekday', cron, (expression) => ({
+          kind: 'cron',
+          expression,
+        })),
     },
   ]);
 }

@@ -52,12 +52,6 @@ export function registerSchedules(
     if (await confirm(`Delete the schedule “${name}”?`, detail, 'Delete')) schedules().remove(id);
   }
 
-  async function openRun({ conversationId = '' }: ScheduleArgs): Promise<void> {
-    const conversation = runtime.services.conversations.get(conversationId);
-    if (!conversation) throw new Error('That conversation no longer exists.');
-    await chats.reveal(conversation);
-  }
-
   /** Not awaited: the promise lasts as long as the run, whose progress the tree shows. */
   const runNow = ({ id }: Schedule): void =>
     void schedules()
@@ -77,7 +71,7 @@ export function registerSchedules(
       ({ status }) => status === 'paused',
     ),
     'schedule.delete': withSchedule(remove),
-    'schedule.openRun': openRun,
+    'schedule.openRun': ({ conversationId = '' }: ScheduleArgs) => chats.revealById(conversationId),
     'schedule.search': () => tree.search(),
     'schedule.filter': () => tree.chooseStatus(),
     'schedule.showAll': () => tree.show(),

@@ -7,6 +7,7 @@ import { HEARTBEAT_DEFAULTS, type Schedule, type ScheduleConfig } from '../../..
 import { browseFolder } from '../../ui/dialogs';
 import { escapeIcons } from '../../ui/escape';
 import {
+  fieldFactory,
   ifSet,
   nestFields,
   required,
@@ -76,32 +77,18 @@ export class ScheduleForm {
 
   private askPrompt(value?: string): Promise<string | undefined> {
     const validate = required('A schedule needs a prompt.');
-    return this.ask.multiline({
-      prompt: 'What should Codex do each time?',
-      placeHolder: 'Prompt',
-      value,
-      validate,
-    });
+    const prompt = 'What should Codex do each time?';
+    return this.ask.multiline({ prompt, placeHolder: 'Prompt', value, validate });
   }
 
   private fieldsOf(draft: ScheduleConfig): WizardField<ScheduleConfig>[] {
     const { ask, services } = this;
     const { name, prompt, when, folder, target } = draft;
-    const field = <Key extends keyof ScheduleConfig>(
-      key: Key,
-      display: Omit<WizardField<ScheduleConfig>, 'change'>,
-      question: () => Promise<ScheduleConfig[Key] | undefined>,
-    ): WizardField<ScheduleConfig> => ({
-      ...display,
-      change: async () => ifSet(await question(), (answer) => ({ ...draft, [key]: answer })),
-    });
+    const field = fieldFactory(draft);
+    const validate = required('A schedule needs a name.');
     const common = [
       field('name', { icon: 'tag', name: 'Name', value: name }, () =>
-        ask.text({
-          prompt: 'What is it called?',
-          value: name,
-          validate: required('A schedule needs a name.'),
-        }),
+        ask.text({ prompt: 'What is it called?', value: name, validate }),
       ),
       field('prompt', { icon: 'comment', name: 'Prompt', value: prompt }, () => this.askPrompt(prompt)),
       field('when', { icon: 'calendar', name: 'When', value: describeRecurrence(when) }, () =>
@@ -123,13 +110,8 @@ export class ScheduleForm {
 function heartbeatChoice({ id, state: { title, folder } }: Conversation): PickItem<ScheduleConfig>[] {
   if (title === '') return [];
   const target = { kind: 'conversation', conversationId: id } as const;
-  const choose = (): ScheduleConfig => ({
-    ...HEARTBEAT_DEFAULTS,
-    name: firstLine(title, NAME_CHARS),
-    folder,
-    target,
-  });
-  return [
-    { label: '$(pulse) A heartbeat', description: escapeIcons(`wakes “${title}” at an interval`), choose },
-  ];
+  const name = firstLine(title, NAME_CHARS);
+  const choose = (): ScheduleConfig => ({ ...HEARTBEAT_DEFAULTS, name, folder, target });
+  const description = escapeIcons(`wakes “${title}” at an interval`);
+  return [{ label: '$(pulse) A heartbeat', description, choose }];
 }

@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { count } from '../../../shared/format';
 import { WORK_STATUS_LABELS } from '../../../shared/monitor-text';
 import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
@@ -9,8 +9,8 @@ import {
   type ScheduleRun,
 } from '../../../shared/schedules';
 import type { Tone } from '../../../shared/status-label';
-import { toneIcon } from '../../ui/icons';
-import { rowNode, type RowNode } from '../../ui/row-tree';
+import { icon, toneIcon } from '../../ui/icons';
+import { joinFacts, rowNode, type RowNode } from '../../ui/row-tree';
 
 export interface ScheduleArgs {
   readonly scheduleId: string;
@@ -31,26 +31,18 @@ export function scheduleNode(schedule: Schedule, history: () => readonly Schedul
   const { id, name, status, when, target, folder, prompt, owner, lastRun } = schedule;
   const isRunning = lastRun?.status === 'running';
   const state = isRunning ? 'running' : status === 'active' ? undefined : status;
-  return rowNode<ScheduleArgs>(
-    { scheduleId: id },
-    {
-      id,
-      title: name,
-      description: [state, describeRecurrence(when)].filter(Boolean).join(' · '),
-      detail: [
-        scheduleError(schedule),
-        describeScheduleTarget(target),
-        folder,
-        owner && `Scheduled by ${owner}`,
-        prompt,
-      ]
-        .filter(Boolean)
-        .join('\n'),
-      icon: scheduleIcon(schedule),
-      context: `schedule ${status} ${isRunning ? 'running' : 'idle'}`,
-      children: () => [nextRunNode(schedule), ...history().map((run) => runNode(id, run))],
-    },
-  );
+  const scheduledBy = owner && `Scheduled by ${owner}`;
+  const details = [scheduleError(schedule), describeScheduleTarget(target), folder, scheduledBy, prompt];
+  const args: ScheduleArgs = { scheduleId: id };
+  return rowNode(args, {
+    id,
+    title: name,
+    description: joinFacts(state, describeRecurrence(when)),
+    detail: details.filter(Boolean).join('\n'),
+    icon: scheduleIcon(schedule),
+    context: `schedule ${status} ${isRunning ? 'running' : 'idle'}`,
+    children: () => [nextRunNode(schedule), ...history().map((run) => runNode(id, run))],
+  });
 }
 
 function scheduleIcon(schedule: Schedule): vscode.ThemeIcon {
@@ -58,37 +50,31 @@ function scheduleIcon(schedule: Schedule): vscode.ThemeIcon {
   if (problem) return toneIcon('waiting');
   if (lastRun?.status === 'running') return toneIcon('running');
   if (lastRun && status !== 'paused' && scheduleError(schedule)) return runIcon(lastRun);
-  return new vscode.ThemeIcon(status === 'active' && target.kind !== 'work' ? 'pulse' : STATUS_ICONS[status]);
+  return icon(status === 'active' && target.kind !== 'work' ? 'pulse' : STATUS_ICONS[status]);
 }
 
 function nextRunNode({ id, status, problem, nextRunAt }: Schedule): ScheduleNode {
   const next = nextRunAt === undefined ? undefined : formatDateTime(nextRunAt);
   const row = problem
     ? { title: 'Cannot start', description: problem, icon: toneIcon('waiting') }
-    : {
-        title: next ? 'Next run' : 'No upcoming run',
-        description: next ?? status,
-        icon: new vscode.ThemeIcon('clock'),
-      };
+    : { title: next ? 'Next run' : 'No upcoming run', description: next ?? status, icon: icon('clock') };
   return rowNode<ScheduleArgs>({ scheduleId: id }, { id: `${id}/next`, ...row });
 }
 
 function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
   const { id, startedAt, dueAt, status, message, tokens, conversationId } = run;
   const cause = dueAt === undefined ? 'Started by hand' : `Due at ${formatDateTime(dueAt)}`;
-  return rowNode<ScheduleArgs>(
-    { scheduleId, conversationId },
-    {
-      id,
-      title: formatDateTime(startedAt),
-      description: [WORK_STATUS_LABELS[status], message].filter(Boolean).join(' · '),
-      detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
-      icon: runIcon(run),
-      opens: conversationId && 'schedule.openRun',
-    },
-  );
+  const args: ScheduleArgs = { scheduleId, conversationId };
+  return rowNode(args, {
+    id,
+    title: formatDateTime(startedAt),
+    description: joinFacts(WORK_STATUS_LABELS[status], message),
+    detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
+    icon: runIcon(run),
+    opens: conversationId && 'schedule.openRun',
+  });
 }
 
 function runIcon({ status }: ScheduleRun): vscode.ThemeIcon {
-  return status === 'stopped' ? new vscode.ThemeIcon('debug-stop') : toneIcon(TONES[status]);
+  return status === 'stopped' ? icon('debug-stop') : toneIcon(TONES[status]);
 }

@@ -69,10 +69,9 @@ export class SchedulesTree {
   }
 
   private async updateBadge(schedules: Schedules): Promise<void> {
-    const value = (await schedules.list()).filter(
-      (each) => each.status === 'active' && scheduleError(each),
-    ).length;
-    this.tree.view.badge =
-      value > 0 ? { value, tooltip: `${count(value, 'schedule')} with an error` } : undefined;
+    const active = (await schedules.list()).filter(({ status }) => status === 'active');
+    const value = active.filter((each) => scheduleError(each)).length;
+    const tooltip = `${count(value, 'schedule')} with an error`;
+    this.tree.view.badge = value > 0 ? { value, tooltip } : undefined;
   }
 }

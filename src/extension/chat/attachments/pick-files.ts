@@ -31,11 +31,8 @@ async function listFiles(folder: string): Promise<FileItem[]> {
     .flatMap(({ input }) =>
       input instanceof vscode.TabInputText && input.uri.scheme === 'file' ? input.uri : [],
     );
-  const found = await vscode.workspace.findFiles(
-    new vscode.RelativePattern(folder, '**'),
-    EXCLUDE_GLOB,
-    MAX_LISTED_FILES,
-  );
+  const pattern = new vscode.RelativePattern(folder, '**');
+  const found = await vscode.workspace.findFiles(pattern, EXCLUDE_GLOB, MAX_LISTED_FILES);
   found.sort((a, b) => a.path.localeCompare(b.path));
   const uris = new Map([...open, ...found].map((uri) => [uri.fsPath, uri]));
   const files = [...uris].map(([path, uri]) => ({

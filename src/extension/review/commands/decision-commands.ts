@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { Consent, Hunk, LineRange, UndoResult, UnreviewedFile } from '../../../services/review';
+import type { Hunk, LineRange, UnreviewedFile } from '../../../services/review';
 import { count } from '../../../shared/format';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import type { CommandMap } from '../../ui/commands';
@@ -11,7 +11,7 @@ import { diffQueries, shownHunks } from '../diffs/shown-hunks';
 import { openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
 import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
 import type { PendingFiles } from '../pending/pending-files';
-import { runUndo } from '../undo/run-undo';
+import { runUndo, type UndoAttempt } from '../undo/run-undo';
 import { dialogList } from '../undo/undo-messages';
 import { goToChange } from './go-to-change';
 import { rangeOfHunk, rangeOfHunksIn, relocateHunk } from './hunk-ranges';
@@ -50,7 +50,7 @@ export async function decideFiles(
   for (const inFolder of byFolder.values()) {
     const paths = inFolder.map(({ path }) => path);
     if (decision === 'keep') await unreviewed.keep(paths);
-    else await runUndo('Undo', (consent) => discard.files(paths, consent), services);
+    else await runUndo(services, 'Undo', (consent) => discard.files(paths, consent));
   }
 }
 
@@ -70,9 +70,9 @@ export function decisionCommands(runtime: EditorRuntime, pending: PendingFiles):
     const { unreviewed, discard, changeHunks } = services.review;
     const change = changeOf({ query });
     for (const { path } of resolveFiles(pending, [uri])) {
-      const undo = (consent: Consent): Promise<UndoResult> =>
+      const undo: UndoAttempt = (consent) =>
         change ? changeHunks.undo(path, change, range, consent) : discard.hunks(path, range, consent);
-      if (decision === 'undo') await runUndo('Undo', undo, services);
+      if (decision === 'undo') await runUndo(services, 'Undo', undo);
       else await (change ? changeHunks.keep(path, change, range) : unreviewed.keepHunks(path, range));
     }
     await pending.refresh();

@@ -23,11 +23,7 @@ export function diffDecisionCommands(runtime: EditorRuntime, pending: PendingFil
     await pending.refresh();
   }
 
-  async function decideUnreviewed(
-    decision: KeepOrUndo,
-    tab: vscode.Tab,
-    scope: DiffScope & FilesScope,
-  ): Promise<void> {
+  async function decideUnreviewed(decision: KeepOrUndo, tab: vscode.Tab, scope: FilesScope): Promise<void> {
     const { services } = runtime;
     await pending.refresh();
     const files = filesOf(scope, pending);
@@ -52,10 +48,8 @@ export function diffDecisionCommands(runtime: EditorRuntime, pending: PendingFil
       return replaceOutdated(tab, () => reopenTurnsDiff(services, conversation(), scope));
     if (decision === 'keep') for (const turnId of scope.turnIds) await turns.keep(turnId, scope.path);
     else
-      await runUndo(
-        'Undo',
-        (consent) => undo.several(conversation(), scope.turnIds, consent, scope.path),
-        services,
+      await runUndo(services, 'Undo', (consent) =>
+        undo.several(conversation(), scope.turnIds, consent, scope.path),
       );
   }
 

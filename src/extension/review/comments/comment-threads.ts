@@ -129,14 +129,9 @@ export class CommentThreads implements vscode.Disposable {
 
   private show(thread: vscode.CommentThread, comment: LineComment, mode = vscode.CommentMode.Preview): void {
     this.threads.set(thread, comment);
-    // A string, so that the body is never read as Markdown.
-    const shown: ShownComment = {
-      thread,
-      body: comment.body,
-      mode,
-      author: { name: 'You' },
-      label: 'Not sent',
-    };
+    const { body } = comment;
+    // The body is a string, so that it is never read as Markdown.
+    const shown: ShownComment = { thread, body, mode, author: { name: 'You' }, label: 'Not sent' };
     thread.label = `Comment for Codex on ${describeLines(comment)}`;
     thread.canReply = false;
     thread.comments = [shown];

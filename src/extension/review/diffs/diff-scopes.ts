@@ -8,12 +8,17 @@ const MAX_REMEMBERED = 50;
 /** The URIs of an entry's two sides. */
 export type ShownEntry = readonly [left: string, right: string];
 
+interface Scope {
+  /** Only for a multi-file diff: its entries, by path. */
+  readonly entries?: Readonly<Record<string, readonly ShownEntry[]>>;
+}
+
 /** Codex's unreviewed edits in some files. */
-export interface FilesScope {
+export interface FilesScope extends Scope {
   readonly paths: readonly string[];
 }
 
-export interface TurnsScope {
+export interface TurnsScope extends Scope {
   readonly conversationId: string;
   readonly turnIds: readonly string[];
   readonly path?: string;
@@ -23,10 +28,8 @@ export interface TurnsScope {
   readonly conversationTitle?: string;
 }
 
-/** What a diff shows, and so what its Keep and Undo apply to. A multi-file diff also has its entries, by path. */
-export type DiffScope = (FilesScope | TurnsScope) & {
-  readonly entries?: Readonly<Record<string, readonly ShownEntry[]>>;
-};
+/** What a diff shows, and so what its Keep and Undo apply to. */
+export type DiffScope = FilesScope | TurnsScope;
 
 // Keyed by title, because the stable API identifies a multi-file diff's tab only by its label.
 let scopes = new Map<string, DiffScope>();
@@ -47,10 +50,8 @@ export function rememberDiff(wanted: string, scope: DiffScope): string {
   for (let number = 2; !isFree(title); number++) title = `${wanted} ${number}`;
   scopes.delete(title);
   scopes = new Map([...scopes, [title, scope] as const].slice(-MAX_REMEMBERED));
-  void memento?.update(
-    STATE_KEY,
-    [...scopes].filter(([each]) => each === title || open.has(each)),
-  );
+  const stillOpen = [...scopes].filter(([each]) => each === title || open.has(each));
+  void memento?.update(STATE_KEY, stillOpen);
   return title;
 }
 

@@ -29,12 +29,7 @@ export async function openConversationDiff(
 ): Promise<boolean> {
   const { turns } = services.review;
   const turnIds = turns.undoableTurns(id, folder);
-  const scope = {
-    conversationId: id,
-    turnIds,
-    digest: hashOf(services, turnIds),
-    conversationTitle: title,
-  };
+  const scope = { conversationId: id, turnIds, digest: hashOf(services, turnIds), conversationTitle: title };
   const files = await turns.conversationDiffs(id, folder);
   if (files.length === 0) return false;
   await openMultiDiff(services, title, scope, folder, files);

@@ -11,6 +11,8 @@ import type { PendingFiles } from '../pending/pending-files';
 import { entriesByPath, entriesInTab, rememberDiff, toShownEntry } from './diff-scopes';
 import { diffSides, renameSides, showDiff, showMultiDiff, singleDiff, type DiffSides } from './diff-sides';
 
+const EXPIRED_NOTE = 'Codex changed this file. Its earlier content is no longer kept.';
+
 /** Serves the left side of the diffs whose right side is the file itself. */
 export function registerOriginals(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {
   async function read(uri: vscode.Uri): Promise<Uint8Array> {
@@ -38,12 +40,10 @@ export function registerOriginals(runtime: EditorRuntime, pending: PendingFiles)
     changed.fire(vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected));
   };
   const onDocumentChange = ({ document }: vscode.TextDocumentChangeEvent): void => {
+    if (document.uri.scheme !== 'file') return;
     const isAffected = (uri: vscode.Uri): boolean =>
       uri.scheme === ORIGINAL_SCHEME && uri.query !== '' && filePathOf(uri) === document.uri.fsPath;
-    const uris =
-      document.uri.scheme === 'file'
-        ? vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected)
-        : [];
+    const uris = vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected);
     if (uris.length > 0) changed.fire(uris);
   };
   return vscode.Disposable.from(
@@ -94,24 +94,14 @@ async function unreviewedSides(
     unreviewed.pendingDiff(path, 'saved'),
   ]);
   if (!diff || !saved) return [];
-  if (saved.record.expired)
-    return [
-      {
-        path,
-        right: noteUri(path, 'expired', 'Codex changed this file. Its earlier content is no longer kept.'),
-      },
-    ];
+  const { record } = saved;
+  if (record.expired) return [{ path, right: noteUri(path, 'expired', EXPIRED_NOTE) }];
   const [before, after] = await Promise.all([contents.store(saved.original), contents.store(saved.current)]);
-  const stored = await diffSides(
-    services,
-    saved.record.folder,
-    { ...saved.record, before, after, change },
-    editor,
-  );
+  const stored = await diffSides(services, record.folder, { ...record, before, after, change }, editor);
   const isNewFile = !saved.original && saved.current?.kind === 'file';
   const isText = saved.hunks.length > 0 || (isNewFile && !isBinary(saved.current.bytes));
   // If the editor was dirty when Codex wrote the file, its text lacks those edits, so show the stored versions.
   if (!isText || !diff.hasSameEditsAs(saved)) return stored;
-  const rename = renameSides(saved.record.folder, saved.record);
+  const rename = renameSides(record.folder, record);
   return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...rename, ...stored.slice(1)];
 }

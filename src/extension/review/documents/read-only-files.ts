@@ -27,12 +27,7 @@ export function registerReadOnlyFiles(
     delete: refuse,
     rename: refuse,
   };
-  return vscode.Disposable.from(
-    vscode.workspace.registerFileSystemProvider(scheme, provider, {
-      isReadonly: true,
-      isCaseSensitive: true,
-    }),
-    changed,
-    ...(subscription ? [subscription] : []),
-  );
+  const options = { isReadonly: true, isCaseSensitive: true };
+  const registration = vscode.workspace.registerFileSystemProvider(scheme, provider, options);
+  return vscode.Disposable.from(registration, changed, ...(subscription ? [subscription] : []));
 }

@@ -10,6 +10,8 @@ export const ORIGINAL_SCHEME = 'wheelhouse-original';
 
 const NOTE_TOPIC = / \([^()]*\)$/;
 
+type ChangeSides = Pick<SnapshotChange, 'before' | 'after'>;
+
 /** The URI keeps the file's name, so that it gets the right language mode. No entry, or a folder, reads as empty. */
 export function versionUri(absolutePath: string, entry: SnapshotEntry | undefined): vscode.Uri {
   const query = entry && entry.kind !== 'folder' ? `blob=${entry.blob}` : '';
@@ -23,17 +25,12 @@ export function noteUri(absolutePath: string, topic: string, text: string): vsco
 }
 
 /** The file without its unreviewed edits. With `change`, the file without that one change, reviewed or not. */
-export function originalUri(
-  absolutePath: string,
-  change?: Pick<SnapshotChange, 'before' | 'after'>,
-): vscode.Uri {
+export function originalUri(absolutePath: string, change?: ChangeSides): vscode.Uri {
   const blobs = [change?.before, change?.after].map((entry) => (entry?.kind === 'file' ? entry.blob : ''));
   return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME, query: change && blobs.join('-') });
 }
 
-export function changeOf({
-  query,
-}: Pick<vscode.Uri, 'query'>): Pick<SnapshotChange, 'before' | 'after'> | undefined {
+export function changeOf({ query }: Pick<vscode.Uri, 'query'>): ChangeSides | undefined {
   const [before, after] = query
     .split('-')
     .map((blob): SnapshotEntry | undefined => (blob ? { kind: 'file', blob, mode: 0 } : undefined));

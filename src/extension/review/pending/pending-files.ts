@@ -98,11 +98,8 @@ export class PendingFiles implements vscode.Disposable {
     const { services } = this.runtime;
     const { unreviewed } = services.review;
     const conversations = services.conversations.all();
-    const roots = [
-      ...workspaceFolders(),
-      ...conversations.map(({ state }) => state.folder),
-      ...this.storedFolders,
-    ];
+    const inUse = conversations.map(({ state }) => state.folder);
+    const roots = [...workspaceFolders(), ...inUse, ...this.storedFolders];
     this.activity = activityKey(services);
     const running = conversations.filter(({ runsHere }) => runsHere).map(({ state }) => state.folder);
     const files = await unreviewed.list([...new Set(roots)]);

@@ -1,17 +1,21 @@
+import { lstat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
 import type { Consent, UndoResult, WriteConflict } from '../../../services/review';
 import { count } from '../../../shared/format';
 import { showError } from '../../ui/dialogs';
 import { escapeLinks } from '../../ui/escape';
-import { showConflicts } from './conflict-diffs';
+import { versionUri } from '../documents/version-uris';
 import { describeUndo, dialogList, type UndoVerb } from './undo-messages';
+
+export type UndoAttempt = (consent: Consent) => Promise<UndoResult>;
 
 /** Runs an undo or redo, asks the user about uncertain changes and conflicts, and reports the result. */
 export async function runUndo(
-  verb: UndoVerb,
-  attempt: (consent: Consent) => Promise<UndoResult>,
   services: Services,
+  verb: UndoVerb,
+  attempt: UndoAttempt,
   /** A sentence that starts the success message, about what was done besides changing files. */
   prefix?: string,
 ): Promise<void> {
@@ -63,6 +67,22 @@ async function askAboutConflicts(
   return answer === anyway ? { overwrite: true } : undefined;
 }
 
+/** Diffs the current content, unsaved text included, against what the undo or redo would write. */
+async function showConflicts(verb: UndoVerb, conflicts: readonly WriteConflict[]): Promise<void> {
+  const rows = await Promise.all(conflicts.map(sidesOf));
+  const title = `Now ↔ After ${verb}`;
+  const [only] = rows;
+  if (!only || rows.length > 1) return vscode.commands.executeCommand('vscode.changes', title, rows);
+  const [file, now, target] = only;
+  await vscode.commands.executeCommand('vscode.diff', now, target, `${basename(file.fsPath)} (${title})`);
+}
+
+async function sidesOf({ path, target }: WriteConflict): Promise<[vscode.Uri, vscode.Uri, vscode.Uri]> {
+  const file = vscode.Uri.file(path);
+  const stats = await lstat(path).catch(() => undefined);
+  return [file, stats?.isFile() ? file : versionUri(path, undefined), versionUri(path, target)];
+}
+
 /** Resolves only when the notification is dismissed, so do not await it. */
 async function report(
   verb: UndoVerb,
@@ -79,10 +99,8 @@ async function report(
     : vscode.window.showInformationMessage(message, ...buttons));
   if (!answer) return;
   const { undo } = services.review;
-  await runUndo(
-    answer,
-    (consent) => (undoId ? undo.redo(undoId, consent) : undo.reverseRedo(redoId, consent)),
-    services,
+  await runUndo(services, answer, (consent) =>
+    undoId ? undo.redo(undoId, consent) : undo.reverseRedo(redoId, consent),
   );
 }
 

@@ -3,6 +3,8 @@ import type { Log } from '../../../services/platform/log';
 import { beginFileOperation, type FinishEdit, type Review } from '../../../services/review';
 import { messageOf } from '../../../shared/errors';
 
+type Rename = vscode.FileRenameEvent['files'][number];
+
 interface WillEvent {
   waitUntil(work: Thenable<unknown>): void;
 }
@@ -28,16 +30,13 @@ export function watchUserEdits({ userEdits, unreviewed }: Review, log: Log): vsc
     begin?.then((finish) => finish?.()).catch(warn);
   }
 
-  function didRename(file: vscode.FileRenameEvent['files'][number]): void {
+  function didRename(file: Rename): void {
     onDid(bothUris(file));
     if (bothUris(file).every(({ scheme }) => scheme === 'file'))
       unreviewed.followRename(file.oldUri.fsPath, file.newUri.fsPath).catch(warn);
   }
 
-  const bothUris = ({ oldUri, newUri }: vscode.FileRenameEvent['files'][number]): vscode.Uri[] => [
-    oldUri,
-    newUri,
-  ];
+  const bothUris = ({ oldUri, newUri }: Rename): vscode.Uri[] => [oldUri, newUri];
   const { workspace } = vscode;
   return vscode.Disposable.from(
     workspace.onWillSaveTextDocument((event) => onWill(event, [event.document.uri])),

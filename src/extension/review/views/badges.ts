@@ -30,14 +30,9 @@ export function registerBadges(pending: PendingFiles): vscode.Disposable {
     };
   }
 
-  return vscode.Disposable.from(
-    vscode.window.registerFileDecorationProvider({
-      onDidChangeFileDecorations: changed.event,
-      provideFileDecoration,
-    }),
-    pending.onChange(fireChanges),
-    changed,
-  );
+  const provider = { onDidChangeFileDecorations: changed.event, provideFileDecoration };
+  const registration = vscode.window.registerFileDecorationProvider(provider);
+  return vscode.Disposable.from(registration, pending.onChange(fireChanges), changed);
 }
 
 /** Tells menus and key bindings which files have unreviewed edits. */

@@ -1,6 +1,7 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { UnreviewedFile } from '../../../services/review';
+import { joinFacts } from '../../ui/row-tree';
 import type { PendingFiles } from '../pending/pending-files';
 import { CHANGE_STYLES } from './change-styles';
 
@@ -54,13 +55,8 @@ function toRows(files: readonly UnreviewedFile[]): Row[] {
   return groups.map(([folder, inFolder]) => {
     const children = inFolder.map(fileRow);
     const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
-    const item = {
-      id: `folder ${folder}`,
-      label: basename(folder),
-      tooltip: folder,
-      contextValue: 'folder',
-      collapsibleState,
-    };
+    const label = basename(folder);
+    const item = { id: `folder ${folder}`, label, tooltip: folder, contextValue: 'folder', collapsibleState };
     return { uris: children.flatMap(({ uris }) => uris), item, children };
   });
 }
@@ -74,17 +70,14 @@ function fileRow({ path, from, folder, change, doubt }: UnreviewedFile): Row {
     mode: 'permissions',
     modified: '',
   };
-  const description = [relative(folder, dirname(path)), changeLabels[change], doubt && 'uncertain']
-    .filter(Boolean)
-    .join(' · ');
+  const description = joinFacts(relative(folder, dirname(path)), changeLabels[change], doubt && 'uncertain');
+  const { tooltip } = CHANGE_STYLES[change];
   const item: vscode.TreeItem = {
     id: path,
     resourceUri,
     description,
-    tooltip: [relative(folder, path), CHANGE_STYLES[change].tooltip, doubt].filter(Boolean).join('\n'),
-    accessibilityInformation: {
-      label: `${basename(path)}, ${CHANGE_STYLES[change].tooltip}, ${description}`,
-    },
+    tooltip: [relative(folder, path), tooltip, doubt].filter(Boolean).join('\n'),
+    accessibilityInformation: { label: `${basename(path)}, ${tooltip}, ${description}` },
     contextValue: change,
     command: { title: 'Open Changes', command: 'wheelhouse.review.openChanges', arguments: [resourceUri] },
   };
