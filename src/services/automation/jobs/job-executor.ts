@@ -31,7 +31,7 @@ export class JobExecutor {
     const { worktree, profile } = record.config;
     const folder = worktree ? await this.prepareWorktree(record, update, signal) : record.folder;
     const job = { ...record, folder };
-    return profile ? this.runGated(job, profile, update, signal) : this.runConversation(job, update, signal);
+    return profile ? this.runGated(job, profile, update, signal) : this.runTurn(job, update, signal);
   }
 
   getProgress(record: JobRecord): Promise<TurnProgress> {
@@ -53,11 +53,7 @@ export class JobExecutor {
     return tree.folder;
   }
 
-  private async runConversation(
-    record: JobRecord,
-    update: UpdateJob,
-    signal: AbortSignal,
-  ): Promise<JobResult> {
+  private async runTurn(record: JobRecord, update: UpdateJob, signal: AbortSignal): Promise<JobResult> {
     const { label, text, untrusted, event, folder } = record;
     const applied = jobAgentSettings(record);
     const { variables, ...settings } = applied;
@@ -66,18 +62,14 @@ export class JobExecutor {
     // Configure only a new or stale conversation, so that settings a person chose in its chat are kept.
     if (!existing || hasStaleSettings(record)) conversation.configure(settings);
     update(() => ({ conversationId: conversation.id, applied }));
-    const tokenListener = conversation.onTokens((count) =>
-      update(({ tokens }) => ({ tokens: tokens + count })),
-    );
-    const titleListener = nameOnFirstMessage(conversation, label);
+    const counting = conversation.onTokens((count) => update(({ tokens }) => ({ tokens: tokens + count })));
+    const naming = nameOnFirstMessage(conversation, label);
     try {
       const id = record.isRetry
         ? await this.setUpRetry(record, conversation, update)
         : (record.messageId ?? record.id);
-      const outcome = await conversation.runAutomated(
-        { id, label, text, untrusted, event, variables },
-        signal,
-      );
+      const message = { id, label, text, untrusted, event, variables };
+      const outcome = await conversation.runAutomated(message, signal);
       const cutOff =
         outcome.status === 'interrupted' && !signal.aborted
           ? await conversation.tracker.progressOf(id)
@@ -86,21 +78,17 @@ export class JobExecutor {
       const outage = cutOff && remainingOutage(cutOff, record.lastOutage);
       return outage === undefined ? toResult(outcome) : { status: 'failed', message: outage, outage: true };
     } finally {
-      tokenListener.dispose();
-      titleListener.dispose();
+      counting.dispose();
+      naming.dispose();
     }
   }
 
   /** Retries the failed turn if possible, or else picks a new message id. Returns the message id to wait for. */
-  private async setUpRetry(
-    record: JobRecord,
-    conversation: Conversation,
-    update: UpdateJob,
-  ): Promise<string> {
-    let { messageId = record.id } = record;
+  private async setUpRetry(job: JobRecord, conversation: Conversation, update: UpdateJob): Promise<string> {
+    let { messageId = job.id } = job;
     await conversation.takeOver();
     const progress = await conversation.tracker.progressOf(messageId);
-    if (progress?.canContinue) await conversation.retryTurn(jobAgentSettings(record).variables);
+    if (progress?.canContinue) await conversation.retryTurn(jobAgentSettings(job).variables);
     else if (progress && progress.status !== 'handled' && progress.status !== 'running')
       messageId = randomUUID();
     update(() => ({ messageId, isRetry: undefined }));
@@ -130,7 +118,6 @@ export class JobExecutor {
 
 function toResult({ status, reply, failure }: MessageOutcome): JobResult {
   if (status === 'completed') return { status: 'done', message: firstLine(reply) };
-  return status === 'interrupted'
-    ? { status: 'stopped', message: TURN_INTERRUPTED }
-    : failureProgress(failure);
+  if (status === 'interrupted') return { status: 'stopped', message: TURN_INTERRUPTED };
+  return failureProgress(failure);
 }

@@ -35,21 +35,15 @@ export async function getJobProgress(
   return { status: status === 'done' ? 'handled' : status, message, outage, actions };
 }
 
-async function runProgress(
-  run: Run,
-  tokensBefore: number,
-  conversation?: Conversation,
-): Promise<TurnProgress> {
+async function runProgress(run: Run, oldTokens: number, conversation?: Conversation): Promise<TurnProgress> {
   const { driver, halt: stopReason, used, status } = run;
   if (driver === undefined) {
     const actions = { mark: `halted:${used.tokens}`, isRunning: false };
-    return {
-      status: stopReason?.kind === 'passed' || status === 'FINISHED' ? 'handled' : 'stopped',
-      actions,
-    };
+    const isHandled = stopReason?.kind === 'passed' || status === 'FINISHED';
+    return { status: isHandled ? 'handled' : 'stopped', actions };
   }
   const turn = await conversation?.tracker.progressOf(conversation.transcript.lastMessageId ?? '');
   // While no turn is running, the run's checks are.
   const step = turn?.status === 'running' ? turn : { actions: { mark: status, isRunning: true } };
-  return { ...step, status: 'running', hasOutput: used.tokens > tokensBefore };
+  return { ...step, status: 'running', hasOutput: used.tokens > oldTokens };
 }

@@ -100,10 +100,7 @@ export class JobStore {
   }
 
   private select(condition: string, value: string): JobRecord[] {
-    return this.database.selectJson(
-      `SELECT body FROM work WHERE home = ? AND ${condition}`,
-      this.home,
-      value,
-    );
+    const sql = `SELECT body FROM work WHERE home = ? AND ${condition}`;
+    return this.database.selectJson(sql, this.home, value);
   }
 }

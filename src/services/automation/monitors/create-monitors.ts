@@ -1,20 +1,14 @@
 import type { MonitorConfig } from '../../../shared/monitors';
-import type { Codex } from '../../codex/setup';
 import type { ConversationStore } from '../../conversations';
 import type { Runs } from '../../gate';
-import type { Database } from '../../platform/database/database';
 import { Emitter } from '../../platform/events';
-import type { DataFolder } from '../../platform/files/data-folder';
 import { InputError } from '../../platform/input-error';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
-import type { Peers } from '../../platform/peers/peers';
 import { checkJob, WakeMarkers } from '../jobs';
-import { CodexReadiness, createTarget, type TargetServices } from '../targets';
+import { CodexReadiness, createTarget, type AutomationParts } from '../targets';
 import { DeliveryWork } from './delivery-work';
 import { MonitorDoctor } from './monitor-doctor';
 import { MonitorStore } from './monitor-store';
-import { MonitorSupervisor, type MonitorSupervisorParts } from './monitor-supervisor';
+import { MonitorSupervisor, type SupervisorParts } from './monitor-supervisor';
 import { Monitors } from './monitors';
 import { DEFAULT_RATE_LIMITS, type RateLimits } from './rate-limits';
 import { AGMSG_REPLY_TOOL, agmsgReplyTool } from './sources/agmsg/reply-tool';
@@ -22,16 +16,9 @@ import { createSource } from './sources/create-source';
 import type { HostEnvironment } from './sources/monitor-source';
 import { Spool } from './sources/spool';
 
-export interface MonitorsFeatureParts extends HostEnvironment, TargetServices {
-  readonly label: string;
-  readonly data: DataFolder;
-  readonly database: Database;
-  readonly codex: Codex;
+export interface MonitorsFeatureParts extends AutomationParts, HostEnvironment {
   readonly conversationStore: ConversationStore;
   readonly runs: Runs;
-  readonly leases: Leases;
-  readonly peers: Peers;
-  readonly log: Log;
   readonly limits?: Partial<RateLimits>;
   readonly maskSecrets: (text: string) => string;
 }
@@ -53,7 +40,7 @@ export function createMonitors(services: MonitorsFeatureParts): MonitorsFeature 
     changed.fire(id);
     return supervisor.sync(id);
   };
-  const shared: MonitorSupervisorParts = {
+  const shared: SupervisorParts = {
     store,
     leases,
     peers,

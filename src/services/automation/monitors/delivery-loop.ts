@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MonitorConfig } from '../../../shared/monitors';
-import type { Disposable } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
 import { WakeSignal } from '../../platform/wake-signal';
 import type { DeliveryTarget } from '../targets';
@@ -11,7 +10,7 @@ import type { MonitorStateWriter } from './monitor-state-writer';
 import type { InFlightBatch } from './monitor-store';
 import { NewEventDetector } from './new-event-detector';
 import { deliveryRetryDelay, throttleDelay, type RateLimits } from './rate-limits';
-import type { EventPage, MonitorSource } from './sources/monitor-source';
+import type { EventPage, MonitorSource, SourceWatch } from './sources/monitor-source';
 
 export const MAX_BACKLOG = 1000;
 const RECOUNT_MS = 1000;
@@ -31,7 +30,7 @@ export class DeliveryLoop {
   private readonly source: MonitorSource;
   private readonly newEvents: NewEventDetector;
   private waiting: EventPage['events'] = [];
-  private sourceWatch?: AsyncDisposable | Disposable;
+  private sourceWatch?: SourceWatch;
   private sourceFailedAt = -Infinity;
   private failures = 0;
   private isCountStale = false;
@@ -96,11 +95,8 @@ export class DeliveryLoop {
       state.updateStatus({ backlog, failing: undefined, detail: blockedReason });
       return sleep(RECOUNT_MS, undefined, { signal });
     }
-    const { ms, isRateLimited } = throttleDelay(
-      state.deliveryTimes(limits.deliveriesPerMinute),
-      Date.now(),
-      limits,
-    );
+    const times = state.deliveryTimes(limits.deliveriesPerMinute);
+    const { ms, isRateLimited } = throttleDelay(times, Date.now(), limits);
     if (ms > 0) {
       const limit = `It has reached its limit of ${limits.deliveriesPerMinute} deliveries a minute.`;
       state.updateStatus({ backlog, failing: undefined, detail: isRateLimited ? limit : undefined });

@@ -74,11 +74,7 @@ export class DeliveryTracker {
     return this.probes.allowsNewEvent(this.parts.state.deliveryTimes(1)[0] ?? 0, Date.now());
   }
 
-  private async repeat(
-    wakeSignal: WakeSignal,
-    step: () => Promise<void>,
-    signal: AbortSignal,
-  ): Promise<void> {
+  private async repeat(trigger: WakeSignal, step: () => Promise<void>, signal: AbortSignal): Promise<void> {
     const { state } = this.parts;
     while (!signal.aborted) {
       let isIdle = false;
@@ -88,7 +84,7 @@ export class DeliveryTracker {
       } catch (error) {
         if (!signal.aborted) state.recordError(error);
       }
-      await wakeSignal.wait(isIdle ? IDLE_POLL_MS : POLL_MS, signal).catch(() => undefined);
+      await trigger.wait(isIdle ? IDLE_POLL_MS : POLL_MS, signal).catch(() => undefined);
     }
   }
 
@@ -119,10 +115,8 @@ export class DeliveryTracker {
       try {
         progress ??= await work.getProgress(delivery);
       } catch (error) {
-        if (status === 'running')
-          this.updateIfUnchanged(delivery, {
-            message: `Its outcome cannot be read yet. ${messageOf(error)}`,
-          });
+        const message = `Its outcome cannot be read yet. ${messageOf(error)}`;
+        if (status === 'running') this.updateIfUnchanged(delivery, { message });
         continue;
       }
       if (progress?.status === 'running') running.set(thread, progress);
@@ -137,11 +131,8 @@ export class DeliveryTracker {
     const at = before && before.progress?.status === progress?.status ? before.at : now;
     const change = statusChangeFor(delivery, progress, now);
     const isUnconfirmed = hasFailed(change) && !hasFailed(delivery) && now - at < CONFIRM_MS;
-    this.seen.set(delivery.id, {
-      delivery: isUnconfirmed ? delivery : { ...delivery, ...change },
-      progress,
-      at,
-    });
+    const known = isUnconfirmed ? delivery : { ...delivery, ...change };
+    this.seen.set(delivery.id, { delivery: known, progress, at });
     if (isUnconfirmed) return;
     // A try that was cut off by its process exiting does not show that the outage is over, so send it again.
     if (delivery.status === 'waiting' && hasFailed(change) && progress?.isCutOff)
@@ -224,12 +215,8 @@ export class DeliveryTracker {
     const isResumed = !resend && (await work.resume(delivery, config, progress?.canContinue));
     const sent = isResumed ? {} : await this.resend(delivery, signal);
     // Keep the status `waiting`, which blocks new events until the model has answered.
-    this.recordTry(
-      delivery,
-      status === 'waiting'
-        ? { ...sent, status, message }
-        : { ...sent, status: 'running', message: undefined },
-    );
+    if (status === 'waiting') this.recordTry(delivery, { ...sent, status, message });
+    else this.recordTry(delivery, { ...sent, status: 'running', message: undefined });
   }
 
   private recordTry({ id }: StoredDelivery, change: Partial<StoredDelivery>): void {
@@ -249,14 +236,9 @@ export class DeliveryTracker {
     if (!batch) throw new Error('The events of that delivery are no longer stored.');
     const update = (change: Partial<StoredDelivery>): void => state.updateDelivery(delivery.id, () => change);
     update({ resend: { id, sentTo }, destination: targetKey(config) });
+    const text = `${batch.text}\n\nAn earlier turn for this delivery did not finish. Do what is left.`;
     const receipt = await target.deliver(
-      {
-        ...batch,
-        id,
-        mode,
-        variables,
-        text: `${batch.text}\n\nAn earlier turn for this delivery did not finish. Do what is left.`,
-      },
+      { ...batch, id, mode, variables, text },
       {
         signal,
         sentTo,

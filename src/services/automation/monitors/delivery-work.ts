@@ -1,17 +1,9 @@
-import type { DeliveryRecord, MonitorConfig } from '../../../shared/monitors';
+import type { MonitorConfig } from '../../../shared/monitors';
 import { progressOf, type Conversations, type TurnProgress } from '../../conversations';
 import type { ExternalServers } from '../../external-servers';
 import type { JobQueue } from '../jobs';
 import { monitorJobSettings, targetKey } from './monitor-config';
-
-/** Where a delivery was sent. `messageId` is set if it was sent again under a new id. */
-export type SentDelivery = Pick<
-  DeliveryRecord,
-  'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'
-> & {
-  readonly messageId?: string;
-  readonly destination?: string;
-};
+import type { StoredDelivery } from './monitor-store';
 
 /** Inspects and resumes the work that a delivery started, even if the monitor's target has changed since. */
 export class DeliveryWork {
@@ -22,7 +14,7 @@ export class DeliveryWork {
   ) {}
 
   /** Undefined if the progress cannot be known, as when an external server has gone. */
-  async getProgress(sent: SentDelivery): Promise<TurnProgress | undefined> {
+  async getProgress(sent: StoredDelivery): Promise<TurnProgress | undefined> {
     const { id, messageId = id, workId, conversationId, threadId, endpoint } = sent;
     const jobProgress = workId === undefined ? undefined : await this.jobs.getProgress(workId);
     if (jobProgress) return jobProgress;
@@ -38,7 +30,7 @@ export class DeliveryWork {
   }
 
   /** Continues the work with the monitor's current settings. False if the batch must be sent again instead. */
-  async resume(sent: SentDelivery, config: MonitorConfig, canContinue = false): Promise<boolean> {
+  async resume(sent: StoredDelivery, config: MonitorConfig, canContinue = false): Promise<boolean> {
     const { workId, conversationId, threadId, endpoint } = sent;
     if (isRetargeted(sent, config)) return false;
     const settings = monitorJobSettings(config);
@@ -55,7 +47,7 @@ export class DeliveryWork {
    * Applies new settings to a turn that keeps trying to reach the model. Returns false if it stopped the turn because
    * the events now belong to another target. It never stops a turn on an external server.
    */
-  async reconfigure(sent: SentDelivery, config: MonitorConfig): Promise<boolean> {
+  async reconfigure(sent: StoredDelivery, config: MonitorConfig): Promise<boolean> {
     const { workId, conversationId = '' } = sent;
     if (workId !== undefined) {
       const settings = monitorJobSettings(config);
@@ -68,6 +60,6 @@ export class DeliveryWork {
   }
 }
 
-export function isRetargeted({ destination }: SentDelivery, config: MonitorConfig): boolean {
+export function isRetargeted({ destination }: StoredDelivery, config: MonitorConfig): boolean {
   return destination !== targetKey(config);
 }

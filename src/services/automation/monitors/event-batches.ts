@@ -54,17 +54,13 @@ export function truncateEvent({ id, at, title, body, metadata }: MonitorEvent): 
   const event = { id: short(id), at, title: short(title), body: truncate(body, MAX_BODY_BYTES) };
   if (!metadata) return event;
   const entries = Object.entries(metadata).slice(0, MAX_METADATA_KEYS);
-  return {
-    ...event,
-    metadata: Object.fromEntries(entries.map(([key, value]) => [short(key), short(value)])),
-  };
+  return { ...event, metadata: Object.fromEntries(entries.map(([key, text]) => [short(key), short(text)])) };
 }
 
 /** Mask before truncating: a secret that was cut in half would not be recognised. */
 function maskEvent(event: SourceEvent, mask: (text: string) => string): SourceEvent {
-  const metadata =
-    event.metadata &&
-    Object.fromEntries(Object.entries(event.metadata).map(([key, value]) => [key, mask(value)]));
+  const entries = event.metadata && Object.entries(event.metadata);
+  const metadata = entries && Object.fromEntries(entries.map(([key, value]) => [key, mask(value)]));
   return { ...event, title: mask(event.title), body: mask(event.body), ...(metadata && { metadata }) };
 }
 

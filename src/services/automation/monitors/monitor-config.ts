@@ -57,10 +57,8 @@ function settingLimits(setting: SourceSetting): z.ZodType {
 }
 
 export function checkMonitorConfig(config: MonitorConfig): void {
-  const settings = sourceSettings(config.source.kind).map(
-    ([key, each]) => [key, settingLimits(each)] as const,
-  );
-  const source = z.object(Object.fromEntries(settings)).partial();
+  const limits = sourceSettings(config.source.kind).map(([key, each]) => [key, settingLimits(each)] as const);
+  const source = z.object(Object.fromEntries(limits)).partial();
   const issue = CONFIG_LIMITS.extend({ source }).safeParse(config).error?.issues[0];
   if (issue) throw new InputError(`The monitor’s ${toDotPath(issue.path)} ${issue.message}.`);
   if (config.target.kind === 'work' && config.instruction.trim() === '')
@@ -105,14 +103,6 @@ export function applyMonitorConfig(record: MonitorRecord, config: MonitorConfig)
   if (sameSource && targetKey(record.config) === targetKey(config)) return { ...record, config };
   const { id, saved, paused, revision } = record;
   const cursor = sameSource ? record.cursor : undefined;
-  return {
-    id,
-    saved,
-    paused,
-    config,
-    cursor,
-    shipment: undefined,
-    revision: revision + 1,
-    status: { backlog: 0 },
-  };
+  const status = { backlog: 0 };
+  return { id, saved, paused, config, cursor, shipment: undefined, revision: revision + 1, status };
 }

@@ -98,10 +98,10 @@ export class MonitorDoctor {
   private checkReplies({ source, target }: MonitorConfig): MonitorFinding[] {
     if (source.kind !== 'agmsg' || !source.replies) return [];
     if (target.kind === 'work' && !target.work.profile) return [];
-    const record =
-      target.kind === 'conversation' ? this.services.conversationStore.get(target.conversationId) : undefined;
-    if (target.kind === 'conversation' && (!record?.threadId || record.tools.includes(AGMSG_REPLY_TOOL)))
-      return [];
+    if (target.kind === 'conversation') {
+      const record = this.services.conversationStore.get(target.conversationId);
+      if (!record?.threadId || record.tools.includes(AGMSG_REPLY_TOOL)) return [];
+    }
     const message =
       'The agent has no reply tool here. Only a new conversation of Wheelhouse’s can be given it.';
     return [{ area: 'replies', status: 'warn', message }];
@@ -110,12 +110,11 @@ export class MonitorDoctor {
 
 function workFindings(monitor: Monitor | undefined): MonitorFinding[] {
   const { waitsForModel, detail = '', retrying = 0, failed = 0 } = monitor ?? {};
-  const findings: MonitorFinding[] = waitsForModel
-    ? [{ area: 'model', status: 'error', message: `${detail} ${describeRetrying(retrying)}` }]
-    : [];
-  return failed > 0
-    ? [...findings, { area: 'work', status: 'warn', message: describeFailedDeliveries(failed) }]
-    : findings;
+  const findings: MonitorFinding[] = [];
+  if (waitsForModel)
+    findings.push({ area: 'model', status: 'error', message: `${detail} ${describeRetrying(retrying)}` });
+  if (failed > 0) findings.push({ area: 'work', status: 'warn', message: describeFailedDeliveries(failed) });
+  return findings;
 }
 
 function consumerFindings(id: string, config: MonitorConfig, monitors: readonly Monitor[]): MonitorFinding[] {

@@ -49,11 +49,8 @@ export class MonitorStateWriter {
       else
         this.store.addDelivery(id, { ...delivery, status: 'running', destination: targetKey(config) }, batch);
       const backlog = Math.max(0, status.backlog - events.length);
-      return {
-        cursor,
-        shipment: undefined,
-        status: { ...status, backlog, detail: undefined, failing: undefined },
-      };
+      const cleared = { ...status, backlog, detail: undefined, failing: undefined };
+      return { cursor, shipment: undefined, status: cleared };
     });
     this.notify();
   }
@@ -84,13 +81,10 @@ export class MonitorStateWriter {
 
   updateSourceStatus({ waitsFor, fault }: Pick<EventPage, 'waitsFor' | 'fault'>): void {
     const known = this.store.get(this.initial.id)?.status.sourceFault;
-    const sourceFault =
-      fault === known?.message ? known : fault ? { message: fault, at: Date.now() } : undefined;
-    this.updateStatus({
-      sourceWaitsFor: waitsFor,
-      sourceFault,
-      ...(sourceFault && sourceFault !== known && { lastError: sourceFault }),
-    });
+    const newFault = fault ? { message: fault, at: Date.now() } : undefined;
+    const sourceFault = fault === known?.message ? known : newFault;
+    const isNew = sourceFault && sourceFault !== known;
+    this.updateStatus({ sourceWaitsFor: waitsFor, sourceFault, ...(isNew && { lastError: sourceFault }) });
   }
 
   pause(pausedFor: string): void {

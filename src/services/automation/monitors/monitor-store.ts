@@ -150,10 +150,7 @@ export class MonitorStore {
   }
 
   private select(clause: string, ...values: string[]): MonitorRecord[] {
-    return this.database.selectJson(
-      `SELECT body FROM monitors WHERE home = ? ${clause}`,
-      this.home,
-      ...values,
-    );
+    const sql = `SELECT body FROM monitors WHERE home = ? ${clause}`;
+    return this.database.selectJson(sql, this.home, ...values);
   }
 }

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { MonitorConfig, TargetConfig } from '../../../shared/monitors';
 import { Emitter, type Event } from '../../platform/events';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
-import type { Peers } from '../../platform/peers/peers';
+import type { FromPlatform } from '../../platform/platform';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { JobQueue } from '../jobs';
 import type { CodexReadiness, DeliveryTarget } from '../targets';
@@ -23,10 +21,8 @@ export interface SourceTargetFactory {
   createTarget(id: string, config: MonitorConfig): DeliveryTarget;
 }
 
-export interface MonitorSupervisorParts extends SourceTargetFactory {
+export interface SupervisorParts extends SourceTargetFactory, FromPlatform<'leases' | 'peers' | 'log'> {
   readonly store: MonitorStore;
-  readonly leases: Leases;
-  readonly peers: Peers;
   readonly readiness: CodexReadiness;
   readonly jobs: JobQueue;
   readonly deliveryWork: DeliveryWork;
@@ -34,7 +30,6 @@ export interface MonitorSupervisorParts extends SourceTargetFactory {
   readonly workChanges: readonly Event<string>[];
   readonly limits: RateLimits;
   readonly maskSecrets: (text: string) => string;
-  readonly log: Log;
   /** Notifies this process and its peers that a monitor has changed. */
   readonly notify: (id: string) => Promise<unknown>;
 }
@@ -47,7 +42,7 @@ export class MonitorSupervisor {
   private isStarted = false;
   private closed = false;
 
-  constructor(private readonly services: MonitorSupervisorParts) {}
+  constructor(private readonly services: SupervisorParts) {}
 
   start(): void {
     this.isStarted = true;

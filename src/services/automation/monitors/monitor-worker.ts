@@ -1,8 +1,7 @@
 import { messageOf } from '../../../shared/errors';
 import type { MonitorConfig } from '../../../shared/monitors';
 import type { Event } from '../../platform/events';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
+import type { FromPlatform } from '../../platform/platform';
 import { registerProject } from '../../platform/process/search-path';
 import { WakeSignal } from '../../platform/wake-signal';
 import type { CodexReadiness, ReadinessState } from '../targets';
@@ -20,10 +19,8 @@ export type MonitorRole = 'owner' | 'collector';
 
 type Condition = () => boolean | Promise<boolean>;
 
-export interface MonitorWorkerHost {
-  readonly leases: Leases;
+export interface MonitorWorkerHost extends FromPlatform<'leases' | 'log'> {
   readonly readiness: Pick<CodexReadiness, 'onChange'>;
-  readonly log: Log;
   /** These events fire when a lease may have become free. */
   readonly leaseEvents: readonly Event<unknown>[];
   /** Whether this process can deliver the next batch. */

@@ -18,10 +18,10 @@ import { describeOutage, type WakeMarkers } from '../jobs';
 import { applyMonitorConfig, checkMonitorConfig, checkUnique, watchId } from './monitor-config';
 import type { MonitorDoctor, MonitorDryRun } from './monitor-doctor';
 import type { MonitorRecord, StoredDelivery } from './monitor-store';
-import type { MonitorSupervisor, MonitorSupervisorParts } from './monitor-supervisor';
+import type { MonitorSupervisor, SupervisorParts } from './monitor-supervisor';
 import { monitorLeaseName } from './monitor-worker';
 
-export interface MonitorsParts extends MonitorSupervisorParts {
+export interface MonitorsParts extends SupervisorParts {
   readonly home: string;
   /** The name under which other processes show this one. */
   readonly label: string;
@@ -88,11 +88,10 @@ export class Monitors {
 
   /** Gives up on all failed deliveries, or on one that failed or waits. Resolves with the count. */
   dismiss(monitorId: string, deliveryId?: string): Promise<number> {
-    return this.updateDeliveries(monitorId, deliveryId, (delivery) =>
-      hasFailed(delivery) || (deliveryId && delivery.status !== 'running')
-        ? { status: 'dismissed' }
-        : undefined,
-    );
+    return this.updateDeliveries(monitorId, deliveryId, (delivery) => {
+      const mayDismiss = hasFailed(delivery) || (deliveryId && delivery.status !== 'running');
+      return mayDismiss ? { status: 'dismissed' } : undefined;
+    });
   }
 
   async remove(monitorId: string): Promise<void> {
@@ -150,15 +149,8 @@ export class Monitors {
     checkMonitorConfig(given);
     // Copy only the configuration: callers may pass a whole `Monitor`, whose state must not be stored.
     const { name, folder, instruction, source, target, mode, variables } = given;
-    const config = {
-      name: name.trim(),
-      folder,
-      instruction,
-      source,
-      target,
-      mode,
-      ...(variables && { variables }),
-    };
+    const required = { name: name.trim(), folder, instruction, source, target, mode };
+    const config = variables ? { ...required, variables } : required;
     await requireFolder(folder);
     const stream = this.services.createSource(id, config);
     await this.services.prepareTarget(config);
@@ -184,9 +176,8 @@ export class Monitors {
   ): Promise<number> {
     const { store, notify, wake } = this.services;
     const count = store.atomically(() => {
-      const chosen = store
-        .unhandled(this.require(id).id)
-        .filter((each) => each.id === (deliveryId ?? each.id));
+      const unhandled = store.unhandled(this.require(id).id);
+      const chosen = unhandled.filter((each) => each.id === (deliveryId ?? each.id));
       const changed = chosen.filter(change).map((delivery) => ({ ...delivery, ...change(delivery) }));
       for (const delivery of changed) store.putDelivery(id, delivery);
       return changed.length;

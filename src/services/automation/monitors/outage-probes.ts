@@ -19,11 +19,8 @@ export class OutageProbes {
   }
 
   /** Once per failed try, returns another waiting delivery or allows a new event, alternating if both exist. */
-  choose(
-    [first, ...others]: readonly StoredDelivery[],
-    hasBacklog: boolean,
-    now: number,
-  ): StoredDelivery | undefined {
+  choose(waiting: readonly StoredDelivery[], hasBacklog: boolean, now: number): StoredDelivery | undefined {
+    const [first, ...others] = waiting;
     const { oldest, isDue } = this;
     if (!isDue || !oldest || oldest.id !== first?.id) return undefined;
     this.isDue = false;

@@ -1,9 +1,4 @@
-export {
-  createUserServices,
-  launcherPath,
-  launcherServiceSpec,
-  type OsServiceHost,
-} from './launcher-service';
+export { createUserServices, launcherPath, launcherServiceSpec, type OsServiceHost } from './cli-service';
 export type { ServiceFile, ServiceSpec } from './service-manager';
 export type { ServiceStatus } from './user-services';
 export { waitForUpgrade } from './wait-for-upgrade';

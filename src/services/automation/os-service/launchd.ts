@@ -25,9 +25,7 @@ export function launchd(userHome: string, userId: number, run: RunSystemTool): S
 
 function renderPlist({ id, command, env, folder, log }: ServiceSpec): string {
   const string = (text: string): string => `<string>${escapeXml(text)}</string>`;
-  const variables = Object.entries(env).map(
-    ([name, value]) => `<key>${escapeXml(name)}</key>${string(value)}`,
-  );
+  const variables = Object.entries(env).map(([key, value]) => `<key>${escapeXml(key)}</key>${string(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">

@@ -16,19 +16,11 @@ export interface OsEnvironment {
   readonly platform?: NodeJS.Platform;
 }
 
-export function selectServiceManager({
-  env,
-  userHome,
-  folder,
-  platform = process.platform,
-}: OsEnvironment): ServiceManager {
+export function selectServiceManager(system: OsEnvironment): ServiceManager {
+  const { env, userHome, folder, platform = process.platform } = system;
   const run: RunSystemTool = async (tool, args) => {
-    const result = await startProgram(tool, args, {
-      env,
-      extendEnv: false,
-      reject: false,
-      timeout: TOOL_TIMEOUT_MS,
-    });
+    const options = { env, extendEnv: false, reject: false, timeout: TOOL_TIMEOUT_MS } as const;
+    const result = await startProgram(tool, args, options);
     if (!result.failed) return result.stdout.trim();
     const cause =
       result.code === 'ENOENT' ? `There is no ${tool} here.` : result.stderr || result.shortMessage;

@@ -74,7 +74,8 @@ function renderScript({ command, env, folder, log }: ServiceSpec): string {
     return quoteForBatch(text);
   };
   return [
-    ...['@echo off', 'chcp 65001 >nul'],
+    '@echo off',
+    'chcp 65001 >nul',
     ...Object.entries(env).map(([name, value]) => `set ${quoted(`${name}=${value}`)}`),
     `cd /d ${quoted(folder)}`,
     `${command.map(quoted).join(' ')} >>${quoted(log)} 2>&1`,

@@ -117,24 +117,20 @@ function differences(installed: ServiceSpec, wanted: ServiceSpec): string[] {
   const [program = ''] = installed.command;
   const names = new Set([...Object.keys(installed.env), ...Object.keys(wanted.env)]);
   const changed = [...names].filter((name) => name !== 'PATH' && installed.env[name] !== wanted.env[name]);
-  return [
-    ...(existsSync(program) ? [] : [`Its program is gone: ${program}`]),
-    ...(isDeepStrictEqual(installed.command, wanted.command)
-      ? []
-      : [`It runs ${commandToPaste(installed.command)}, and not ${commandToPaste(wanted.command)}.`]),
-    ...changed.map(
-      (name) =>
-        `${name} is ${installed.env[name] ?? 'not set'} there, and ${wanted.env[name] ?? 'not set'} here.`,
-    ),
-  ];
+  const found = existsSync(program) ? [] : [`Its program is gone: ${program}`];
+  if (!isDeepStrictEqual(installed.command, wanted.command))
+    found.push(`It runs ${commandToPaste(installed.command)}, and not ${commandToPaste(wanted.command)}.`);
+  for (const name of changed)
+    found.push(
+      `${name} is ${installed.env[name] ?? 'not set'} there, and ${wanted.env[name] ?? 'not set'} here.`,
+    );
+  return found;
 }
 
 async function readLogTail(log: string | undefined): Promise<string[]> {
   if (!log || !existsSync(log)) return [];
   const start = Math.max(0, (await stat(log)).size - LOG_TAIL_BYTES);
   const lines = (await textOf(createReadStream(log, { start }))).split(/\r?\n/);
-  return lines
-    .slice(start > 0 ? 1 : 0)
-    .filter(Boolean)
-    .slice(-LOG_TAIL_LINES);
+  const wholeLines = start > 0 ? lines.slice(1) : lines;
+  return wholeLines.filter(Boolean).slice(-LOG_TAIL_LINES);
 }

@@ -1,27 +1,11 @@
-import type { Codex } from '../../codex/setup';
-import type { Database } from '../../platform/database/database';
-import type { DataFolder } from '../../platform/files/data-folder';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
-import type { Peers } from '../../platform/peers/peers';
 import { WakeMarkers } from '../jobs';
-import { CodexReadiness, createTarget, type TargetServices } from '../targets';
+import { CodexReadiness, createTarget, type AutomationParts } from '../targets';
 import { checkSchedule } from './check-schedule';
 import { ScheduleRepository } from './schedule-repository';
-import { ScheduleRunner } from './schedule-runner';
+import { ScheduleRunner, type CreateTarget } from './schedule-runner';
 import { ScheduleStore } from './schedule-store';
 import { Scheduler } from './scheduler';
 import { Schedules } from './schedules';
-
-export interface SchedulesFeatureParts extends TargetServices {
-  readonly label: string;
-  readonly data: DataFolder;
-  readonly database: Database;
-  readonly codex: Codex;
-  readonly leases: Leases;
-  readonly peers: Peers;
-  readonly log: Log;
-}
 
 export interface SchedulesFeature {
   readonly schedules: Schedules;
@@ -29,24 +13,15 @@ export interface SchedulesFeature {
   dispose(): Promise<void>;
 }
 
-export function createSchedules(services: SchedulesFeatureParts): SchedulesFeature {
+export function createSchedules(services: AutomationParts): SchedulesFeature {
   const { label, data, database, codex, git, jobs, leases, peers, log } = services;
   const { home } = codex;
   const lease = `schedules:${home}`;
-  const repository = new ScheduleRepository(
-    new ScheduleStore(database, home),
-    new WakeMarkers(data.path),
-    peers,
-    home,
-  );
+  const store = new ScheduleStore(database, home);
+  const repository = new ScheduleRepository(store, new WakeMarkers(data.path), peers, home);
   const readiness = new CodexReadiness(codex);
-  const runner = new ScheduleRunner(
-    repository,
-    jobs,
-    (owner) => createTarget(owner, services, readiness),
-    leases,
-    log,
-  );
+  const targetFor: CreateTarget = (owner) => createTarget(owner, services, readiness);
+  const runner = new ScheduleRunner(repository, jobs, targetFor, leases, log);
   const blockedReason = async (): Promise<string | undefined> => (await readiness.settled()).reason;
   const scheduler = new Scheduler({ repository, runner, leases, lease, log, blockedReason });
 

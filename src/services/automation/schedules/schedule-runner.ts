@@ -10,6 +10,8 @@ import type { DeliveryAttempt, DeliveryTarget, TargetOwner } from '../targets';
 import type { ScheduleRepository } from './schedule-repository';
 import type { ScheduleRecord } from './schedule-store';
 
+export type CreateTarget = (owner: TargetOwner) => DeliveryTarget;
+
 interface ActiveRun {
   readonly schedule: ScheduleRecord;
   readonly run: ScheduleRun;
@@ -25,7 +27,7 @@ export class ScheduleRunner {
   constructor(
     private readonly repository: ScheduleRepository,
     private readonly jobs: JobQueue,
-    private readonly createTarget: (owner: TargetOwner) => DeliveryTarget,
+    private readonly createTarget: CreateTarget,
     private readonly leases: Leases,
     private readonly log: Log,
   ) {
@@ -95,18 +97,14 @@ export class ScheduleRunner {
     this.jobs.deleteEnded(owner);
   }
 
-  private async runJob(
-    spec: JobSpec,
-    { dueAt }: ScheduleRun,
-    signal: AbortSignal,
-  ): Promise<Partial<ScheduleRun>> {
+  private async runJob(spec: JobSpec, run: ScheduleRun, signal: AbortSignal): Promise<Partial<ScheduleRun>> {
     const { conversationId, runId } = await this.jobs.start(spec);
     this.updateRun(spec.id, { conversationId, runId });
     for (let since: number | undefined; ;) {
       const { outcome, tokens } = await this.jobs.waitForEnd(spec.id);
       const result = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
       // A manual run does not wait out an outage, since a person is waiting for its result.
-      if (!outcome?.outage || dueAt === undefined) return result;
+      if (!outcome?.outage || run.dueAt === undefined) return result;
       since ??= Date.now();
       this.updateRun(spec.id, { message: describeOutage(outcome.message), waitsForModel: true });
       await sleep(outageRetryDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
@@ -131,12 +129,8 @@ export class ScheduleRunner {
     };
     const target = this.createTarget(schedule);
     try {
-      const batch = {
-        id,
-        label: `Heartbeat: ${schedule.name}`,
-        text: schedule.prompt,
-        mode: 'start',
-      } as const;
+      const label = `Heartbeat: ${schedule.name}`;
+      const batch = { id, label, text: schedule.prompt, mode: 'start' } as const;
       const { removed, ...receipt } = await target.deliver(batch, attempt);
       if (removed) return { ...receipt, status: 'stopped', message: 'It was taken out of the queue.' };
       return { ...receipt, status: 'done', message: undefined };
@@ -164,9 +158,8 @@ export class ScheduleRunner {
 }
 
 function scheduleJobSettings(schedule: ScheduleRecord | undefined): JobSettings | undefined {
-  return schedule?.target.kind === 'work'
-    ? { folder: schedule.folder, config: schedule.target.work }
-    : undefined;
+  if (schedule?.target.kind !== 'work') return undefined;
+  return { folder: schedule.folder, config: schedule.target.work };
 }
 
 function runLeaseName(runId: string): string {

@@ -1,6 +1,5 @@
 import { messageOf } from '../../../shared/errors';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
+import type { FromPlatform } from '../../platform/platform';
 import { registerProject } from '../../platform/process/search-path';
 import { SerialQueue } from '../../platform/serial-queue';
 import { nextDueAt, type ScheduleRepository } from './schedule-repository';
@@ -13,14 +12,12 @@ const POLL_MS = 15_000;
 /** Limits the burst after a long downtime, when every schedule is due at once. */
 const MAX_CONCURRENT = 10;
 
-export interface SchedulerParts {
+export interface SchedulerParts extends FromPlatform<'leases' | 'log'> {
   readonly repository: ScheduleRepository;
   readonly runner: ScheduleRunner;
-  readonly leases: Leases;
   readonly lease: string;
   /** Starts Codex, and returns why it cannot run in this process, if it cannot. */
   readonly blockedReason: () => Promise<string | undefined>;
-  readonly log: Log;
 }
 
 /** Starts the runs that are due. Only the lease owner runs a timer; other processes wait for it to exit. */

@@ -4,12 +4,11 @@ import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../..
 import { upgradeStopMessage } from '../../gate';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import { firstSlot } from './check-schedule';
 import { newScheduleRun, nextDueAt, type ScheduleRepository } from './schedule-repository';
 import type { ScheduleRunner } from './schedule-runner';
 import type { ScheduleRecord } from './schedule-store';
 import type { Scheduler } from './scheduler';
-import { nextSlot } from './slots';
+import { firstSlot, nextSlot } from './slots';
 
 export interface SchedulesParts {
   readonly repository: ScheduleRepository;
@@ -106,7 +105,8 @@ export class Schedules {
 
   private describe(record: ScheduleRecord, owner: string | undefined): Schedule {
     const { paused, since, ...rest } = record;
-    const status = nextSlot(record.when, since) === undefined ? 'completed' : paused ? 'paused' : 'active';
+    const openStatus = paused ? 'paused' : 'active';
+    const status = nextSlot(record.when, since) === undefined ? 'completed' : openStatus;
     const [lastRun] = this.parts.repository.store.runs(record.id, 1).map(reworded);
     return { ...rest, status, nextRunAt: nextDueAt(record), lastRun, owner };
   }

@@ -61,9 +61,7 @@ export class HookSessionFiles {
   }
 
   private write(file: string, fields: object): void {
-    replaceFile(
-      file,
-      `${JSON.stringify({ version: 1, session_id: this.session, ...fields }, undefined, 2)}\n`,
-    );
+    const content = { version: 1, session_id: this.session, ...fields };
+    replaceFile(file, `${JSON.stringify(content, undefined, 2)}\n`);
   }
 }

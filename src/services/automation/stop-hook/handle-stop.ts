@@ -47,10 +47,8 @@ export async function handleStop(
   return { continue: true };
 }
 
-export function openInbox(
-  { team, name, agmsg_db: database }: AgmsgInbox,
-  host: HostEnvironment,
-): AgmsgSource {
+export function openInbox(inbox: AgmsgInbox, host: HostEnvironment): AgmsgSource {
+  const { team, name, agmsg_db: database } = inbox;
   return new AgmsgSource({ kind: 'agmsg', team, name, database }, { ...host, folder: host.userHome });
 }
 

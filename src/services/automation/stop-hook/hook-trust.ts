@@ -41,9 +41,7 @@ function readHookStates(file: string): Record<string, z.infer<typeof STATE>> | u
 /** The hash as Codex computes it, over JSON with sorted keys. A test compares the two. */
 function hookHash({ command, commandWindows, statusMessage, timeout, type }: HookHandler): string {
   const chosen = process.platform === 'win32' ? (commandWindows ?? command) : command;
-  const identity = {
-    event_name: 'stop',
-    hooks: [{ async: false, command: chosen, statusMessage, timeout, type }],
-  };
+  const hook = { async: false, command: chosen, statusMessage, timeout, type };
+  const identity = { event_name: 'stop', hooks: [hook] };
   return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
 }

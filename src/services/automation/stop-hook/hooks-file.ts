@@ -19,6 +19,7 @@ const object = <T extends z.ZodRawShape>(shape: T): z.ZodObject<T, z.core.$loose
   z.looseObject(shape, 'must be an object');
 const HOOKS = object({ hooks: object({ Stop: list(object({ hooks: list(object({})) })) }).optional() });
 
+export type HookChange = 'added' | 'updated' | 'unchanged';
 export type HookHandler = Readonly<Record<string, unknown>>;
 
 export interface IndexedHookHandler {
@@ -51,7 +52,7 @@ export class HooksFile {
     this.hasConflict = receivers.some((receiver) => receiver !== this.installed);
   }
 
-  install(launcher: string): 'added' | 'updated' | 'unchanged' {
+  install(launcher: string): HookChange {
     this.requirePlainJson();
     const handler = handlerFor(launcher);
     // Rewrite a file that has a byte order mark, which Codex cannot read. `text` has it stripped.

@@ -6,7 +6,7 @@ import type { HostEnvironment } from '../monitors';
 import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './codex-monitor-files';
 import { handleStop, openInbox, type StopHookOutput } from './handle-stop';
 import { readHookTrust, type HookTrust } from './hook-trust';
-import { HooksFile } from './hooks-file';
+import { HooksFile, type HookChange } from './hooks-file';
 import { installSkill, uninstallSkill } from './skill';
 
 export interface StopHookStatus {
@@ -33,12 +33,7 @@ export class StopHook {
   }
 
   /** Returns what happened to `hooks.json`. */
-  enable(
-    session: string,
-    inbox: AgmsgInbox,
-    cwd: string,
-    launcher: string,
-  ): ReturnType<HooksFile['install']> {
+  enable(session: string, inbox: AgmsgInbox, cwd: string, launcher: string): HookChange {
     const files = this.sessionFiles(session);
     // Called only to validate: it throws for an invalid team name.
     openInbox(inbox, this.host);

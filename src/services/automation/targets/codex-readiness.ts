@@ -75,8 +75,6 @@ export function needsOurCodex(target: TargetConfig): boolean {
 function toReadinessState({ ready, banners }: Setup): ReadinessState {
   if (ready) return { ready };
   const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
-  return {
-    ready,
-    reason: [banner?.title ?? 'Codex is not ready', banner?.detail].filter(Boolean).join('. '),
-  };
+  const reason = [banner?.title ?? 'Codex is not ready', banner?.detail].filter(Boolean).join('. ');
+  return { ready, reason };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { MonitorFinding } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations';
-import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './delivery-target';
+import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './target';
 
 const GONE = 'The conversation no longer exists. Give the monitor another target.';
 
@@ -16,11 +16,7 @@ export class ConversationTarget implements DeliveryTarget {
     const { conversationId } = this;
     const conversation = this.conversations.get(conversationId);
     if (!conversation) throw new Error(GONE);
-    const { signal } = attempt;
-    const outcome = await conversation.postAutomated(batch, {
-      signal,
-      waiting: (reason) => attempt.waiting(reason),
-    });
+    const outcome = await conversation.postAutomated(batch, attempt);
     return outcome === 'removed' ? { conversationId, removed: true } : { conversationId };
   }
 

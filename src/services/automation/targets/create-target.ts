@@ -1,12 +1,20 @@
+import type { Codex } from '../../codex/setup';
 import type { ExternalServers } from '../../external-servers';
+import type { FromPlatform } from '../../platform/platform';
 import type { CodexReadiness } from './codex-readiness';
 import { ConversationTarget } from './conversation-target';
-import type { DeliveryTarget, TargetOwner } from './delivery-target';
 import { JobTarget, type JobTargetServices } from './job-target';
+import type { DeliveryTarget, TargetOwner } from './target';
 import { ThreadTarget } from './thread-target';
 
-export interface TargetServices extends JobTargetServices {
+interface TargetServices extends JobTargetServices {
   readonly servers: ExternalServers;
+}
+
+/** What both monitors and schedules are built from. */
+export interface AutomationParts
+  extends TargetServices, FromPlatform<'label' | 'data' | 'database' | 'leases' | 'peers' | 'log'> {
+  readonly codex: Codex;
 }
 
 /** Opens and starts nothing. */

@@ -1,9 +1,3 @@
 export { CodexReadiness, needsOurCodex, type ReadinessState } from './codex-readiness';
-export { createTarget, type TargetServices } from './create-target';
-export type {
-  DeliveryAttempt,
-  DeliveryReceipt,
-  DeliveryTarget,
-  EventBatch,
-  TargetOwner,
-} from './delivery-target';
+export { createTarget, type AutomationParts } from './create-target';
+export type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch, TargetOwner } from './target';

@@ -5,13 +5,7 @@ import type { Conversations } from '../../conversations';
 import type { Git } from '../../platform/git/git';
 import { WakeSignal } from '../../platform/wake-signal';
 import { checkJob, type JobQueue, type JobRecord } from '../jobs';
-import type {
-  DeliveryAttempt,
-  DeliveryReceipt,
-  DeliveryTarget,
-  EventBatch,
-  TargetOwner,
-} from './delivery-target';
+import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch, TargetOwner } from './target';
 
 const POLL_MS = 5000;
 const KEEP_ENDED_MS = 30 * 86_400_000;
@@ -51,18 +45,8 @@ export class JobTarget implements DeliveryTarget {
         await wakeSignal.wait(POLL_MS, attempt.signal);
       }
       attempt.signal.throwIfAborted();
-      const spec = {
-        id,
-        owner,
-        folder,
-        label,
-        text,
-        untrusted,
-        event,
-        variables,
-        tools,
-        config: this.config.work,
-      };
+      const config = this.config.work;
+      const spec = { id, owner, folder, label, text, untrusted, event, variables, tools, config };
       // Watch the job's record instead of this promise: the record has the outcome, and that wait can be aborted.
       jobs.start(spec).catch(() => undefined);
       for (;;) {

@@ -11,7 +11,7 @@ import {
   type FoundThread,
   type ThreadQuery,
 } from '../../external-servers';
-import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './delivery-target';
+import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './target';
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;
@@ -72,7 +72,7 @@ export class ThreadTarget implements DeliveryTarget {
     if (sentTo?.conversationId && sentTo.threadId) return this.enqueue(sentTo.threadId, batch, attempt);
     const { threadId, endpoint, client } = await this.locate(sentTo);
     const inDoubt = client !== undefined && sentTo?.threadId === threadId;
-    if (sentTo && !inDoubt && (await this.wasRecorded(batch, sentTo, endpoint))) return sentTo;
+    if (sentTo && !inDoubt && (await this.wasRecorded(batch.id, sentTo, endpoint))) return sentTo;
     if (!client) return this.enqueue(threadId, batch, attempt);
 
     const status = await deliverOnce({
@@ -98,22 +98,15 @@ export class ThreadTarget implements DeliveryTarget {
     const conversation = await this.servers.own.getOrAdoptConversation(threadId);
     const receipt = { conversationId: conversation.id, threadId, endpoint: MANAGED_ENDPOINT };
     attempt.sending(receipt);
-    return (await conversation.postAutomated(batch, attempt)) === 'removed'
-      ? { ...receipt, removed: true }
-      : receipt;
+    const outcome = await conversation.postAutomated(batch, attempt);
+    return outcome === 'removed' ? { ...receipt, removed: true } : receipt;
   }
 
   /** Any server can answer this, since it can read the threads of its home without loading them. */
-  private async wasRecorded(
-    { id }: EventBatch,
-    { threadId }: DeliveryReceipt,
-    endpoint: string,
-  ): Promise<boolean> {
+  private async wasRecorded(id: string, { threadId }: DeliveryReceipt, endpoint: string): Promise<boolean> {
     if (!threadId) return false;
-    return (
-      (await this.servers.withClient(endpoint, (client) => client.turnWithMessage(threadId, id))) !==
-      undefined
-    );
+    const turn = await this.servers.withClient(endpoint, (client) => client.turnWithMessage(threadId, id));
+    return turn !== undefined;
   }
 
   private async locate(sentTo?: DeliveryReceipt): Promise<ThreadLocation> {

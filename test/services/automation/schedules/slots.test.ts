@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { firstSlot } from '../../../../src/services/automation/schedules/check-schedule';
-import { nextSlot, sinceAfterRun, clampSince } from '../../../../src/services/automation/schedules/slots';
+import {
+  firstSlot,
+  nextSlot,
+  sinceAfterRun,
+  clampSince,
+} from '../../../../src/services/automation/schedules/slots';
 import * as words from '../../../../src/shared/recurrence-text';
 import { WEEKDAYS, type Recurrence } from '../../../../src/shared/schedules';
 

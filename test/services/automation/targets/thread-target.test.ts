@@ -7,7 +7,7 @@ import type {
   EventBatch,
   DeliveryReceipt,
   DeliveryTarget,
-} from '../../../../src/services/automation/targets/delivery-target';
+} from '../../../../src/services/automation/targets/target';
 import { ThreadTarget } from '../../../../src/services/automation/targets/thread-target';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeCodexHome } from '../../../support/codex-home';

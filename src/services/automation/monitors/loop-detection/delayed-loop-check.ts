@@ -1,4 +1,4 @@
-import { GRACE_MS, MIN_ROUNDS, QUIET_CHECKS, type LoopDecision, type WorkRound } from './work-round';
+import { GRACE_MS, MIN_ROUNDS, QUIET_CHECKS, type LoopDecision, type WorkRound } from './rounds';
 
 /** Checking for a slower loop would block real events for hours. */
 const MAX_DELAY_MS = 30 * 60_000;

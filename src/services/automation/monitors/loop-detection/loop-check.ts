@@ -1,12 +1,5 @@
 import type { TurnProgress } from '../../../conversations';
-import {
-  GRACE_MS,
-  MIN_ROUNDS,
-  QUIET_CHECKS,
-  updateRound,
-  type LoopDecision,
-  type WorkRound,
-} from './work-round';
+import { GRACE_MS, MIN_ROUNDS, QUIET_CHECKS, updateRound, type LoopDecision, type WorkRound } from './rounds';
 
 const SHORTEST_CHECK_MS = 5000;
 

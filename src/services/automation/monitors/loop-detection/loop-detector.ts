@@ -2,7 +2,7 @@ import type { MonitorEvent } from '../../../../shared/monitors';
 import type { TurnProgress } from '../../../conversations';
 import { DelayedLoopCheck, RETENTION_MS, type DeliveredRound } from './delayed-loop-check';
 import { LoopCheck } from './loop-check';
-import { updateRound, type LoopDecision } from './work-round';
+import { updateRound, type LoopDecision } from './rounds';
 
 const MAX_PATTERNS = 200;
 const PATTERN_CHARS = 300;
@@ -38,11 +38,8 @@ export class LoopDetector {
     for (const [id, { endedAt = now }] of this.rounds)
       if (now - endedAt > RETENTION_MS) this.rounds.delete(id);
     // The round counts as ended until `observe` sees it running.
-    this.rounds.set(deliveryId, {
-      startedAt: now,
-      endedAt: now,
-      patterns: new Set(events.map(eventPattern)),
-    });
+    const patterns = new Set(events.map(eventPattern));
+    this.rounds.set(deliveryId, { startedAt: now, endedAt: now, patterns });
   }
 
   observe(deliveryId: string, progress: TurnProgress | undefined, now: number): void {

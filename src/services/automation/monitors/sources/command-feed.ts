@@ -22,9 +22,8 @@ const MAX_DELAY_MS = 60_000;
 const FULL_RETRY_MS = 500;
 
 export function nextRestartDelay(lastDelayMs: number, ranMs: number): number {
-  return ranMs >= MAX_DELAY_MS
-    ? FIRST_DELAY_MS
-    : Math.min(Math.max(lastDelayMs * 2, FIRST_DELAY_MS), MAX_DELAY_MS);
+  if (ranMs >= MAX_DELAY_MS) return FIRST_DELAY_MS;
+  return Math.min(Math.max(lastDelayMs * 2, FIRST_DELAY_MS), MAX_DELAY_MS);
 }
 
 /** The lines that a long-running command prints. */
@@ -66,15 +65,12 @@ export class CommandFeed implements SpoolFeed {
     };
   }
 
-  diagnose(): Promise<MonitorFinding[]> {
+  diagnose(): MonitorFinding[] {
     const { folder, env } = this.context;
     const path = existsSync(folder) && findCommand(this.program, env, folder);
-    const missing = `"${this.program}" is not on PATH. For a program in ${folder}, write ./NAME.`;
-    return Promise.resolve([
-      path
-        ? { area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }
-        : { area: 'input', status: 'error', message: missing },
-    ]);
+    if (path) return [{ area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }];
+    const message = `"${this.program}" is not on PATH. For a program in ${folder}, write ./NAME.`;
+    return [{ area: 'input', status: 'error', message }];
   }
 
   /** Never rejects. */
@@ -83,27 +79,19 @@ export class CommandFeed implements SpoolFeed {
     fail: (error: Error) => void,
     signal: AbortSignal,
   ): Promise<void> {
+    const { config, context, scanner } = this;
     for (let delay = 0; !signal.aborted; await sleep(delay, undefined, { signal }).catch(() => {})) {
       const began = performance.now();
-      const exitReason = await followCommand(
-        this.config.command,
-        this.context,
-        this.scanner,
-        store,
-        signal,
-      ).catch(messageOf);
+      const reason = await followCommand(config.command, context, scanner, store, signal).catch(messageOf);
       delay = nextRestartDelay(delay, performance.now() - began);
-      if (!signal.aborted) fail(new Error(`${exitReason}\nThe command starts again in ${delay / 1000} s.`));
+      if (!signal.aborted) fail(new Error(`${reason}\nThe command starts again in ${delay / 1000} s.`));
     }
   }
 
   /** While the spool is full or refuses writes, nothing more is read, which makes the command wait. */
   private async store(lines: readonly ScannedLine[], spool: Spool, signal: AbortSignal): Promise<boolean> {
-    const events = lines.map((line) => ({
-      id: `command:${randomUUID()}`,
-      at: Date.now(),
-      ...lineEventContent(line),
-    }));
+    const newId = (): string => `command:${randomUUID()}`;
+    const events = lines.map((line) => ({ id: newId(), at: Date.now(), ...lineEventContent(line) }));
     while (events.length > 0) {
       try {
         return spool.add(events) > 0;

@@ -1,20 +1,14 @@
 import type { MonitorEvent, MonitorFinding } from '../../../../shared/monitors';
-import type { Database } from '../../../platform/database/database';
 import type { Disposable } from '../../../platform/events';
-import type { DataFolder } from '../../../platform/files/data-folder';
+import type { FromPlatform } from '../../../platform/platform';
 
-export interface HostEnvironment {
-  readonly env: NodeJS.ProcessEnv;
-  readonly userHome: string;
-}
+export type HostEnvironment = FromPlatform<'env' | 'userHome'>;
 
-export interface SourceContext extends HostEnvironment {
+export interface SourceContext extends HostEnvironment, FromPlatform<'data' | 'database'> {
   /** Identifies the monitor's spool, so even an unsaved monitor needs a stable id. */
   readonly monitorId: string;
   /** The monitor's folder, against which relative paths are resolved. */
   readonly folder: string;
-  readonly data: DataFolder;
-  readonly database: Database;
 }
 
 export interface SourceEvent extends MonitorEvent {

@@ -61,11 +61,9 @@ export class Spool {
 
   /** Drops the content of the events up to `position`, and keeps their ids to detect duplicates. */
   markDelivered(position: number, now = Date.now()): void {
-    this.database
-      .prepare(
-        `UPDATE spool SET event = '', bytes = 0, stored_at = ? WHERE monitor_id = ? AND bytes > 0 AND position <= ?`,
-      )
-      .run(now, this.monitorId, position);
+    const sql = `UPDATE spool SET event = '', bytes = 0, stored_at = ?
+      WHERE monitor_id = ? AND bytes > 0 AND position <= ?`;
+    this.database.prepare(sql).run(now, this.monitorId, position);
     this.database.prepare('DELETE FROM spool WHERE bytes = 0 AND stored_at < ?').run(now - DEDUPE_MS);
   }
 

@@ -12,7 +12,7 @@ const ROSTER = z.object({
 });
 const FILE_NAMES = { sqlite: 'messages.db', jsonl: 'events.jsonl' };
 
-export interface AgmsgStoreLocation {
+export interface AgmsgStore {
   readonly driver: keyof typeof FILE_NAMES;
   readonly path: string;
 }
@@ -39,11 +39,10 @@ export class AgmsgInstallation {
     return Object.keys(readJsonIfExists(this.rosterFile(team), ROSTER)?.agents ?? {});
   }
 
-  teamStore(team: string): AgmsgStoreLocation {
+  teamStore(team: string): AgmsgStore {
+    const { env } = this.host;
     const driver =
-      this.host.env.AGMSG_STORAGE_DRIVER ||
-      readJsonIfExists(this.settingsFile, SETTINGS)?.storage ||
-      'sqlite';
+      env.AGMSG_STORAGE_DRIVER || readJsonIfExists(this.settingsFile, SETTINGS)?.storage || 'sqlite';
     if (driver !== 'sqlite' && driver !== 'jsonl')
       throw new InputError(`agmsg uses the storage driver "${driver}". Wheelhouse reads sqlite and jsonl.`);
     const isPerTeam = readJsonIfExists(this.rosterFile(team), ROSTER)?.drivers?.partition === 'per-team';
@@ -59,7 +58,7 @@ export class AgmsgInstallation {
   }
 
   /** The environment that makes agmsg's scripts write to this store, or undefined if none does. */
-  envForStore({ driver, path }: AgmsgStoreLocation, team: string): NodeJS.ProcessEnv | undefined {
+  envForStore({ driver, path }: AgmsgStore, team: string): NodeJS.ProcessEnv | undefined {
     return [dirname(path), resolve(path, '../../..')]
       .map((folder) => ({ AGMSG_STORAGE_DRIVER: driver, AGMSG_STORAGE_PATH: folder }))
       .find((env) => new AgmsgInstallation({ ...this.host, env }).teamStore(team).path === path);
@@ -74,7 +73,7 @@ export class AgmsgInstallation {
   }
 }
 
-export function agmsgStoreAt(path: string): AgmsgStoreLocation {
+export function agmsgStoreAt(path: string): AgmsgStore {
   return { driver: /\.jsonl$/i.test(path) ? 'jsonl' : 'sqlite', path };
 }
 

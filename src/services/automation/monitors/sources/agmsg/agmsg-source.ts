@@ -7,12 +7,7 @@ import { InputError } from '../../../../platform/input-error';
 import { expandPath } from '../expand-path';
 import type { EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
 import { watchFiles } from '../watch-files';
-import {
-  AgmsgInstallation,
-  agmsgStoreAt,
-  agmsgStoreFiles,
-  type AgmsgStoreLocation,
-} from './agmsg-installation';
+import { AgmsgInstallation, agmsgStoreAt, agmsgStoreFiles, type AgmsgStore } from './agmsg-installation';
 import { codexMonitorCursor, codexMonitorStateFile } from './codex-monitor-cursor';
 import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
 import { messageDigest, type AgmsgAddress, type AgmsgMessage, type Mailbox } from './mailbox';
@@ -49,7 +44,7 @@ export class AgmsgSource implements MonitorSource {
     this.agmsg = new AgmsgInstallation(context);
   }
 
-  get store(): AgmsgStoreLocation {
+  get store(): AgmsgStore {
     const { database, team } = this.config;
     return database ? agmsgStoreAt(expandPath(database, this.context)) : this.agmsg.teamStore(team);
   }
@@ -157,18 +152,13 @@ export class AgmsgSource implements MonitorSource {
     const { id, row, sender, body, at } = message;
     const { team, name } = this.address;
     const number = String(row ?? id);
+    const uuid = id !== String(row) && { agmsg_uuid: id };
     return {
       id: `agmsg:${team}:${name}:${number}:${messageDigest(message)}`,
       at: Date.parse(at) || Date.now(),
       title: `Message from ${sender}`,
       body,
-      metadata: {
-        team,
-        recipient: name,
-        sender,
-        agmsg_id: number,
-        ...(id !== String(row) && { agmsg_uuid: id }),
-      },
+      metadata: { team, recipient: name, sender, agmsg_id: number, ...uuid },
       cursor: JSON.stringify(position),
     };
   }

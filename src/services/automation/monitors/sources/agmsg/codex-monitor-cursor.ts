@@ -8,18 +8,11 @@ const STATE = z.object({
   delivered: z.record(z.string(), z.int('must be a whole number'), 'must be an object').default({}),
 });
 
-export function codexMonitorStateFile(
-  { env, userHome }: HostEnvironment,
-  platform = process.platform,
-): string {
+export function codexMonitorStateFile({ env, userHome }: HostEnvironment): string {
+  const { platform } = process;
   if (platform === 'darwin') return join(userHome, 'Library', 'Caches', 'codex-monitor', 'state.json');
-  if (platform === 'win32')
-    return join(
-      env.LOCALAPPDATA || join(userHome, 'AppData', 'Local'),
-      'codex-monitor',
-      'data',
-      'state.json',
-    );
+  const appData = env.LOCALAPPDATA || join(userHome, 'AppData', 'Local');
+  if (platform === 'win32') return join(appData, 'codex-monitor', 'data', 'state.json');
   return join(env.XDG_STATE_HOME || join(userHome, '.local', 'state'), 'codex-monitor', 'state.json');
 }
 

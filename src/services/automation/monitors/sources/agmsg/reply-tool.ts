@@ -30,6 +30,7 @@ const reply = z.object({
   from: z.string().nullish().describe('Needed only if this conversation gets mail for several members.'),
 });
 
+type Reply = z.infer<typeof reply>;
 type Sender = SourceConfigOf<'agmsg'> & { readonly folder: string };
 
 /** The agent can send only as a member whose mail a monitor delivers to its conversation with replies allowed. */
@@ -53,7 +54,7 @@ export function agmsgReplyTool(
   };
 }
 
-function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof reply>): Sender {
+function chooseSender(allowed: readonly Sender[], { team, from }: Reply): Sender {
   if (allowed.length === 0)
     throw new Error('Nothing was sent. No monitor allows this conversation to reply.');
   const describe = (sender: Sender): string => `team "${sender.team}" from "${sender.name}"`;
@@ -63,11 +64,7 @@ function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof
 }
 
 /** Always runs the installed script: one next to a store in the project could have been written by the agent. */
-async function send(
-  sender: Sender,
-  { to, body }: z.infer<typeof reply>,
-  host: HostEnvironment,
-): Promise<void> {
+async function send(sender: Sender, { to, body }: Reply, host: HostEnvironment): Promise<void> {
   const agmsg = new AgmsgInstallation(host);
   const script = join(agmsg.root, 'scripts', 'send.sh');
   if (!existsSync(script)) throw new Error(`Nothing was sent, because agmsg’s script ${script} is missing.`);

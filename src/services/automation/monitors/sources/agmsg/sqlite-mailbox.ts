@@ -85,10 +85,8 @@ export class SqliteMailbox implements Mailbox<SqlitePosition> {
       const lastEvent = hasEvents
         ? lastMark(`${select('events')} WHERE ${SENT} ORDER BY seq DESC`)
         : undefined;
-      return {
-        messages: found,
-        position: { messages: lastRow, events: lastEvent, twinsAfter: lastEvent?.[0] },
-      };
+      const end = { messages: lastRow, events: lastEvent, twinsAfter: lastEvent?.[0] };
+      return { messages: found, position: end };
     });
   }
 
@@ -128,11 +126,8 @@ function isSameStore(store: Sqlite.Database, position: SqlitePosition): boolean 
     const row = rowAt(store, table, mark[0]);
     return row ? messageDigest(row) === mark[1] : highestNumber(store, table) >= mark[0];
   };
-  return (
-    isMarkValid('messages') &&
-    isMarkValid('events') &&
-    highestNumber(store, 'messages') >= (position.imported ?? 0)
-  );
+  const imported = position.imported ?? 0;
+  return isMarkValid('messages') && isMarkValid('events') && highestNumber(store, 'messages') >= imported;
 }
 
 function rowAt(store: Sqlite.Database, table: Table, number: number): Row | undefined {
@@ -148,9 +143,8 @@ function highestNumber(store: Sqlite.Database, table: Table): number {
 }
 
 function hasTable(store: Sqlite.Database, name: string): boolean {
-  return (
-    store.prepare(`SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?`).get(name) !== undefined
-  );
+  const sql = `SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?`;
+  return store.prepare(sql).get(name) !== undefined;
 }
 
 function toMark(row: Row): RowMark {

@@ -65,6 +65,7 @@ export class FileSource implements MonitorSource {
   watch(wake: () => void): AsyncDisposable {
     const keptOpen = this.reader.keepFilesOpen();
     const { path } = this;
+    const folder = dirname(path);
     let watched: string | undefined;
     let watchers: Disposable[] = [];
     const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
@@ -74,10 +75,7 @@ export class FileSource implements MonitorSource {
       stop();
       // The old watchers may not have reported their last change.
       if (watched !== undefined) wake();
-      const names = tryWatchFolder(
-        dirname(path),
-        (_kind, name) => name && matchesLogName(path, name) && wake(),
-      );
+      const names = tryWatchFolder(folder, (_kind, name) => name && matchesLogName(path, name) && wake());
       [watched, watchers] = [paths.join(), [watchFiles([path, ...paths], wake), names]];
     };
     this.rewatch([]);

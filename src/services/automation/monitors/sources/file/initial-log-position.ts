@@ -1,14 +1,7 @@
 import type { LineScanner } from '../line-scanner';
 import type { LogFile } from './log-file';
-import {
-  createMark,
-  EMPTY_POSITION,
-  MAX_MARKS,
-  withIgnored,
-  withMark,
-  type LogFilePosition,
-} from './log-file-position';
 import { isUnrelatedLog } from './log-names';
+import { createMark, LOG_START, MAX_MARKS, withIgnored, withMark, type LogPosition } from './log-position';
 import type { OpenLogFiles } from './open-log-files';
 import { openRotated, TIME_SLACK_MS } from './rotated-files';
 
@@ -18,9 +11,9 @@ export async function initialLogPosition(
   current: LogFile | undefined,
   scanner: LineScanner,
   openFiles: OpenLogFiles,
-): Promise<LogFilePosition> {
-  let position: LogFilePosition = { ...EMPTY_POSITION, since: Date.now() - TIME_SLACK_MS };
-  const { files } = await openRotated(path, current, EMPTY_POSITION, openFiles);
+): Promise<LogPosition> {
+  let position: LogPosition = { ...LOG_START, since: Date.now() - TIME_SLACK_MS };
+  const { files } = await openRotated(path, current, LOG_START, openFiles);
   const mayGrow: LogFile[] = [];
   for (const file of files) {
     // Skip ambiguous names such as `app-2.log`: no rotation has shown yet that they belong to this log.
@@ -29,13 +22,8 @@ export async function initialLogPosition(
   }
   const marked = [...mayGrow, ...(current ? [current] : [])].slice(-MAX_MARKS);
   for (const [generation, file] of marked.entries()) {
-    const checkpoint = await (file === current
-      ? file.end(scanner)
-      : file.checkpointAt({ offset: file.size }));
-    position = withMark(position, {
-      ...createMark(file, generation, checkpoint),
-      modifiedAt: file.modifiedAt,
-    });
+    const end = await (file === current ? file.end(scanner) : file.checkpointAt({ offset: file.size }));
+    position = withMark(position, { ...createMark(file, generation, end), modifiedAt: file.modifiedAt });
   }
   const others = files.filter((file) => !marked.includes(file));
   return withIgnored(position, others);

@@ -27,17 +27,13 @@ export interface LogContent {
 }
 
 /** `start` means that the first content is a prefix of the second. */
-export type ContentComparison = 'same' | 'start' | 'different';
+export type Comparison = 'same' | 'start' | 'different';
 
 /**
  * Compares the 64 KB before each power of two and before the end, which covers the first 128 KB in full. Little of a
  * plain file is read, and a compressed one is unpacked at most twice as far as the two agree.
  */
-export async function compareContents(
-  one: LogContent,
-  other: LogContent,
-  limit: number,
-): Promise<ContentComparison> {
+export async function compareContent(one: LogContent, other: LogContent, limit: number): Promise<Comparison> {
   for (let end = KEPT_BYTES; end / 2 < limit; end *= 2) {
     const length = await one.lengthUpTo(end);
     const start = Math.max(0, length - KEPT_BYTES);

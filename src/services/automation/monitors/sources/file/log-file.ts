@@ -2,7 +2,7 @@ import { constants, type BigIntStats } from 'node:fs';
 import { open, realpath, type FileHandle } from 'node:fs/promises';
 import type { LineScanner, ScannedLine, ScanOffset } from '../line-scanner';
 import { shortDigest } from '../short-digest';
-import { compareContents, openLogContent, type ContentComparison, type LogContent } from './log-content';
+import { compareContent, openLogContent, type Comparison, type LogContent } from './log-content';
 
 /** Below 1 MB: Node keeps larger strings outside the heap, where each one brings a full garbage collection closer. */
 const BLOCK_BYTES = 960 * 1024;
@@ -164,11 +164,11 @@ export class LogFile implements AsyncDisposable {
   }
 
   /** Compares up to about `limit` bytes. */
-  async compare(other: LogFile, limit = Infinity): Promise<ContentComparison> {
+  async compare(other: LogFile, limit = Infinity): Promise<Comparison> {
     // Use separate readers, so that a compressed file does not lose its unpacking progress.
     const [mine, theirs] = [openLogContent(this.handle, this.path), openLogContent(other.handle, other.path)];
     try {
-      return await compareContents(mine, theirs, limit);
+      return await compareContent(mine, theirs, limit);
     } finally {
       mine.close();
       theirs.close();

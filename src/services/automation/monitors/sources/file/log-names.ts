@@ -28,7 +28,7 @@ export async function currentLogPath(path: string): Promise<string> {
   return join(dirname(path), names.sort(compareLogNames).at(-1) ?? basename(path));
 }
 
-export interface RotatedLogListing {
+export interface Listing {
   /** Maps each path to whether it is foreign, that is, in a subfolder that has its own log of the same name. */
   readonly paths: ReadonlyMap<string, boolean>;
   readonly folders: readonly string[];
@@ -38,11 +38,7 @@ export interface RotatedLogListing {
  * Lists the files that may hold earlier lines of a log, in its folders and one level below (logrotate's `olddir`).
  * `marked` and `now` are files that `path` has resolved to. They differ from `path` if it has a link or a `*`.
  */
-export async function listRotated(
-  path: string,
-  marked: readonly string[],
-  now?: string,
-): Promise<RotatedLogListing> {
+export async function listRotated(path: string, marked: readonly string[], now?: string): Promise<Listing> {
   const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED_SUFFIX, ''));
   const found = new Map<string, boolean>();
   const folders: string[] = [];
@@ -87,9 +83,8 @@ export function isUnrelatedLog(log: string, candidate: string, rotatedTo: readon
   const infix = between(plain(candidate), name, ext);
   if (rotatedTo.length === 0) return /^[_-]\d{1,5}$/.test(infix);
   if (rotatedTo.some((known) => namePattern(plain(candidate)) === namePattern(plain(known)))) return false;
-  return (
-    /^[._-](\d{1,5}|old|bak)$/i.test(infix) || /^[._-](old|bak)$/i.test(between(plain(candidate), base, ''))
-  );
+  const suffix = between(plain(candidate), base, '');
+  return /^[._-](\d{1,5}|old|bak)$/i.test(infix) || /^[._-](old|bak)$/i.test(suffix);
 }
 
 function namePattern(name: string): string {

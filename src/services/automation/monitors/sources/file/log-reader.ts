@@ -4,6 +4,7 @@ import type { SourceDecoder } from '../source-decoder';
 import { ChangeTimes } from './change-times';
 import { initialLogPosition } from './initial-log-position';
 import type { LogCheckpoint, LogFile } from './log-file';
+import { currentLogPath } from './log-names';
 import {
   hasMark,
   MAX_IGNORED,
@@ -12,9 +13,8 @@ import {
   withMark,
   withoutMark,
   type FileMark,
-  type LogFilePosition,
-} from './log-file-position';
-import { currentLogPath } from './log-names';
+  type LogPosition,
+} from './log-position';
 import type { MarkedFile } from './marked-files';
 import { OpenLogFiles } from './open-log-files';
 import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
@@ -29,12 +29,12 @@ export interface LogLine extends ScannedLine {
   readonly generation: number;
   readonly modifiedAt: number;
   /** The position just after this line. */
-  readonly position: LogFilePosition;
+  readonly position: LogPosition;
 }
 
 export interface LogReadResult {
   readonly lines: readonly LogLine[];
-  readonly position: LogFilePosition;
+  readonly position: LogPosition;
   readonly isMissing: boolean;
   /** The real paths of the files that may grow. */
   readonly paths: readonly string[];
@@ -68,7 +68,7 @@ export class LogReader {
     return this.openFiles;
   }
 
-  async end(): Promise<LogFilePosition> {
+  async end(): Promise<LogPosition> {
     await using openFiles = new OpenLogFiles();
     return await initialLogPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
   }
@@ -82,7 +82,7 @@ export class LogReader {
   }
 
   /** Stops at the end of the block in which it reaches `limit` lines. Calls must not overlap. */
-  async read(from: LogFilePosition, limit: number): Promise<LogReadResult> {
+  async read(from: LogPosition, limit: number): Promise<LogReadResult> {
     try {
       const { current, plan, times } = await this.plan(from);
       this.updateFaults(plan, current);
@@ -96,9 +96,7 @@ export class LogReader {
     }
   }
 
-  private async plan(
-    from: LogFilePosition,
-  ): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
+  private async plan(from: LogPosition): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
     const { path, openFiles, listed } = this;
     let current = await this.open(openFiles);
     const wasDeleted = await openFiles.refresh();
@@ -142,7 +140,7 @@ export class LogReader {
       const { modifiedAt } = file;
       const { generation } = step.mark;
       let mark: FileMark = { ...step.mark, ...file.id, ...(file === current && { path: file.path }) };
-      position = withMark(file === current ? await prunePosition(position, plan, step) : position, mark);
+      position = withMark(file === current ? await pruneMarks(position, plan, step) : position, mark);
       const isFinished = file !== current && (file.isCompressed || file.isDeletedFor(KEEP_DELETED_MS));
       const isComplete = isFinished || (file !== current && hasWriterLeft(step, current));
       const movedTo = ({ offset, inLongLine, sample }: LogCheckpoint): FileMark => ({
@@ -175,25 +173,17 @@ export class LogReader {
 }
 
 /** Drops the marks of the files written longest ago. This is safe once all but the current file have been read. */
-async function prunePosition(
-  position: LogFilePosition,
-  plan: ReadPlan,
-  current: MarkedFile,
-): Promise<LogFilePosition> {
+async function pruneMarks(position: LogPosition, plan: ReadPlan, current: MarkedFile): Promise<LogPosition> {
   const earlier = plan.steps
     .filter((step) => step !== current && hasMark(position, step.mark))
     .sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);
   const dropped = earlier.splice(0, Math.max(0, earlier.length + 1 - MAX_MARKS)).map(({ file }) => file);
-  const marks = position.marks.filter(({ generation }) =>
-    earlier.some(({ mark }) => mark.generation === generation),
-  );
+  const kept = new Set(earlier.map(({ mark }) => mark.generation));
+  const marks = position.marks.filter(({ generation }) => kept.has(generation));
   const ignored = (await withIgnored(position, dropped)).ignored.slice(0, MAX_IGNORED);
   // Ignore times in the future, which would hide the files that are rotated until then.
-  const times = [
-    position.since,
-    plan.unreadable?.modifiedAt,
-    ...plan.steps.map(({ file }) => file.modifiedAt),
-  ];
+  const written = plan.steps.map(({ file }) => file.modifiedAt);
+  const times = [position.since, plan.unreadable?.modifiedAt, ...written];
   const past = times.flatMap((time) => (time !== undefined && time <= Date.now() ? time : []));
   return { ...position, marks, ignored, since: Math.max(current.file.modifiedAt, ...past) };
 }

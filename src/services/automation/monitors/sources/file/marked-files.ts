@@ -1,6 +1,6 @@
 // Finds a marked file again after it was renamed, copied, compressed or deleted.
 import type { LogFile } from './log-file';
-import type { FileMark } from './log-file-position';
+import type { FileMark } from './log-position';
 import type { OpenLogFiles } from './open-log-files';
 import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotated-files';
 

@@ -1,5 +1,5 @@
 import { LogFile } from './log-file';
-import type { FileMark } from './log-file-position';
+import type { FileMark } from './log-position';
 
 /** Owns the files that a read opens, and remembers the marked ones for the next read. */
 export class OpenLogFiles implements AsyncDisposable {

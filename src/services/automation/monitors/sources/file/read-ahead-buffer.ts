@@ -1,11 +1,11 @@
 import type { EventPage, SourceEvent } from '../monitor-source';
-import { EMPTY_POSITION, parseLogCursor, type LogFilePosition } from './log-file-position';
+import { LOG_START, parseLogCursor, type LogPosition } from './log-position';
 import type { LogLine } from './log-reader';
 
 /** Buffers the lines after a cursor. Waiting events are requested repeatedly, but their bytes are read only once. */
 export class ReadAheadBuffer {
   /** The position at which reading continues. */
-  end: LogFilePosition = EMPTY_POSITION;
+  end: LogPosition = LOG_START;
   private cursor?: string;
   private events: SourceEvent[] = [];
   /** The lines after `events`. A cursor is far larger than a line, so a line becomes an event only on request. */
@@ -29,7 +29,7 @@ export class ReadAheadBuffer {
     this.cursor = cursor;
   }
 
-  add(lines: readonly LogLine[], end: LogFilePosition): void {
+  add(lines: readonly LogLine[], end: LogPosition): void {
     const last = lines.at(-1);
     // The last line's cursor also skips the filtered-out lines after it.
     if (last) this.lines = this.lines.concat(lines.with(-1, { ...last, position: end }));

@@ -1,21 +1,14 @@
 // Which files a read goes through: those with a mark, those that were rotated unread, then the current one.
 import type { ChangeTimes } from './change-times';
 import { FILE_START, HEAD_BYTES, type LogFile, type LogFingerprint } from './log-file';
-import {
-  createMark,
-  MAX_IGNORED,
-  withIgnored,
-  withoutMark,
-  type FileMark,
-  type LogFilePosition,
-} from './log-file-position';
 import { isUnrelatedLog } from './log-names';
+import { createMark, MAX_IGNORED, withIgnored, withoutMark, type LogPosition } from './log-position';
 import { findFirstCopy, findMarkedFiles, type MarkedFile } from './marked-files';
 import type { OpenLogFiles } from './open-log-files';
 import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles, type TimedPath } from './rotated-files';
 
 export interface ReadPlan {
-  readonly start: LogFilePosition;
+  readonly start: LogPosition;
   readonly steps: readonly MarkedFile[];
   /** A file that has unread lines and cannot be read. */
   readonly unreadable?: TimedPath;
@@ -23,7 +16,7 @@ export interface ReadPlan {
 
 /** The fast path, which lists no folder. Undefined if a file may have been rotated. */
 export async function planWithoutRotation(
-  start: LogFilePosition,
+  start: LogPosition,
   current: LogFile | undefined,
   openFiles: OpenLogFiles,
   copyTargets: ChangeTimes | undefined,
@@ -46,7 +39,7 @@ export async function planWithoutRotation(
 
 export async function planAfterRotation(
   path: string,
-  from: LogFilePosition,
+  from: LogPosition,
   current: LogFile | undefined,
   rotated: RotatedFiles,
   openFiles: OpenLogFiles,
@@ -84,15 +77,13 @@ export async function planAfterRotation(
       file.modifiedAt > readUntil &&
       file.modifiedAt <= truncatedBy &&
       isRelated(file) &&
-      !wasRead(file, lost, found),
+      !wasRead(file.modifiedAt, lost, found),
   );
 
   // Drop lost marks, or rewritten bytes could match them. Keep them while the log is missing: it may come back.
   const gone = current ? lost.filter(({ offset }) => offset > 0) : [];
-  const start = await withIgnored(
-    gone.reduce(withoutMark, from),
-    rotated.files.filter((file) => ignored.includes(file)),
-  );
+  const oldestFirst = rotated.files.filter((file) => ignored.includes(file));
+  const start = await withIgnored(gone.reduce(withoutMark, from), oldestFirst);
   const skipped = recent.filter((file) => !unread.includes(file) && !ignored.includes(file));
   const copies = current && (await findCopies(current, skipped));
   const steps = buildSteps(from, found, unread, current).map(({ file, mark }) => ({
@@ -105,7 +96,7 @@ export async function planAfterRotation(
 /** Splits the rotated files without a mark into those that may have unread lines and the rest. */
 async function classifyRotated(
   path: string,
-  { marks, ignored }: LogFilePosition,
+  { marks, ignored }: LogPosition,
   since: number,
   found: readonly MarkedFile[],
   current: LogFile | undefined,
@@ -134,7 +125,7 @@ async function classifyRotated(
 }
 
 function buildSteps(
-  { marks, nextGeneration }: LogFilePosition,
+  { marks, nextGeneration }: LogPosition,
   found: readonly MarkedFile[],
   unread: readonly LogFile[],
   current: LogFile | undefined,
@@ -157,13 +148,8 @@ function buildSteps(
   return [...earlier, ...steps, ...resumed];
 }
 
-async function isCopyOfAny(
-  file: LogFile,
-  originals: readonly MarkedFile[],
-  limit?: number,
-): Promise<boolean> {
-  for (const original of originals)
-    if (await file.isCopyOf(original.file, limit).catch(() => false)) return true;
+async function isCopyOfAny(file: LogFile, others: readonly MarkedFile[], limit?: number): Promise<boolean> {
+  for (const other of others) if (await file.isCopyOf(other.file, limit).catch(() => false)) return true;
   return false;
 }
 
@@ -185,16 +171,8 @@ async function awaitsTruncation(file: LogFile, current: LogFile | undefined): Pr
 }
 
 /** Compression keeps the modification time, which shows whether the file was read, or is being read by handle. */
-function wasRead(
-  { modifiedAt }: TimedPath,
-  lost: readonly FileMark[],
-  found: readonly MarkedFile[],
-): boolean {
-  return (
-    lost.some((mark) => mark.modifiedAt === modifiedAt) ||
-    found.some(
-      ({ file, mark }) =>
-        file.isDeleted && (mark.modifiedAt ?? 0) <= modifiedAt && modifiedAt <= file.modifiedAt,
-    )
-  );
+function wasRead(modifiedAt: number, lost: LogPosition['marks'], found: readonly MarkedFile[]): boolean {
+  const isReadByHandle = ({ file, mark }: MarkedFile): boolean =>
+    file.isDeleted && (mark.modifiedAt ?? 0) <= modifiedAt && modifiedAt <= file.modifiedAt;
+  return lost.some((mark) => mark.modifiedAt === modifiedAt) || found.some(isReadByHandle);
 }

@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { isReadableFormat } from './log-content';
 import type { LogFile } from './log-file';
-import type { LogFilePosition } from './log-file-position';
 import { compareLogNames, isUnrelatedLog, listRotated } from './log-names';
+import type { LogPosition } from './log-position';
 import type { OpenLogFiles } from './open-log-files';
 
 /** Some file systems and compressors round a file's time. */
@@ -29,7 +29,7 @@ export interface RotatedFiles {
 export async function openRotated(
   path: string,
   current: LogFile | undefined,
-  { marks, since = 0 }: LogFilePosition,
+  { marks, since = 0 }: LogPosition,
   openFiles: OpenLogFiles,
 ): Promise<RotatedFiles> {
   const marked = marks.map((mark) => mark.path ?? path);

@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 
 export const MAX_WEBHOOK_BYTES = 256 * 1024;
 const MAX_KEY_CHARS = 256;
@@ -9,18 +9,12 @@ const PER_SECOND = 20;
 export interface WebhookResponse {
   readonly status: number;
   readonly body: object;
-  readonly headers?: Readonly<Record<string, string>>;
+  readonly headers?: Readonly<OutgoingHttpHeaders>;
 }
 
-export const errorResponse = (
-  status: number,
-  error: string,
-  headers?: WebhookResponse['headers'],
-): WebhookResponse => ({
-  status,
-  body: { error },
-  headers,
-});
+export function errorResponse(status: number, error: string, headers?: OutgoingHttpHeaders): WebhookResponse {
+  return { status, body: { error }, headers };
+}
 
 export const BODY_TOO_LARGE = errorResponse(413, `The body is larger than ${MAX_WEBHOOK_BYTES / 1024} KB.`);
 

@@ -1,6 +1,7 @@
 // Runs a `wheelhouse` command as a service, through the launcher, whose path stays the same across updates.
 import { join } from 'node:path';
 import type { DataFolder } from '../../platform/files/data-folder';
+import type { FromPlatform } from '../../platform/platform';
 import type { ServiceSpec } from './service-manager';
 import { UserServices } from './user-services';
 
@@ -9,11 +10,7 @@ const INHERITED =
   /^(PATH|TZ|CODEX_HOME|XDG_STATE_HOME|(CDXM|CODEX_MONITOR|CODEX_APP_SERVER)_ENDPOINT|(WHEELHOUSE|AGMSG)_\w+|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|CODEX_CA_CERTIFICATE)$/i;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
 
-export interface OsServiceHost {
-  readonly data: DataFolder;
-  readonly env: NodeJS.ProcessEnv;
-  readonly userHome: string;
-}
+export type OsServiceHost = FromPlatform<'data' | 'env' | 'userHome'>;
 
 export function createUserServices({ data, env, userHome }: OsServiceHost): UserServices {
   return new UserServices({ env, userHome, folder: servicesFolder(data) });

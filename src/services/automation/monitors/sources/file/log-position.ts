@@ -1,4 +1,4 @@
-// How far a log has been read. A cursor is a `LogFilePosition` as JSON.
+// How far a log has been read. A cursor is a `LogPosition` as JSON.
 import type { LogCheckpoint, LogFile, LogFileId, LogFingerprint } from './log-file';
 
 /** Every cursor contains all marks and ignored files, so these limits keep cursors small. */
@@ -17,7 +17,7 @@ export interface FileMark extends LogCheckpoint, LogFileId {
   readonly copies?: readonly LogFingerprint[];
 }
 
-export interface LogFilePosition {
+export interface LogPosition {
   /** A mark for each file that may still grow. The last mark is for the file that was reached last. */
   readonly marks: readonly FileMark[];
   readonly nextGeneration: number;
@@ -27,15 +27,15 @@ export interface LogFilePosition {
   readonly since?: number;
 }
 
-export const EMPTY_POSITION: LogFilePosition = { marks: [], nextGeneration: 0, ignored: [] };
+export const LOG_START: LogPosition = { marks: [], nextGeneration: 0, ignored: [] };
 
 interface Format1 {
   readonly generation: number;
   readonly place?: LogCheckpoint & LogFileId;
 }
 
-export function parseLogCursor(cursor: string): LogFilePosition {
-  const stored = JSON.parse(cursor) as LogFilePosition | Format1;
+export function parseLogCursor(cursor: string): LogPosition {
+  const stored = JSON.parse(cursor) as LogPosition | Format1;
   if ('marks' in stored) return stored;
   const { generation, place: checkpoint } = stored;
   if (!checkpoint) return { marks: [], nextGeneration: generation, ignored: [] };
@@ -46,11 +46,11 @@ export function createMark(file: LogFile, generation: number, checkpoint: LogChe
   return { generation, ...file.id, path: file.path, ...checkpoint };
 }
 
-export function hasMark({ marks }: LogFilePosition, { generation }: FileMark): boolean {
+export function hasMark({ marks }: LogPosition, { generation }: FileMark): boolean {
   return marks.some((mark) => mark.generation === generation);
 }
 
-export function withMark(position: LogFilePosition, mark: FileMark): LogFilePosition {
+export function withMark(position: LogPosition, mark: FileMark): LogPosition {
   const { marks, nextGeneration } = position;
   const index = marks.findIndex(({ generation }) => generation === mark.generation);
   return {
@@ -60,15 +60,12 @@ export function withMark(position: LogFilePosition, mark: FileMark): LogFilePosi
   };
 }
 
-export function withoutMark(position: LogFilePosition, { generation }: FileMark): LogFilePosition {
+export function withoutMark(position: LogPosition, { generation }: FileMark): LogPosition {
   return { ...position, marks: position.marks.filter((mark) => mark.generation !== generation) };
 }
 
 /** `files` are oldest first. */
-export async function withIgnored(
-  position: LogFilePosition,
-  files: readonly LogFile[],
-): Promise<LogFilePosition> {
+export async function withIgnored(position: LogPosition, files: readonly LogFile[]): Promise<LogPosition> {
   const taken = await Promise.all(files.slice(-MAX_IGNORED).map((file) => file.fingerprint()));
   // Merge with the earlier fingerprint: a compressed file's end is known only to the read that unpacked it.
   const added = taken
