@@ -5,9 +5,9 @@ import { isSupportedNode } from '../services/platform/node-version';
 async function main(): Promise<void> {
   if (!isSupportedNode()) await import('./polyfills');
   const { runCommandLine } = await import('./program');
-  const { flushOutput: flushed } = await import('./output/terminal');
+  const { flushOutput } = await import('./output/terminal');
   await runCommandLine(process.argv.slice(2));
-  await flushed();
+  await flushOutput();
   process.exit();
 }
 

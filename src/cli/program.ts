@@ -23,7 +23,6 @@ import { addThreadCommands } from './commands/threads';
 import { addTrustCommand } from './commands/trust';
 import { addVerifyCommand } from './commands/verify';
 import { normalizeArgs } from './other-tools/codex-control/normalize-args';
-import { addSelfTestAliases } from './other-tools/codex-control/self-test-aliases';
 import { addAgmsgCommands } from './other-tools/codex-monitor/agmsg';
 import { addRemoteCommands } from './other-tools/codex-monitor/remote';
 import { EXIT, exitCodeOfError } from './output/exit-codes';
@@ -102,7 +101,6 @@ function createProgram(runtime: CliRuntime): Command {
     program.commandsGroup(heading);
     for (const addCommands of adders) addCommands(program, runtime);
   }
-  addSelfTestAliases(program);
   return program.helpCommand('help [command]', 'print a command’s flags');
 }
 

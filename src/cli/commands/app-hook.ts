@@ -47,11 +47,10 @@ export function addAppHookCommands(program: Command, runtime: CliRuntime): void 
     .description('stop a thread from waiting for mail')
     .addOption(sessionFlag())
     .addOption(homeFlag().hideHelp())
-    .action(({ session }: Flags) =>
-      printRows([
-        ['app-hook', 'disabled', ...factPairs({ session, removed: runtime.appHook().disable(session) })],
-      ]),
-    );
+    .action(({ session }: Flags) => {
+      const removed = runtime.appHook().disable(session);
+      printRows([['app-hook', 'disabled', ...factPairs({ session, removed })]]);
+    });
   group
     .command('status')
     .description('show whether the hook is installed, trusted and on for a thread')
@@ -104,11 +103,8 @@ async function showStatus(runtime: CliRuntime, { session, codexHome, json }: Fla
   const { team = null, name = null, cwd = null } = marker ?? {};
   const facts = { session, installed, enabled, team, name, cwd };
   if (json) {
-    const more = {
-      hooks_file: hooksFile,
-      conflict: hasConflict,
-      problems: problems.map(({ message }) => message),
-    };
+    const messages = problems.map(({ message }) => message);
+    const more = { hooks_file: hooksFile, conflict: hasConflict, problems: messages };
     return printJson({ ...facts, trust: trust ?? null, pending, ...more });
   }
   printRows([['app-hook', 'status', ...factPairs(facts)]]);

@@ -13,6 +13,9 @@ import { EXIT } from '../output/exit-codes';
 import { print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
+/** Each of codex-control's four self-tests runs `doctor`. */
+const SELF_TESTS = ['self-test', 'plan-self-test', 'wrapper-self-test', 'orchestration-self-test'];
+
 const CHECKS = {
   wheelhouse: checkVersions,
   data: checkStorage,
@@ -25,6 +28,7 @@ const CHECKS = {
 export function addDoctorCommand(program: Command, runtime: CliRuntime): void {
   program
     .command('doctor')
+    .aliases(SELF_TESTS)
     .description('check the installation, and try the gate on a sample')
     .addOption(jsonFlag())
     .action((flags: ReportFlags) => runDoctor(runtime, flags));

@@ -9,7 +9,7 @@ import { showSchedule, showSchedules } from '../output/schedule-text';
 import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
-interface HeartbeatFlags {
+interface Flags {
   readonly thread?: string;
   readonly every?: Recurrence;
   readonly prompt?: string;
@@ -28,16 +28,16 @@ export function addHeartbeatCommands(schedule: Command, runtime: CliRuntime): vo
   command('on', 'start the thread’s heartbeat, or change it')
     .option('--every <interval>', 'such as 15m or 2h (5m for a new one)', parseEvery)
     .option('--prompt <text>', 'the message to send each time', nonEmpty)
-    .action((flags: HeartbeatFlags, self: Command) => turnOn(runtime, flags, self).catch(hintAtSandbox));
+    .action((flags: Flags, self: Command) => turnOn(runtime, flags, self).catch(hintAtSandbox));
 
-  command('off', 'end it').action((flags: HeartbeatFlags) => turnOff(runtime, flags).catch(hintAtSandbox));
+  command('off', 'end it').action((flags: Flags) => turnOff(runtime, flags).catch(hintAtSandbox));
 
-  command('status', 'say whether it is on').action((flags: HeartbeatFlags) =>
+  command('status', 'say whether it is on').action((flags: Flags) =>
     showStatus(runtime, flags).catch(hintAtSandbox),
   );
 }
 
-async function turnOff(runtime: CliRuntime, flags: HeartbeatFlags): Promise<void> {
+async function turnOff(runtime: CliRuntime, flags: Flags): Promise<void> {
   const services = runtime.open();
   const found = await findHeartbeats(services, threadIdFrom(flags), runtime.folder);
   for (const { id } of found) services.schedules.remove(id);
@@ -45,12 +45,12 @@ async function turnOff(runtime: CliRuntime, flags: HeartbeatFlags): Promise<void
   else print(found.length > 0 ? 'The heartbeat is off.' : 'No heartbeat was on.');
 }
 
-async function showStatus(runtime: CliRuntime, flags: HeartbeatFlags): Promise<void> {
+async function showStatus(runtime: CliRuntime, flags: Flags): Promise<void> {
   const found = await findHeartbeats(runtime.open(), threadIdFrom(flags), runtime.folder);
   showSchedules(found, flags.json, 'No heartbeat is on.');
 }
 
-async function turnOn(runtime: CliRuntime, flags: HeartbeatFlags, command: Command): Promise<void> {
+async function turnOn(runtime: CliRuntime, flags: Flags, command: Command): Promise<void> {
   const services = runtime.open();
   const { schedules, externalServers: servers } = services;
   const server = serverChoice(command);
@@ -73,7 +73,7 @@ async function turnOn(runtime: CliRuntime, flags: HeartbeatFlags, command: Comma
 }
 
 /** Codex sets CODEX_THREAD_ID for the commands that its agent runs. */
-function threadIdFrom({ thread }: HeartbeatFlags): string | undefined {
+function threadIdFrom({ thread }: Flags): string | undefined {
   return (thread ?? process.env.CODEX_THREAD_ID)?.trim() || undefined;
 }
 

@@ -22,15 +22,14 @@ interface Flags {
   readonly json?: boolean;
 }
 
+type InstallTask = (installer: Installer, job: InstallJob) => Promise<string>;
+
 export function addInstallCommands(program: Command, runtime: CliRuntime): void {
   const command = (name: string, description: string): Command =>
     codexCommandGroup(program).command(name).description(description).addOption(jsonFlag());
 
   /** Prints the task's result, or with `--json` the resulting status. */
-  async function runTask(
-    flags: Flags,
-    task: (installer: Installer, job: InstallJob) => Promise<string>,
-  ): Promise<void> {
+  async function runTask(flags: Flags, task: InstallTask): Promise<void> {
     const { installer } = runtime.open();
     const outcome = await task(installer, createJob(runtime.stop));
     if (flags.json) printJson(statusJson(await installer.status()));
@@ -40,18 +39,15 @@ export function addInstallCommands(program: Command, runtime: CliRuntime): void 
       printErr(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
   }
 
+  const metadataHelp = 'the release as GitHub’s API gives it, which the archive must match';
   command('install', 'download Codex, or install it from a file')
     .argument('[version]', 'such as 0.177.3 (default: the latest)')
     .option('--from <file>', 'a codex-package archive to install offline', nonEmpty)
-    .option(
-      '--metadata <file>',
-      'the release as GitHub’s API gives it, which the archive must match',
-      nonEmpty,
-    )
+    .option('--metadata <file>', metadataHelp, nonEmpty)
     .action((version: string | undefined, flags: Flags) =>
       runTask(
         flags,
-        async (installer, job) => `Codex ${await install(installer, job, version, flags)} is installed.`,
+        async (installer, job) => `Codex ${await install(installer, job, flags, version)} is installed.`,
       ),
     );
 
@@ -65,9 +61,8 @@ export function addInstallCommands(program: Command, runtime: CliRuntime): void 
   command('update', 'install the latest Codex, if it is newer').action((flags: Flags) =>
     runTask(flags, async (installer, job) => {
       const version = await installer.update(job);
-      return version
-        ? `Codex ${version} is installed. It is used from the next start.`
-        : 'Codex is up to date.';
+      if (!version) return 'Codex is up to date.';
+      return `Codex ${version} is installed. It is used from the next start.`;
     }),
   );
 
@@ -86,12 +81,7 @@ export function addInstallCommands(program: Command, runtime: CliRuntime): void 
   );
 }
 
-function install(
-  installer: Installer,
-  job: InstallJob,
-  version: string | undefined,
-  flags: Flags,
-): Promise<string> {
+function install(installer: Installer, job: InstallJob, flags: Flags, version?: string): Promise<string> {
   const { from, metadata } = flags;
   if (from === undefined) {
     if (metadata) throw new InputError('--metadata needs --from.');
@@ -107,10 +97,8 @@ function createJob(signal: AbortSignal): InstallJob {
   return {
     signal,
     report(progress) {
-      const stage =
-        progress.step === 'downloading'
-          ? String(Math.floor((10 * progress.bytes) / progress.size))
-          : progress.step;
+      const { step } = progress;
+      const stage = step === 'downloading' ? String(Math.floor((10 * progress.bytes) / progress.size)) : step;
       if (stage !== last) printErr(installProgressText(progress));
       last = stage;
     },

@@ -79,23 +79,17 @@ function printDeliveries(monitors: Monitors, monitorId: string): Disposable {
     if (changed !== monitorId) return;
     const ids = new Set(known.map(({ id }) => id));
     known = monitors.deliveries(monitorId);
-    printRows(
-      known
-        .filter(({ id }) => !ids.has(id))
-        .toReversed()
-        .map(deliveryRow),
-    );
+    const added = known.filter(({ id }) => !ids.has(id));
+    printRows(added.toReversed().map(deliveryRow));
   });
 }
 
 /** A missing thread is fine, as the monitor waits for it. If several threads match, the user must choose one. */
-export async function rejectAmbiguousThread(
-  { externalServers: servers }: Services,
-  { target, folder }: MonitorConfig,
-): Promise<void> {
+export async function rejectAmbiguousThread(services: Services, config: MonitorConfig): Promise<void> {
+  const { target, folder } = config;
   if (target.kind !== 'thread' || target.threadId) return;
   const wanted = { server: target.server, folder };
-  const search = await servers.search(wanted);
+  const search = await services.externalServers.search(wanted);
   if (search.threads.length > 0) chooseThread(search, wanted);
 }
 
@@ -111,9 +105,8 @@ export async function warnOfProblems(monitors: Monitors, config: MonitorConfig, 
 export function printWebhookAddress({ data }: CliRuntime, { source }: MonitorConfig): void {
   if (source.kind !== 'webhook') return;
   webhookToken(data, source.port);
-  printErr(
-    `POST events to ${webhookAddress(source.port)} with the bearer token in ${webhookTokenFile(data, source.port)}`,
-  );
+  const tokenFile = webhookTokenFile(data, source.port);
+  printErr(`POST events to ${webhookAddress(source.port)} with the bearer token in ${tokenFile}`);
 }
 
 function statusLine({ name, state, detail, owner, ownedHere, lastError }: Monitor): string | undefined {

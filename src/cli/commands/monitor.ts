@@ -81,11 +81,9 @@ async function save(runtime: CliRuntime, command: Command, kind: SourceKind): Pr
   const config = await readMonitor(runtime, command, kind);
   await rejectAmbiguousThread(services, config);
   const monitor = await services.monitors.save({ ...config, name: monitorName ?? config.name });
+  const whenItRuns = 'It runs while an editor is open, or after "wheelhouse service install".';
   if (json) printJson(monitorJson(monitor));
-  else
-    printErr(
-      `Saved “${monitor.name}”. It runs while an editor is open, or after "wheelhouse service install".`,
-    );
+  else printErr(`Saved “${monitor.name}”. ${whenItRuns}`);
   await warnOfProblems(services.monitors, monitor, monitor.id);
   printWebhookAddress(runtime, monitor);
 }
@@ -136,7 +134,6 @@ async function findMonitor(monitors: Monitors, typed: string): Promise<Monitor> 
   const found = findByName(all, typed, 'monitors');
   if (found) return found;
   const names = all.map(({ name }) => `“${name}”`).join(', ');
-  throw new InputError(
-    `There is no monitor named “${typed}”. ${names ? `There are: ${names}.` : 'None is saved.'}`,
-  );
+  const known = names ? `There are: ${names}.` : 'None is saved.';
+  throw new InputError(`There is no monitor named “${typed}”. ${known}`);
 }

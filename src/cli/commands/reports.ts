@@ -105,11 +105,8 @@ async function showHistory(runtime: CliRuntime, { taskName, detailed, json }: Re
     `${localTime(run.createdAt)}  ${runHeadline(run)}, ${usageText(run)}`,
     ...(run.sincePass?.state === 'changed' && run.halt ? [`  ${oneLine(run.halt.message)}`] : []),
   ];
-  print(
-    history.flatMap((run) =>
-      detailed ? [localTime(run.createdAt), ...runLines(run, true), ''] : brief(run),
-    ),
-  );
+  const full = (run: Run): string[] => [localTime(run.createdAt), ...runLines(run, true), ''];
+  print(history.flatMap(detailed ? full : brief));
 }
 
 async function showReport(runtime: CliRuntime, { taskName, json }: ReportFlags): Promise<void> {

@@ -87,11 +87,8 @@ interface ImportFlags extends ReportFlags {
 async function list(runtime: CliRuntime, { json, ...filter }: ReportFlags & ScheduleFilter): Promise<void> {
   const all = await runtime.open().schedules.list();
   const found = all.filter((each) => matchesFilter(each, filter));
-  const none =
-    all.length > 0
-      ? 'No schedule matches.'
-      : 'There are no schedules. Add one with “wheelhouse schedule add”.';
-  showSchedules(found, json, none);
+  const noneSaved = 'There are no schedules. Add one with “wheelhouse schedule add”.';
+  showSchedules(found, json, all.length > 0 ? 'No schedule matches.' : noneSaved);
 }
 
 function history({ id }: Schedule, { schedules }: Services, { json }: ReportFlags): void {
@@ -122,11 +119,8 @@ function remove({ id, name }: Schedule, { schedules }: Services, { json }: Repor
   else print(`Removed “${oneLine(name)}”.`);
 }
 
-async function importTasks(
-  runtime: CliRuntime,
-  file: string | undefined,
-  { paused, json }: ImportFlags,
-): Promise<void> {
+async function importTasks(runtime: CliRuntime, file: string | undefined, flags: ImportFlags): Promise<void> {
+  const { paused, json } = flags;
   const { codexGui } = runtime.open();
   const imported = await codexGui.importSchedules(resolve(file ?? codexGui.defaultPaths.tasks), { paused });
   if (json) return printJson(imported.map((each) => ({ ...each, note: each.note ?? null })));

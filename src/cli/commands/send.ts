@@ -49,16 +49,8 @@ async function send(runtime: CliRuntime, command: Command, flags: Flags): Promis
   };
   const servers = runtime.servers();
   try {
-    report(
-      await servers.send(query, {
-        text,
-        mode,
-        turnId: turn,
-        wait,
-        signal: runtime.stop,
-        onProgress: printErr,
-      }),
-    );
+    const message = { text, mode, turnId: turn, wait };
+    report(await servers.send(query, { ...message, signal: runtime.stop, onProgress: printErr }));
   } catch (error) {
     // As in codex-monitor, Ctrl-C only stops the wait, and is not an error.
     if (runtime.stop.aborted) return;

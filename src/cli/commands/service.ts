@@ -18,7 +18,6 @@ import { EXIT } from '../output/exit-codes';
 import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { serviceHost } from '../runtime/service-host';
 
 const SERVICE = {
   id: 'wheelhouse',
@@ -40,7 +39,7 @@ export function addServiceCommands(program: Command, runtime: CliRuntime): void 
   group
     .command('print')
     .description('show the service’s file, and write nothing')
-    .action(() => printServiceFiles(createUserServices(serviceHost(runtime)).render(serviceSpec(runtime))));
+    .action(() => printServiceFiles(createUserServices(runtime.serviceHost).render(serviceSpec(runtime))));
   group
     .command('install')
     .description('check that it can sign in, then start it now and whenever you log in')
@@ -66,11 +65,11 @@ export function addServiceCommands(program: Command, runtime: CliRuntime): void 
 }
 
 function serviceSpec(runtime: CliRuntime): ServiceSpec {
-  return launcherServiceSpec(serviceHost(runtime), SERVICE);
+  return launcherServiceSpec(runtime.serviceHost, SERVICE);
 }
 
 async function install(runtime: CliRuntime, { start, force }: InstallFlags): Promise<void> {
-  const services = createUserServices(serviceHost(runtime));
+  const services = createUserServices(runtime.serviceHost);
   const spec = serviceSpec(runtime);
   await runtime.launcher();
   // Probe with the service's own command, and only the environment variables that the service will have.
@@ -86,10 +85,8 @@ async function install(runtime: CliRuntime, { start, force }: InstallFlags): Pro
     env: { ...Object.fromEntries(inherited), ...spec.env },
   });
   if (probe.failed) {
-    printErr([
-      'The service could not work, so it was not installed.',
-      probe.stderr || (probe.shortMessage ?? ''),
-    ]);
+    const cause = probe.stderr || (probe.shortMessage ?? '');
+    printErr(['The service could not work, so it was not installed.', cause]);
     process.exitCode = probe.exitCode === EXIT.waitsForPerson ? EXIT.waitsForPerson : EXIT.failed;
     return;
   }
@@ -98,7 +95,7 @@ async function install(runtime: CliRuntime, { start, force }: InstallFlags): Pro
 }
 
 async function status(runtime: CliRuntime, json = false): Promise<void> {
-  const found = await createUserServices(serviceHost(runtime)).status(SERVICE.id, serviceSpec(runtime));
+  const found = await createUserServices(runtime.serviceHost).status(SERVICE.id, serviceSpec(runtime));
   if (json) printJson(serviceJson(found));
   else print(serviceLines(found));
   if (found.stale.length > 0) printErr('Run “wheelhouse service install” to bring it up to date.');
@@ -106,13 +103,10 @@ async function status(runtime: CliRuntime, json = false): Promise<void> {
 }
 
 async function uninstall(runtime: CliRuntime): Promise<void> {
-  const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(SERVICE.id);
+  const { removed, warning } = await createUserServices(runtime.serviceHost).uninstall(SERVICE.id);
   if (warning) printErr(`If it was running, it may still be: ${oneLine(warning)}`);
-  print(
-    removed
-      ? 'The service is removed. Monitors and schedules go on while an editor is open.'
-      : 'It was not installed.',
-  );
+  if (removed) print('The service is removed. Monitors and schedules go on while an editor is open.');
+  else print('It was not installed.');
 }
 
 async function checkSignIn(runtime: CliRuntime): Promise<void> {
@@ -123,10 +117,8 @@ async function checkSignIn(runtime: CliRuntime): Promise<void> {
     throw new Error(
       [banner?.title ?? 'Codex is not ready.', banner?.detail, banner?.code].filter(Boolean).join('\n'),
     );
-  const cause =
-    banner.id === 'account'
-      ? `${banner.title}. ${banner.detail}`
-      : 'Codex is not signed in. Run “wheelhouse login”.';
+  const signedOut = 'Codex is not signed in. Run “wheelhouse login”.';
+  const cause = banner.id === 'account' ? `${banner.title}. ${banner.detail}` : signedOut;
   printErr(`${oneLine(cause)} A service sees neither the editor’s keys nor this shell’s.`);
   process.exitCode = EXIT.waitsForPerson;
 }

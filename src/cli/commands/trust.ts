@@ -5,7 +5,7 @@ import { jsonFlag } from '../flags/common-flags';
 import { oneLine, print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
-interface TrustFlags {
+interface Flags {
   readonly revoke?: boolean;
   readonly json?: boolean;
 }
@@ -17,24 +17,15 @@ export function addTrustCommand(program: Command, runtime: CliRuntime): void {
     .argument('[folder]', 'in the project (default: the current one)')
     .option('--revoke', 'stop trusting the project')
     .addOption(jsonFlag())
-    .action((folder: string | undefined, flags: TrustFlags) =>
+    .action((folder: string | undefined, flags: Flags) =>
       trust(runtime, folder ? resolve(folder) : runtime.folder, flags),
     );
 }
 
-async function trust(
-  runtime: CliRuntime,
-  folder: string,
-  { revoke = false, json }: TrustFlags,
-): Promise<void> {
+async function trust(runtime: CliRuntime, folder: string, { revoke = false, json }: Flags): Promise<void> {
   await requireFolder(folder);
   const project = await runtime.open().trustProject(folder, !revoke);
   if (json) return printJson({ project, trusted: !revoke });
-  print(
-    oneLine(
-      revoke
-        ? `${project} is no longer trusted.`
-        : `Trusted ${project}. Its .codex folder applies from the next conversation or run.`,
-    ),
-  );
+  const trusted = `Trusted ${project}. Its .codex folder applies from the next conversation or run.`;
+  print(oneLine(revoke ? `${project} is no longer trusted.` : trusted));
 }

@@ -19,7 +19,7 @@ import { closingLines } from '../output/show-run';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
-interface VerifyFlags extends ReportFlags {
+interface Flags extends ReportFlags {
   readonly profile?: string;
 }
 
@@ -34,20 +34,18 @@ export function addVerifyCommand(program: Command, runtime: CliRuntime): void {
     .addOption(taskNameFlag())
     .addOption(detailedFlag('the logs of checks that pass'))
     .addOption(jsonFlag())
-    .action((flags: VerifyFlags) => verify(runtime, flags));
+    .action((flags: Flags) => verify(runtime, flags));
 }
 
-async function verify(runtime: CliRuntime, flags: VerifyFlags): Promise<void> {
+async function verify(runtime: CliRuntime, flags: Flags): Promise<void> {
   const { profile, taskName } = flags;
   const mayHaveRun = profile === undefined && (taskName !== undefined || existsSync(runtime.data.database));
   const services = mayHaveRun ? runtime.open() : undefined;
   const run = services && (await findRun(services.runs, runtime.folder, taskName));
   if (services && run && isOpenRun(run)) return verifyRun(runtime, services, run, flags);
 
-  const verified = await verifyProfile(
-    runtime,
-    run?.profile.path ?? (await runtime.gateFile('profile', profile)),
-  );
+  const path = run?.profile.path ?? (await runtime.gateFile('profile', profile));
+  const verified = await verifyProfile(runtime, path);
   process.exitCode = allPass(verified) && !runtime.stop.aborted ? EXIT.done : EXIT.failed;
   if (flags.json) printJson({ ...resultJson(verified), gate: null });
   else print(resultLines(verified, flags));
@@ -69,12 +67,7 @@ async function verifyProfile(runtime: CliRuntime, path: string): Promise<VerifyR
   return { profile: { id, name, path }, checks: checks.map((check, at) => toRunCheck(check, results[at])) };
 }
 
-async function verifyRun(
-  runtime: CliRuntime,
-  services: Services,
-  open: Run,
-  flags: ReportFlags,
-): Promise<void> {
+async function verifyRun(runtime: CliRuntime, services: Services, open: Run, flags: Flags): Promise<void> {
   const run = await withRunProgress(open, services, () => services.runs.verify(open.id, runtime.stop));
   if (!allPass(run) || runtime.stop.aborted) process.exitCode = EXIT.failed;
   else if (run.breaches.length > 0) process.exitCode = EXIT.waitsForPerson;

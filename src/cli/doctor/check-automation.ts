@@ -6,10 +6,8 @@ import type { DoctorFinding } from './doctor-finding';
 export async function* checkAutomation(runtime: CliRuntime): AsyncGenerator<DoctorFinding> {
   const { monitors, schedules } = runtime.open();
   for (const monitor of await monitors.list()) {
-    const problems = [
-      monitorProblem(monitor),
-      monitor.failed > 0 && describeFailedDeliveries(monitor.failed),
-    ].filter(Boolean);
+    const failures = monitor.failed > 0 && describeFailedDeliveries(monitor.failed);
+    const problems = [monitorProblem(monitor), failures].filter(Boolean);
     if (problems.length > 0)
       yield { id: 'monitors', status: 'warning', detail: `“${monitor.name}”: ${problems.join(' ')}` };
   }

@@ -1,5 +1,6 @@
 import { version } from '../../../package.json';
 import type { LaunchSpec } from '../../services/codex/protocol';
+import type { Codex } from '../../services/codex/setup';
 import type { Services } from '../../services/create-services';
 import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
 import { findProgram } from '../../services/platform/process/programs';
@@ -22,12 +23,9 @@ export async function* checkStorage(runtime: CliRuntime): AsyncGenerator<DoctorF
     await runtime.close();
   }
   yield { id: 'data', status: 'ok', detail: runtime.data.path };
+  const advice = 'Delete its folder when you no longer need it.';
   for (const { message } of storage.listQuarantined())
-    yield {
-      id: 'data',
-      status: 'warning',
-      detail: `${message} Delete its folder when you no longer need it.`,
-    };
+    yield { id: 'data', status: 'warning', detail: `${message} ${advice}` };
 }
 
 export async function* checkCodex(runtime: CliRuntime, scratch: string): AsyncGenerator<DoctorFinding> {
@@ -39,26 +37,17 @@ export async function* checkCodex(runtime: CliRuntime, scratch: string): AsyncGe
   yield { id: 'codex', status: 'ok', detail: `${launch.binary}, with the home ${launch.home}` };
   yield { id: 'sign-in', status: setup.ready ? 'ok' : 'warning', detail: await signInText(services, setup) };
   yield await checkSandbox(launch, scratch, runtime);
-  yield* checkConfig(services, setup, runtime.folder);
+  yield* checkConfig(services.codex, setup, runtime.folder);
 }
 
 export function* checkGit(): Generator<DoctorFinding> {
   const git = findProgram('git', process.env);
-  yield git
-    ? { id: 'git', status: 'ok', detail: git }
-    : {
-        id: 'git',
-        status: 'warning',
-        detail: 'Not on PATH, so the tasks of a parallel group run one by one.',
-      };
+  const detail = git || 'Not on PATH, so the tasks of a parallel group run one by one.';
+  yield { id: 'git', status: git ? 'ok' : 'warning', detail };
 }
 
 /** Reports the access mode, and the parts of the user's own Codex configuration that do not apply in this folder. */
-async function* checkConfig(
-  { codex }: Services,
-  { banners }: Setup,
-  folder: string,
-): AsyncGenerator<DoctorFinding> {
+async function* checkConfig(codex: Codex, { banners }: Setup, folder: string): AsyncGenerator<DoctorFinding> {
   const { access, gaps } = await codex.policies.diagnose(codex.server, folder);
   const notices = banners.flatMap(({ id, code }) => (id === 'warnings' ? (code?.split('\n\n') ?? []) : []));
   yield { id: 'access', status: 'ok', detail: `${access.label}. ${access.description}` };
@@ -80,12 +69,8 @@ async function checkSandbox(
   { data, stop }: CliRuntime,
 ): Promise<DoctorFinding> {
   const cause = await trySandbox(standaloneSandbox(launch, data.path), scratch, scratch, stop);
-  if (!cause) return { id: 'sandbox', status: 'ok', detail: 'Runs commands' };
-  return {
-    id: 'sandbox',
-    status: 'warning',
-    detail: `It cannot start, so the agent’s commands fail: ${cause}`,
-  };
+  const detail = cause ? `It cannot start, so the agent’s commands fail: ${cause}` : 'Runs commands';
+  return { id: 'sandbox', status: cause ? 'warning' : 'ok', detail };
 }
 
 function bannerText({ title, detail, code }: Banner): string {

@@ -12,11 +12,8 @@ const sumModule = (expression: string): string => `module.exports = (a, b) => ${
 export async function* selfTestGate(runtime: CliRuntime, scratch: string): AsyncGenerator<DoctorFinding> {
   const folder = join(scratch, 'project');
   const write = (name: string, content: string): Promise<void> => writeFile(join(folder, name), content);
-  const check = {
-    id: 'test',
-    command: [process.execPath, 'sum.test.cjs'],
-    env: { ELECTRON_RUN_AS_NODE: '1' },
-  };
+  const command = [process.execPath, 'sum.test.cjs'];
+  const check = { id: 'test', command, env: { ELECTRON_RUN_AS_NODE: '1' } };
   await mkdir(folder);
   await write('profile.json', JSON.stringify({ profile_id: 'doctor', name: 'Doctor', checks: [check] }));
   await write('sum.test.cjs', TEST);

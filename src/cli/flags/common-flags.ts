@@ -36,10 +36,8 @@ export function intUpTo(max: number): (typed: string) => number {
 
 export function accessFlag(whenAbsent: string): Option {
   const modes = oneOf(ACCESS_MODES);
-  return new Option(
-    '--access <mode>',
-    `${ACCESS_MODES.join(', ')} or profile:NAME (${whenAbsent})`,
-  ).argParser((typed) => (isAccess(typed) ? typed : modes(typed)));
+  const help = `${ACCESS_MODES.join(', ')} or profile:NAME (${whenAbsent})`;
+  return new Option('--access <mode>', help).argParser((typed) => (isAccess(typed) ? typed : modes(typed)));
 }
 
 /** Ignores letter case. */

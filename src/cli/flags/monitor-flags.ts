@@ -82,9 +82,8 @@ async function readTarget(runtime: CliRuntime, command: Command, folder: string)
   const flags = command.opts<DeliveryFlags>();
   const server = serverChoice(command);
   if (!WORK_FLAGS.some((flag) => flags[flag])) {
-    const stray = command.options.find(
-      (each) => WORK_ONLY.includes(each.attributeName()) && each.attributeName() in flags,
-    );
+    const given = command.options.filter((each) => each.attributeName() in flags);
+    const stray = given.find((each) => WORK_ONLY.includes(each.attributeName()));
     if (stray) throw new InputError(`${stray.long} is for new work. Add --new-conversation or --profile.`);
     return { kind: 'thread', server, threadId: flags.thread?.trim() };
   }

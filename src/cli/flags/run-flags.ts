@@ -84,22 +84,11 @@ export async function runRequest(
     totalSeconds: flags.maxTimeSec,
     tokens: flags.maxTokens,
   });
-  return {
-    ...definedOnly({
-      name,
-      objective,
-      model,
-      effort,
-      access,
-      force,
-      planOnly,
-      limits,
-      prompt: flags.promptFile === undefined ? flags.prompt : await readPromptFile(flags.promptFile),
-      profilePath: flags.profile && (await runtime.gateFile('profile', flags.profile)),
-      templatePath: flags.tasks && (await runtime.gateFile('template', flags.tasks)),
-    }),
-    folder: runtime.folder,
-  };
+  const prompt = flags.promptFile === undefined ? flags.prompt : await readPromptFile(flags.promptFile);
+  const profilePath = flags.profile && (await runtime.gateFile('profile', flags.profile));
+  const templatePath = flags.tasks && (await runtime.gateFile('template', flags.tasks));
+  const options = { name, objective, model, effort, access, force, planOnly, limits, prompt };
+  return { ...definedOnly({ ...options, profilePath, templatePath }), folder: runtime.folder };
 }
 
 function definedOnly<T extends object>(values: T): Partial<T> {

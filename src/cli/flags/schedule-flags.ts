@@ -45,17 +45,14 @@ export function addScheduleFlags(command: Command): Command {
   ];
   for (const timing of timings)
     command.addOption(timing.conflicts(TIMINGS.filter((name) => name !== timing.name())));
+  const profileHelp = 'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles';
   return command
     .option('--prompt <text>', 'what Codex is to do', nonEmpty)
     .option('--folder <path>', 'where it works (the project, for a new schedule)', nonEmpty)
     .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
     .option('--effort <level>', 'the model’s reasoning effort, such as low or high', nonEmpty)
     .addOption(accessFlag('for a new schedule: as Codex is configured'))
-    .option(
-      '--profile <file>',
-      'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles',
-      nonEmpty,
-    )
+    .option('--profile <file>', profileHelp, nonEmpty)
     .option('--worktree', 'gives each run a new worktree')
     .addOption(jsonFlag());
 }
@@ -108,9 +105,8 @@ function timeParser(kind: 'daily' | 'weekdays'): (typed: string) => Recurrence {
 function parseWeekly(typed: string): Recurrence {
   const [, day = '', rest = ''] = /^\s*(\w+)[\s,]+(?:at\s+)?(.*)$/.exec(typed) ?? [];
   const [weekday, time] = [parseWeekday(day), parseTime(rest)];
-  return weekday && time
-    ? { kind: 'weekly', weekday, time }
-    : invalid('a day and a time, such as "mon 09:00"');
+  if (weekday && time) return { kind: 'weekly', weekday, time };
+  return invalid('a day and a time, such as "mon 09:00"');
 }
 
 function parseCron(typed: string): Recurrence {

@@ -8,12 +8,9 @@ import { nonEmpty, oneOf } from './common-flags';
 const TARGETS = ['auto', 'app', 'managed'] as const;
 
 export function addServerFlags(program: Command): void {
+  const endpointHelp = 'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://';
   program
-    .option(
-      '--endpoint <url>',
-      'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://',
-      nonEmpty,
-    )
+    .option('--endpoint <url>', endpointHelp, nonEmpty)
     .option('--target <kind>', 'where threads are looked for: auto, app or managed', oneOf(TARGETS));
 }
 

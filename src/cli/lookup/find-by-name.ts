@@ -21,7 +21,6 @@ export function findByName<T extends Named>(all: readonly T[], typed: string, pl
 export function findAccount({ accounts }: AccountsState, typed: string): Account {
   const found = findByName(accounts, typed, 'accounts');
   if (found) return found;
-  throw new InputError(
-    `There is no such account. There are: ${accounts.map(({ name }) => oneLine(name)).join(', ')}.`,
-  );
+  const names = accounts.map(({ name }) => oneLine(name)).join(', ');
+  throw new InputError(`There is no such account. There are: ${names}.`);
 }

@@ -4,11 +4,8 @@ import type { MonitorConfig, MonitorEvent, MonitorFinding } from '../../shared/m
 import { factPairs, type RowFacts, type TabRow } from './tab-rows';
 
 /** `store` is the database that holds the cursor. */
-export function dryRunRows(
-  config: MonitorConfig,
-  { findings, events }: MonitorDryRun,
-  store: string,
-): TabRow[] {
+export function dryRunRows(config: MonitorConfig, dryRun: MonitorDryRun, store: string): TabRow[] {
+  const { findings, events } = dryRun;
   const findOk = (...areas: string[]): MonitorFinding | undefined =>
     findings.find(({ area, status }) => areas.includes(area) && status === 'ok');
   const [target, state] = [findOk('thread', 'target'), findOk('state')];
@@ -24,10 +21,8 @@ export function dryRunRows(
 }
 
 /** For agmsg, uses codex-monitor's format: its state key, and a message number as `last_seen`. */
-export function stateFacts(
-  { source }: MonitorConfig,
-  { facts: { key, cursor } = {} }: MonitorFinding,
-): RowFacts {
+export function stateFacts({ source }: MonitorConfig, { facts = {} }: MonitorFinding): RowFacts {
+  const { key, cursor } = facts;
   if (source.kind !== 'agmsg') return { key, last_seen: cursor };
   const { messages, imported = 0 } = JSON.parse(cursor ?? '{}') as SqlitePosition;
   return { key: `agmsg:${source.team}:${source.name}`, last_seen: Math.max(messages?.[0] ?? 0, imported) };

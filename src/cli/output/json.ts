@@ -54,12 +54,7 @@ export function runJson(run: Run): object {
 export function gateJson(run: Pick<Run, 'gate' | 'breaches' | 'accepted'>): object {
   return {
     passed: gatePasses(run.gate),
-    conditions: run.gate.map(({ id, title, holds, detail }) => ({
-      id,
-      title,
-      holds,
-      detail: detail ?? null,
-    })),
+    conditions: run.gate.map(({ id, title, holds, detail = null }) => ({ id, title, holds, detail })),
     held: run.breaches.map(violationJson),
     accepted: run.accepted.map(violationJson),
   };

@@ -27,28 +27,14 @@ export function deliveryRow(delivery: DeliveryRecord): TabRow {
 
 export function monitorRow(monitor: Monitor): TabRow {
   const { name, state, backlog, owner, lastError, detail, retrying, failed } = monitor;
-  const note = [
-    detail,
-    retrying > 0 && describeRetrying(retrying),
-    failed > 0 && describeFailedDeliveries(failed),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const retries = retrying > 0 && describeRetrying(retrying);
+  const note = [detail, retries, failed > 0 && describeFailedDeliveries(failed)].filter(Boolean).join(' ');
   return [name, state, backlog, owner, lastError?.message, ...(note ? [note] : [])];
 }
 
 export function monitorJson(monitor: Monitor): object {
-  const {
-    id,
-    name,
-    state,
-    detail = null,
-    owner = null,
-    backlog,
-    retrying,
-    failed,
-    lastError = null,
-  } = monitor;
+  const { id, name, state, backlog, retrying, failed } = monitor;
+  const { detail = null, owner = null, lastError = null } = monitor;
   const { folder, instruction, mode, source, target, variables = [] } = monitor;
   const summary = { id, name, state, detail, owner, backlog, retrying, failed, lastError };
   return snakeCased({ ...summary, folder, instruction, mode, source, target, variables });

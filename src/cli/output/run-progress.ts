@@ -4,7 +4,7 @@ import type { Disposable } from '../../services/platform/events';
 import { isInside } from '../../services/platform/files/paths';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
-import type { Run } from '../../shared/gate';
+import type { Run, RunCheck, RunTask } from '../../shared/gate';
 import { checkLine } from './run-text';
 import { oneLine, printErr } from './terminal';
 
@@ -44,12 +44,8 @@ export async function withRunProgress<T extends Run>(
 }
 
 function changeLines(before: Run, after: Run): string[] {
-  const checks = after.checks.filter(
-    ({ id, status }) => status !== 'pending' && status !== statusOf(before.checks, id),
-  );
-  const tasks = after.tasks.filter(
-    ({ id, status }) => status === 'running' && status !== statusOf(before.tasks, id),
-  );
+  const checks = changedSince(before.checks, after.checks).filter(({ status }) => status !== 'pending');
+  const tasks = changedSince(before.tasks, after.tasks).filter(({ status }) => status === 'running');
   return [
     ...after.outputs.slice(before.outputs.length).map(({ summary }) => `  Codex says: ${oneLine(summary)}`),
     ...checks.filter(({ status }) => status !== 'running').map(checkLine),
@@ -64,24 +60,19 @@ function stageLines(before: Run, after: Run): string[] {
   if (after.status !== before.status) return [after.status];
   if (after.status !== 'PLANNING') return [];
   const isChecking = ({ checks }: Run): boolean => checks.some(({ status }) => status !== 'pending');
-  return isChecking(after) && !isChecking(before)
-    ? ['BASELINE (the checks before any work, which may fail)']
-    : [];
+  const hasBegun = isChecking(after) && !isChecking(before);
+  return hasBegun ? ['BASELINE (the checks before any work, which may fail)'] : [];
 }
 
-function statusOf(all: readonly { id: string; status: string }[], id: string): string | undefined {
-  return all.find((each) => each.id === id)?.status;
+function changedSince<T extends RunCheck | RunTask>(before: readonly T[], after: readonly T[]): T[] {
+  return after.filter(({ id, status }) => status !== before.find((each) => each.id === id)?.status);
 }
 
 /** Prints the agent's commands and edits, to show that a turn of many minutes is still alive. */
-function printSteps(
-  conversationId: string,
-  { folder, tasks }: Run,
-  { conversations }: Services,
-): Disposable | undefined {
+function printSteps(id: string, { folder, tasks }: Run, { conversations }: Services): Disposable | undefined {
   const seen = new Set<string>();
   const short = (path: string): string => oneLine(isInside(folder, path) ? relative(folder, path) : path);
-  return conversations.get(conversationId)?.onPatch((patch) => {
+  return conversations.get(id)?.onPatch((patch) => {
     if (patch.op !== 'item' || seen.has(patch.item.id)) return;
     const { item } = patch;
     if (seen.size === 0 && tasks.length === 0) printErr('PLANNING');

@@ -1,7 +1,7 @@
 import { DAMAGED_RUN, gatePasses } from '../../services/gate';
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { count, formatDuration } from '../../shared/format';
-import type { AgentOutput, Blocker, Failure, Run, RunCheck, RunTask } from '../../shared/gate';
+import type { AgentOutput, Blocker, Failure, GateCondition, Run, RunCheck, RunTask } from '../../shared/gate';
 import { isOpenRun, markOptional, runStatusLabel, taskStatusLabel } from '../../shared/status-label';
 import { oneLine, quoteLines } from './terminal';
 
@@ -29,6 +29,9 @@ export function usageText({ used, limits }: Run): string {
 /** Without `detailed`, omits resolved failures and blockers, and the gate conditions that are met. */
 export function runLines(run: Run, detailed: boolean): string[] {
   const shown = ({ status }: Failure | Blocker): boolean => detailed || status === 'open';
+  const tasks = run.tasks.flatMap((task) => taskLines(task, run, detailed));
+  const checks = run.checks.flatMap((check) => checkLines(check, detailed));
+  const failures = run.failures.filter(shown).flatMap((each) => failureLines(each, detailed));
   return [
     runHeadline(run),
     ...(run.halt ? [oneLine(run.halt.message)] : []),
@@ -38,18 +41,9 @@ export function runLines(run: Run, detailed: boolean): string[] {
     `Used       ${usageText(run)}`,
     ...(run.driver === undefined ? [] : [`Runs in    ${oneLine(run.driver)}`]),
     ...(detailed ? [`Id         ${run.id}`, ...textSection('Prompt', quoteLines(run.prompt))] : []),
-    ...textSection(
-      'Tasks',
-      run.tasks.flatMap((task) => taskLines(task, run, detailed)),
-    ),
-    ...textSection(
-      'Checks',
-      run.checks.flatMap((check) => checkLines(check, detailed)),
-    ),
-    ...textSection(
-      'Failures',
-      run.failures.filter(shown).flatMap((each) => failureLines(each, detailed)),
-    ),
+    ...textSection('Tasks', tasks),
+    ...textSection('Checks', checks),
+    ...textSection('Failures', failures),
     ...textSection('Blockers', run.blockers.filter(shown).flatMap(blockerLines)),
     '',
     ...gateLines(run, detailed),
@@ -58,12 +52,9 @@ export function runLines(run: Run, detailed: boolean): string[] {
 
 export function gateLines({ gate, sincePass }: Run, detailed: boolean): string[] {
   if (sincePass?.state === 'unknown') return [`The gate does not pass. ${oneLine(sincePass.reason)}`];
-  const conditions = gate
-    .filter(({ holds }) => detailed || !holds)
-    .map(
-      ({ title, holds, detail }) =>
-        `  ${holds ? 'yes' : 'NO '}  ${title}${detail ? `. ${oneLine(detail)}` : ''}`,
-    );
+  const line = ({ title, holds, detail }: GateCondition): string =>
+    `  ${holds ? 'yes' : 'NO '}  ${title}${detail ? `. ${oneLine(detail)}` : ''}`;
+  const conditions = gate.filter(({ holds }) => detailed || !holds).map(line);
   return [gatePasses(gate) ? 'The gate passes.' : 'The gate does not pass.', ...conditions];
 }
 
@@ -96,10 +87,8 @@ export function checkLine({ id, title, required, status, flaky, last }: RunCheck
 export function checkLines(check: RunCheck, detailed: boolean): string[] {
   const { status, last } = check;
   const hasMore = last && (status === 'fail' || (detailed && status === 'pass'));
-  return [
-    checkLine(check),
-    ...(hasMore ? [...quoteLines(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : []),
-  ];
+  const more = hasMore ? [...quoteLines(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : [];
+  return [checkLine(check), ...more];
 }
 
 export function outputLines(output: AgentOutput, detailed: boolean): string[] {
@@ -127,10 +116,8 @@ export function nextSteps(run: Run): string[] {
     if (run.breaches.length > 0) return ['accept', 'reject'];
     return [gatePasses(run.gate) ? 'close' : 'resume'];
   };
-  return textSection(
-    'Next',
-    commands().map((command) => `  ${runCommandText(run, command)}`),
-  );
+  const lines = commands().map((command) => `  ${runCommandText(run, command)}`);
+  return textSection('Next', lines);
 }
 
 function failureLines({ kind, status, summary, details }: Failure, detailed: boolean): string[] {

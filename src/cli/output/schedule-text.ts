@@ -34,9 +34,8 @@ export function scheduleRunLine(run: ScheduleRun): string {
   const { startedAt, status, message, runId, conversationId, threadId } = run;
   const place =
     runId ?? (threadId ? `thread ${threadId}` : conversationId && `conversation ${conversationId}`);
-  return [formatDateTime(startedAt), WORK_STATUS_LABELS[status], place, oneLine(message ?? '')]
-    .filter(Boolean)
-    .join('  ');
+  const fields = [formatDateTime(startedAt), WORK_STATUS_LABELS[status], place, oneLine(message ?? '')];
+  return fields.filter(Boolean).join('  ');
 }
 
 export function scheduleRunJson(run: ScheduleRun): object {

@@ -5,11 +5,9 @@ import { nextSteps, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';
 import { violationLines } from './violation-text';
 
-export async function showRun(
-  run: Run,
-  services: Services,
-  { json, detailed }: { json?: boolean; detailed?: boolean },
-): Promise<void> {
+type ShowOptions = { readonly json?: boolean; readonly detailed?: boolean };
+
+export async function showRun(run: Run, services: Services, { json, detailed }: ShowOptions): Promise<void> {
   if (json) return printJson(runJson(run));
   print(runLines(run, detailed ?? false).concat(await closingLines(run, services)));
 }

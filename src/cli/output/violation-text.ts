@@ -18,10 +18,8 @@ export async function violationLines(
     );
     // Escape sequences are shown rather than stripped, because text could hide inside one.
     const lines = diff === '' ? [] : escapeControls(diff).trimEnd().split('\n');
-    blocks.push([
-      `  ${shortViolationId(violation)}  ${oneLine(violation.summary)}`,
-      ...lines.map((line) => `    | ${line}`),
-    ]);
+    const heading = `  ${shortViolationId(violation)}  ${oneLine(violation.summary)}`;
+    blocks.push([heading, ...lines.map((line) => `    | ${line}`)]);
   }
   return blocks.flat();
 }

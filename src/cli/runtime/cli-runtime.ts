@@ -4,6 +4,7 @@ import { createRequire, enableCompileCache } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
+import type { OsServiceHost } from '../../services/automation/os-service';
 import type { StopHook } from '../../services/automation/stop-hook';
 import {
   ensureLauncher,
@@ -55,6 +56,11 @@ export class CliRuntime {
     return new DataFolder(process.env, homedir());
   }
 
+  /** The data folder, environment and home folder for which a user service is installed. */
+  get serviceHost(): OsServiceHost {
+    return { data: this.data, env: process.env, userHome: homedir() };
+  }
+
   /** The real path of the project folder. */
   get folder(): string {
     const chosen = process.env.CODEX_CONTROL_REPO_ROOT?.trim();
@@ -82,16 +88,14 @@ export class CliRuntime {
   servers(): ExternalServers {
     let services: Services | undefined;
     const options = { ...this.codexOptions(), clientVersion: version };
-    return loadBundle(this.data).createExternalServers(
-      options,
-      () => (services ??= this.open()).externalServers.own,
-    );
+    const bundle = loadBundle(this.data);
+    return bundle.createExternalServers(options, () => (services ??= this.open()).externalServers.own);
   }
 
   /** Like `open`, but for running a listening server, which needs no database. */
   async hosting(): Promise<ServicesBundle.ServerHost> {
-    const { ServerHost: Hosting } = loadBundle(this.data);
-    return new Hosting(this.data, await this.prepareCodex());
+    const { ServerHost } = loadBundle(this.data);
+    return new ServerHost(this.data, await this.prepareCodex());
   }
 
   /** Like `open`, but it needs no database. */

@@ -59,8 +59,6 @@ function folderPattern(folder: string): RegExp {
   const segments = folder
     .split(/[\\/]/)
     .map((name) => `(?:${escape(name)}|${escape(encodeURI(name.toWellFormed()))})`);
-  return new RegExp(
-    `(?:file:///?|(?<![\\w./-]))${segments.join('[\\\\/]{1,2}')}(?:([\\\\/]+)|(?![\\w-]))`,
-    'gi',
-  );
+  const path = segments.join('[\\\\/]{1,2}');
+  return new RegExp(`(?:file:///?|(?<![\\w./-]))${path}(?:([\\\\/]+)|(?![\\w-]))`, 'gi');
 }

@@ -1,5 +1,5 @@
 import { count, formatDuration, truncateList } from '../../shared/format';
-import type { Run, Violation } from '../../shared/gate';
+import type { Blocker, Run, Violation } from '../../shared/gate';
 import { runCard, type RunCardRow } from '../../shared/run-card';
 import { runStatusLabel, type Tone } from '../../shared/status-label';
 import { ReportText } from './report-text';
@@ -72,11 +72,9 @@ function violationRows(all: readonly Violation[], text: ReportText): string[] {
 }
 
 function blockers(run: Run, text: ReportText): string[] {
-  return list(
-    run.blockers.map(({ status, raisedBy, reason }) => {
-      return `${status === 'open' ? 'Open' : 'Resolved'}, raised by the ${raisedBy}: ${text.line(reason)}`;
-    }),
-  );
+  const line = ({ status, raisedBy, reason }: Blocker): string =>
+    `${status === 'open' ? 'Open' : 'Resolved'}, raised by the ${raisedBy}: ${text.line(reason)}`;
+  return list(run.blockers.map(line));
 }
 
 function failures(run: Run, text: ReportText): string[] {

@@ -20,7 +20,6 @@ import { printServiceFiles } from '../../output/service-text';
 import { factPairs, printRows } from '../../output/tab-rows';
 import { printErr, quoteLines } from '../../output/terminal';
 import type { CliRuntime } from '../../runtime/cli-runtime';
-import { serviceHost } from '../../runtime/service-host';
 
 export type AgmsgMember = Pick<SourceConfigOf<'agmsg'>, 'team' | 'name'>;
 
@@ -30,7 +29,7 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
   const printCommand = group.command('print').description('print the service file, and write nothing');
   addMonitorFlags(printCommand, 'agmsg').action(async () => {
     const spec = serviceSpec(runtime, printCommand, await readMonitor(runtime, printCommand, 'agmsg'));
-    printServiceFiles(createUserServices(serviceHost(runtime)).render(spec));
+    printServiceFiles(createUserServices(runtime.serviceHost).render(spec));
   });
 
   const installCommand = group
@@ -43,22 +42,19 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
   addMemberFlags(group.command('status'))
     .description('show its state, its arguments and the end of its log')
     .action(async (member: AgmsgMember) => {
-      const status = await createUserServices(serviceHost(runtime)).status(serviceLabel(member));
+      const status = await createUserServices(runtime.serviceHost).status(serviceLabel(member));
       printRows([['launch-agent', 'status', ...factPairs(statusFacts(serviceLabel(member), status))]]);
       const warnings = [...status.stale, ...(status.stateError ? [status.stateError] : [])];
-      printErr([
-        ...warnings.map((each) => `warning: ${each}`),
-        ...quoteLines(redact(status.logTail.join('\n'))),
-      ]);
+      const logTail = quoteLines(redact(status.logTail.join('\n')));
+      printErr([...warnings.map((each) => `warning: ${each}`), ...logTail]);
     });
 
   addMemberFlags(group.command('uninstall'))
     .description('stop it and remove its file')
     .action(async (member: AgmsgMember) => {
-      const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(
-        serviceLabel(member),
-      );
-      printRows([['launch-agent', 'uninstalled', ...factPairs({ label: serviceLabel(member), removed })]]);
+      const label = serviceLabel(member);
+      const { removed, warning } = await createUserServices(runtime.serviceHost).uninstall(label);
+      printRows([['launch-agent', 'uninstalled', ...factPairs({ label, removed })]]);
       if (warning) printErr(`warning: ${warning}`);
     });
 }
@@ -73,7 +69,7 @@ async function install(runtime: CliRuntime, command: Command): Promise<void> {
   const { monitors } = runtime.open();
   const config = await readMonitor(runtime, command, 'agmsg');
   const spec = serviceSpec(runtime, command, config);
-  const services = createUserServices(serviceHost(runtime));
+  const services = createUserServices(runtime.serviceHost);
   const { spec: installed, file } = await services.status(spec.id);
   if (installed && !force && !isDeepStrictEqual(installed.command, spec.command))
     throw new InputError(`${file} is there with other arguments. Add --force to replace it.`);
@@ -89,11 +85,8 @@ async function install(runtime: CliRuntime, command: Command): Promise<void> {
 }
 
 /** Reports on the services of this member and of the team's other members. */
-export async function launchAgentFindings(
-  runtime: CliRuntime,
-  member: AgmsgMember,
-): Promise<MonitorFinding[]> {
-  const services = createUserServices(serviceHost(runtime));
+export async function serviceFindings(runtime: CliRuntime, member: AgmsgMember): Promise<MonitorFinding[]> {
+  const services = createUserServices(runtime.serviceHost);
   const label = serviceLabel(member);
   const { dir, ext } = parse(services.manager.filePaths(label)[0]);
   const files = await readdir(dir).catch(() => []);
@@ -138,7 +131,7 @@ function serviceSpec(runtime: CliRuntime, command: Command, { folder, target }: 
     return option.required ? [`--${option.name()}`, String(value)] : [`--${option.name()}`];
   });
   const serverArgs = typeof server === 'string' ? ['--target', server] : ['--endpoint', server.endpoint];
-  return launcherServiceSpec(serviceHost(runtime), {
+  return launcherServiceSpec(runtime.serviceHost, {
     id: serviceLabel(flags),
     description: `Wheelhouse: agmsg mail for ${flags.team}/${flags.name}`,
     args: [...serverArgs, 'agmsg', 'watch', ...givenArgs],
@@ -147,12 +140,6 @@ function serviceSpec(runtime: CliRuntime, command: Command, { folder, target }: 
 
 function statusFacts(label: string, { file, installed, state, spec }: ServiceStatus): Record<string, string> {
   const command = spec ? commandToPaste(spec.command) : '-';
-  return {
-    label,
-    installed: String(installed),
-    state: state ?? '-',
-    path: file,
-    log: spec?.log ?? '-',
-    command,
-  };
+  const log = spec?.log ?? '-';
+  return { label, installed: String(installed), state: state ?? '-', path: file, log, command };
 }

@@ -8,7 +8,7 @@ import { stateFacts } from '../../output/codex-monitor-rows';
 import { findingRow } from '../../output/monitor-rows';
 import { factPairs, printRows, type TabRow } from '../../output/tab-rows';
 import type { CliRuntime } from '../../runtime/cli-runtime';
-import { addLaunchAgentCommands, launchAgentFindings, type AgmsgMember } from './agmsg-launch-agent';
+import { addLaunchAgentCommands, serviceFindings, type AgmsgMember } from './agmsg-launch-agent';
 
 /** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */
 const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bwatch\b|codex-bridge\b)/i;
@@ -31,17 +31,13 @@ async function diagnose(runtime: CliRuntime, command: Command): Promise<void> {
   const [candidates, findings, agents, processes] = await Promise.all([
     servers.discover(),
     monitors.diagnose(config),
-    launchAgentFindings(runtime, { team, name }),
+    serviceFindings(runtime, { team, name }),
     readProcessList(process.env),
   ]);
+  const targets = candidates.map(({ source, endpoint }) => factPairs({ source, endpoint }));
   const rows: TabRow[] = [
     ['doctor', 'input', 'ok', ...factPairs({ team, name, cwd: config.folder, mode: config.mode })],
-    ...candidates.map(({ source, endpoint }) => [
-      'doctor',
-      'target',
-      'candidate',
-      ...factPairs({ source, endpoint }),
-    ]),
+    ...targets.map((facts) => ['doctor', 'target', 'candidate', ...facts]),
     ...findings.map((finding) => doctorRow(finding, config, runtime.data.database)),
     ...[...agents, ...otherConsumers(processes, team, name)].map(findingRow),
     ['doctor', 'note', 'ok', 'message=Nothing was sent or changed.'],

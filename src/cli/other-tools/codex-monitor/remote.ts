@@ -12,6 +12,7 @@ const DAY_MS = 86_400_000;
 const NO_ENVIRONMENT = 'Remote control has no environment. Enable it, or give --environment-id.';
 const NEEDS_DEVICE_KEY =
   'needs the device key of the Codex app, which is another product’s and which Wheelhouse does not read';
+const USE_CODEX_APP = 'Use the Codex app to control another machine.';
 
 /** codex-monitor's doctor also checks the Codex app's login, state and device key. We report these as skipped. */
 const CODEX_APP_CHECKS = ['auth-refresh', 'auth-file', 'backend-clients', 'local-enrollment', 'device-key'];
@@ -46,9 +47,8 @@ export function addRemoteCommands(program: Command, runtime: CliRuntime): void {
       .command(name)
       .description(description)
       .action(async (flags: Flags, command: Command) => {
-        printRows(
-          await runtime.servers().withRemoteControl(serverChoice(command), (remote) => rows(remote, flags)),
-        );
+        const servers = runtime.servers();
+        printRows(await servers.withRemoteControl(serverChoice(command), (remote) => rows(remote, flags)));
       });
   const environmentFlag = (): Option =>
     new Option('--environment-id <id>', 'the environment (default: the server’s)').argParser(nonEmpty);
@@ -56,17 +56,13 @@ export function addRemoteCommands(program: Command, runtime: CliRuntime): void {
   add('status', 'print its state', async (remote) => [statusRow(await remote.status())]);
   add('enable', 'switch it on', async (remote) => [statusRow(await remote.setEnabled(true))]);
   add('disable', 'switch it off', async (remote) => [statusRow(await remote.setEnabled(false))]);
-  add('pair-start', 'print a code that pairs a device', startPairing).option(
-    '--manual-code',
-    'also a code to type',
-  );
+  const pairStart = add('pair-start', 'print a code that pairs a device', startPairing);
+  pairStart.option('--manual-code', 'also a code to type');
   add('pair-status', 'print whether a code has been claimed', pairingStatus)
     .option('--pairing-code <code>', 'the code', nonEmpty)
     .option('--manual-pairing-code <code>', 'the code to type', nonEmpty);
   add('clients', 'list the paired devices', clients).addOption(environmentFlag());
-  add('monitor', 'print its state and devices repeatedly', (remote, flags) =>
-    monitor(remote, flags, runtime.stop),
-  )
+  add('monitor', 'print its state and devices repeatedly', (...args) => monitor(...args, runtime.stop))
     .option('--count <number>', 'how often (default: until Ctrl-C)', intUpTo(1_000_000))
     .option('--interval-ms <ms>', 'the pause between (default: 2000)', intUpTo(DAY_MS));
   const doctor = add('doctor', 'check it, and change nothing', diagnose).addOption(environmentFlag());
@@ -79,9 +75,7 @@ export function addRemoteCommands(program: Command, runtime: CliRuntime): void {
       .allowUnknownOption()
       .allowExcessArguments()
       .action(() => {
-        throw new Error(
-          `\`remote ${name}\` ${NEEDS_DEVICE_KEY}. Use the Codex app to control another machine.`,
-        );
+        throw new Error(`\`remote ${name}\` ${NEEDS_DEVICE_KEY}. ${USE_CODEX_APP}`);
       });
   }
 }
@@ -99,10 +93,8 @@ async function startPairing(remote: RemoteControl, { manualCode = false }: Flags
   return [[environmentId, pairingCode, manualPairingCode, expiresAt]];
 }
 
-async function pairingStatus(
-  remote: RemoteControl,
-  { pairingCode, manualPairingCode }: Flags,
-): Promise<TabRow[]> {
+async function pairingStatus(remote: RemoteControl, flags: Flags): Promise<TabRow[]> {
+  const { pairingCode, manualPairingCode } = flags;
   if (!pairingCode === !manualPairingCode)
     throw new InputError('Give either --pairing-code or --manual-pairing-code.');
   return [[await remote.isClaimed({ pairingCode, manualPairingCode })]];
@@ -119,10 +111,8 @@ async function monitor(remote: RemoteControl, flags: Flags, signal: AbortSignal)
   for (let left = flags.count ?? Infinity; left > 0 && !signal.aborted; left--) {
     const status = await remote.status();
     const paired = status.environmentId ? await remote.clients(status.environmentId) : [];
-    printRows([
-      ['status', ...statusRow(status)],
-      ...paired.map((client) => ['client', ...clientRow(client)]),
-    ]);
+    const clientRows = paired.map((client) => ['client', ...clientRow(client)]);
+    printRows([['status', ...statusRow(status)], ...clientRows]);
     if (left > 1) await sleep(flags.intervalMs ?? 2000, undefined, { signal }).catch(() => undefined);
   }
   return [];

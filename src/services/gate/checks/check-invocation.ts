@@ -23,9 +23,8 @@ export function requireWorkdir(root: string, { workdir }: Check): string {
 
 export function checkInvocation(check: Check, cwd: string, inherited: NodeJS.ProcessEnv): Invocation {
   const own = new Set(Object.keys(check.env).map(variableKey));
-  const kept = Object.entries(withoutHostVariables(inherited)).filter(
-    ([name]) => !own.has(variableKey(name)),
-  );
+  const variables = Object.entries(withoutHostVariables(inherited));
+  const kept = variables.filter(([name]) => !own.has(variableKey(name)));
   return {
     command: check.command.map((word) => portableArgument(word, cwd)),
     cwd,

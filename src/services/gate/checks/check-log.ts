@@ -13,10 +13,8 @@ const BUFFERED_CHARS = 16 * 1024;
 
 /** Adds a hash if the id had to be changed: ids are free text, and some file systems ignore letter case. */
 export function checkLogPath(logFolder: string, checkId: string): string {
-  const name = checkId
-    .toLowerCase()
-    .replace(/[^\w-]+/g, '-')
-    .slice(0, NAME_CHARS);
+  const slug = checkId.toLowerCase().replace(/[^\w-]+/g, '-');
+  const name = slug.slice(0, NAME_CHARS);
   const suffix = name === checkId ? '' : `.${createHash('sha256').update(checkId).digest('hex').slice(0, 8)}`;
   return join(logFolder, `${name}${suffix}.log`);
 }

@@ -85,14 +85,10 @@ export function withheldVariables(
   { launch, config, agent }: CheckSandbox,
 ): string[] {
   const isConfined = isSandboxed(check, agent) || (agent?.variables !== undefined && !check.unsandboxed);
-  const secrets = new SecretMasker(
-    env,
-    readEnvFile(join(launch.home, '.env')),
-    variablesSetBy(config.environmentPolicy),
-  );
-  return isConfined
-    ? secrets.namesExcept([...(check.grants?.variables ?? []), ...Object.keys(check.env)])
-    : [];
+  const envFile = readEnvFile(join(launch.home, '.env'));
+  const secrets = new SecretMasker(env, envFile, variablesSetBy(config.environmentPolicy));
+  const granted = [...(check.grants?.variables ?? []), ...Object.keys(check.env)];
+  return isConfined ? secrets.namesExcept(granted) : [];
 }
 
 /** Wraps the command so that it has only the agent's rights plus the check's own grants. */
@@ -113,22 +109,19 @@ export async function confineCheck(
     throw new Error(`its working folder ${plain.cwd} is outside the project`);
   const base = agent?.profile ?? { extends: WORKSPACE };
   const cache = await prepareCache(folders.dataFolder, agent?.project ?? project);
-  const writable = [
-    cache,
-    ...(await grantedPaths(check, realPathOrSelf(project), homeFolder(plain.env), canWriteWorkspace(base))),
-  ];
-  const own = canWriteWorkspace(base) ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
+  const writesRoot = canWriteWorkspace(base);
+  const granted = await grantedPaths(check, realPathOrSelf(project), homeFolder(plain.env), writesRoot);
+  const own = writesRoot ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
   const hidden = hidesFolders ? privatePaths(folders, { ...own, shellSnapshots: false }) : {};
-  const filesystem = Object.fromEntries(writable.map((path) => [path, 'write']));
+  const filesystem = Object.fromEntries([cache, ...granted].map((path) => [path, 'write']));
   const profile = withRules(withPrivatePaths(base, hidden, config.isManaged), { filesystem });
 
   const target = plain.env.CARGO_TARGET_DIR;
+  const isTargetOutside = target && isAbsolute(target) && !isInside(root, target);
   const variables = {
     ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
-    ...(target &&
-      isAbsolute(target) &&
-      !isInside(root, target) && { CARGO_TARGET_DIR: join(cache, 'cargo-target') }),
-    ...(!canWriteWorkspace(base) && { TMPDIR: join(cache, 'tmp') }),
+    ...(isTargetOutside && { CARGO_TARGET_DIR: join(cache, 'cargo-target') }),
+    ...(!writesRoot && { TMPDIR: join(cache, 'tmp') }),
     PATH: withoutWorkingFolder(plain.env).PATH ?? '',
     ...check.env,
   };
@@ -156,10 +149,8 @@ async function grantedPaths(
 ): Promise<string[]> {
   const paths: string[] = [];
   for (const written of grants?.write ?? []) {
-    const path = localPath(
-      root,
-      written.replace(/^~(?=$|\/)/, () => home),
-    );
+    const expanded = written.replace(/^~(?=$|\/)/, () => home);
+    const path = localPath(root, expanded);
     refuseLink(path, root);
     if (!existsSync(path)) await mkdir(path, { recursive: true });
     paths.push(path);

@@ -26,11 +26,9 @@ export function errorExcerpt(output: string, failed: readonly TestResult[]): str
   });
   if (failed.length > MAX_TESTS) names.push(`…and ${failed.length - MAX_TESTS} more failed tests`);
   const heading = names.length > 0 ? `${names.join('\n')}\n\n` : '';
-  const lines = searchedLines(output.trimEnd()).map(cleanLine);
-  const relevant = selectLines(
-    lines.filter((line) => !RUNTIME_FRAME.test(line)),
-    MAX_EXCERPT_CHARS - heading.length,
-  );
+  const cleaned = searchedLines(output.trimEnd()).map(cleanLine);
+  const lines = cleaned.filter((line) => !RUNTIME_FRAME.test(line));
+  const relevant = selectLines(lines, MAX_EXCERPT_CHARS - heading.length);
   return `${heading}${relevant}`.slice(0, MAX_EXCERPT_CHARS).trimEnd();
 }
 

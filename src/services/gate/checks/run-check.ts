@@ -49,10 +49,8 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   const startedAt = Date.now();
   const logPath = checkLogPath(context.logFolder, check.id);
   const log = new CheckLog(logPath, context.secrets, (text) => context.onOutput?.(check, text));
-  const outcome = await execute(check, context, log).catch((error: unknown): Outcome => ({
-    kind: 'failed',
-    summary: messageOf(error),
-  }));
+  const asFailure = (error: unknown): Outcome => ({ kind: 'failed', summary: messageOf(error) });
+  const outcome = await execute(check, context, log).catch(asFailure);
   const { kind, exitCode, parsed } = outcome;
   if (kind !== 'exited') log.add(`\n[${outcome.summary}]\n`);
   log.close();
@@ -85,7 +83,7 @@ async function execute(check: Check, context: CheckContext, log: CheckLog): Prom
   const cwd = requireWorkdir(root, check);
   const plain = checkInvocation(check, cwd, env);
   const mayNeedSandbox = check.sandbox || (context.hasAgent && !check.unsandboxed);
-  const invocation = mayNeedSandbox ? await sandboxedInvocation(plain, check, context) : plain;
+  const invocation = mayNeedSandbox ? await confined(plain, check, context) : plain;
   const readReport = check.report && (await expectReport(check.report, { root, cwd }, secrets));
   if (signal?.aborted) return { kind: 'cancelled', summary: 'cancelled' };
   const { timeoutSec } = check;
@@ -94,11 +92,8 @@ async function execute(check: Check, context: CheckContext, log: CheckLog): Prom
   return { ...result, parsed: await readReport?.() };
 }
 
-async function sandboxedInvocation(
-  plain: Invocation,
-  check: Check,
-  { root, sandbox }: CheckContext,
-): Promise<Invocation> {
+async function confined(plain: Invocation, check: Check, context: CheckContext): Promise<Invocation> {
+  const { root, sandbox } = context;
   try {
     if (!sandbox) throw new Error('Codex cannot be used here.');
     return await confineCheck(plain, check, root, await sandbox());
@@ -117,11 +112,6 @@ function reportFlaw(parsed: ParsedReport | undefined): string | undefined {
 
 function summarize({ summary, exitCode, parsed }: Outcome, log: CheckLog): string {
   const problem = exitCode === 0 && reportFlaw(parsed);
-  return [
-    summary.replace(/\s*\n\s*/g, ' '),
-    problem && `but ${problem}`,
-    log.failure && `and its log is incomplete (${log.failure})`,
-  ]
-    .filter(Boolean)
-    .join(', ');
+  const gap = log.failure && `and its log is incomplete (${log.failure})`;
+  return [summary.replace(/\s*\n\s*/g, ' '), problem && `but ${problem}`, gap].filter(Boolean).join(', ');
 }

@@ -64,9 +64,8 @@ export async function findSandboxFault(
   const named = distinct(denials.flatMap((near) => deniedFolder(near, root, home) ?? []));
   // A denial that names no absolute path is assumed to be inside the project.
   const write = denials.length > 0 && named.length === 0 ? ['.'] : named;
-  const hosts = grants?.network
-    ? []
-    : distinct(linesUpTo(PROXY_REFUSED).flatMap(hostsIn)).filter((host) => !grants?.hosts.includes(host));
+  const refusedHosts = grants?.network ? [] : distinct(linesUpTo(PROXY_REFUSED).flatMap(hostsIn));
+  const hosts = refusedHosts.filter((host) => !grants?.hosts.includes(host));
   const network =
     !grants?.network &&
     hosts.length === 0 &&
@@ -103,10 +102,8 @@ function deniedFolder(near: readonly string[], root: string, home: string): stri
     [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.match(BARE_PATH)?.at(-1);
   const cause = near.at(-1) ?? '';
 
-  const line =
-    !pathIn(cause) && /['"`][^'"`]+['"`]/.test(cause)
-      ? undefined
-      : near.findLast((each) => !/^\s*(at|File) /.test(each) && pathIn(each));
+  if (!pathIn(cause) && /['"`][^'"`]+['"`]/.test(cause)) return undefined;
+  const line = near.findLast((each) => !/^\s*(at|File) /.test(each) && pathIn(each));
   const path = line && pathIn(line);
   if (!path) return undefined;
   const folder = /mkdir|makedirs|create directory/i.test(near.join()) ? path : dirname(path);
@@ -117,17 +114,14 @@ function deniedFolder(near: readonly string[], root: string, home: string): stri
 
 /** Errors also link to their documentation, so only the host nearest to the refusal counts. */
 function hostsIn(near: readonly string[]): string[] {
-  const hosts = near.flatMap((line) =>
-    [...line.matchAll(HOST)].flatMap(([, host]) => host?.toLowerCase() ?? []),
-  );
-  return hosts.slice(-1);
+  const matches = near.flatMap((line) => [...line.matchAll(HOST)]);
+  return matches.flatMap(([, host]) => host?.toLowerCase() ?? []).slice(-1);
 }
 
 /** The sandbox caused a refused connection only if something listens on that port outside it. */
 async function usesLocalServer(refusals: readonly string[][]): Promise<boolean> {
-  const ports = refusals
-    .flat()
-    .flatMap((line) => [...line.matchAll(LOCAL_PORT)].map(([, port]) => Number(port)));
+  const matches = refusals.flat().flatMap((line) => [...line.matchAll(LOCAL_PORT)]);
+  const ports = matches.map(([, port]) => Number(port));
   for (const port of distinct(ports).filter((each) => each < 65_536)) {
     const server = createServer().listen(port, '127.0.0.1');
     const code = await once(server, 'listening').then(

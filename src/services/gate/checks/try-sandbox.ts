@@ -3,8 +3,15 @@ import type { CheckSandbox } from './check-sandbox';
 import { runChecks } from './run-checks';
 
 const NO_OP_CHECK: Check = {
-  ...{ id: 'sandbox', title: 'Sandbox', required: true, sandbox: true, timeoutSec: 60 },
-  ...{ workdir: '.', env: {}, dependsOn: [], problemMatchers: [] },
+  id: 'sandbox',
+  title: 'Sandbox',
+  required: true,
+  sandbox: true,
+  timeoutSec: 60,
+  workdir: '.',
+  env: {},
+  dependsOn: [],
+  problemMatchers: [],
   command:
     process.platform === 'win32'
       ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/c', 'exit 0']
@@ -18,15 +25,8 @@ export async function trySandbox(
   logFolder: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const { env } = sandbox.launch;
-  const [result] = await runChecks({
-    root,
-    logFolder,
-    env,
-    signal,
-    checks: [NO_OP_CHECK],
-    sandbox: () => Promise.resolve(sandbox),
-  });
+  const options = { root, logFolder, env: sandbox.launch.env, signal, checks: [NO_OP_CHECK] };
+  const [result] = await runChecks({ ...options, sandbox: () => Promise.resolve(sandbox) });
   signal.throwIfAborted();
   return result?.status === 'pass' ? undefined : result?.excerpt || result?.summary;
 }

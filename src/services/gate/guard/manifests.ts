@@ -58,10 +58,8 @@ function packageParts(text: string, scripts: readonly string[]): Part[] {
 function cargoParts(text: string): Part[] {
   const manifest = parseToml(text);
   const binaries = Array.isArray(manifest.bin) ? manifest.bin : [];
-  return [
-    ...pick(manifest, CARGO_KEYS.split(' ')),
-    ...binaries.flatMap((binary) => pick(binary, ['test', 'harness'])),
-  ];
+  const ofBinaries = binaries.flatMap((binary) => pick(binary, ['test', 'harness']));
+  return [...pick(manifest, CARGO_KEYS.split(' ')), ...ofBinaries];
 }
 
 function setupParts(text: string): Part[] {
@@ -75,11 +73,9 @@ function pick(data: unknown, keys: readonly string[]): Part[] {
 }
 
 function valueAt(data: unknown, keys: readonly string[]): unknown {
-  return keys.reduce(
-    (value, key) =>
-      value && Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined,
-    data,
-  );
+  const child = (value: unknown, key: string): unknown =>
+    value && Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined;
+  return keys.reduce(child, data);
 }
 
 function normalize(text: string): string {

@@ -56,11 +56,8 @@ export class ProtectedFiles {
       if (await this.trees.covers(project.tree, `${path}/file`)) sourceFolders.push(path);
     }
     const sourceTests = findSourceTests(project.folder, listing.files);
-    const scope = {
-      ...findCalls(project.folder, project.profile, listing.files),
-      sourceTests,
-      sourceFolders,
-    };
+    const calls = findCalls(project.folder, project.profile, listing.files);
+    const scope = { ...calls, sourceTests, sourceFolders };
     const roles = new FileRoles(project.profile, scope);
     const paths = candidatePaths({ ...project, scope }, listing).filter((path) => roles.of(path));
     return { scope, files: await this.save({ ...project, scope }, paths, listing) };
@@ -87,10 +84,10 @@ export class ProtectedFiles {
       // Recompute a digest that depends on this run: it covers the path, and for some files only the parts in use.
       const parts = roles.partsOf(subject);
       const needsNewDigest = content && (parts || subject !== origin);
-      files.set(
-        subject,
-        needsNewDigest ? { ...before, digest: digestOfContent(subject, content, parts) } : before,
-      );
+      const frozen = needsNewDigest
+        ? { ...before, digest: digestOfContent(subject, content, parts) }
+        : before;
+      files.set(subject, frozen);
     }
     return { scope, files: [...files], inherited };
   }

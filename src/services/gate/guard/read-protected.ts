@@ -57,11 +57,8 @@ export async function readProtected(
 
 /** The digest that `readProtected` would give for a regular file with this content. */
 export function digestOfContent(path: string, content: Buffer, names?: readonly string[]): string {
-  return digestOfParts(
-    path,
-    createHash('sha256').update(content).digest('hex'),
-    names && protectedParts(path, content, names),
-  );
+  const sha256 = createHash('sha256').update(content).digest('hex');
+  return digestOfParts(path, sha256, names && protectedParts(path, content, names));
 }
 
 function digestOfParts(realPath: string, sha256: string, parts?: readonly unknown[]): string {

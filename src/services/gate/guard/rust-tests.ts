@@ -21,16 +21,11 @@ export function rustTestsIn(text: string): Map<string, string> {
 function findTests(tokens: readonly string[], path: string, outer: readonly string[]): [string, string][] {
   const items = splitItems(tokens).map((item) => {
     const start = item.indexOf('{');
-    return {
-      item,
-      head: (start < 0 ? item : item.slice(0, start)).join(' '),
-      body: item.slice(start + 1, -1),
-    };
+    const head = (start < 0 ? item : item.slice(0, start)).join(' ');
+    return { item, head, body: item.slice(start + 1, -1) };
   });
-  const conditions = [
-    ...outer,
-    ...conditionsIn(items[0]?.head ?? '').filter((each) => each.startsWith('# !')),
-  ];
+  const inner = conditionsIn(items[0]?.head ?? '').filter((each) => each.startsWith('# !'));
+  const conditions = [...outer, ...inner];
   return items.flatMap(({ item, head, body }): [string, string][] => {
     const module = /\bmod (\S+)$/.exec(head)?.[1];
     if (module) return findTests(body, `${path}${module}::`, [...conditions, ...conditionsIn(head)]);

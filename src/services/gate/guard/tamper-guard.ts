@@ -62,15 +62,10 @@ export class TamperGuard {
   async inherit(baseline: Baseline, changes: readonly InheritedChange[]): Promise<Baseline> {
     const hasReport = (checkId: string): boolean =>
       baseline.profile.checks.some(({ id, report }) => id === checkId && report);
-    const { inherited, ...frozen } = await this.files.withInherited(
-      baseline,
-      changes.filter(({ tests }) => !tests),
-    );
-    return {
-      ...baseline,
-      ...frozen,
-      inherited: [...inherited, ...changes.filter(({ tests, subject }) => tests && hasReport(subject))],
-    };
+    const ofFiles = changes.filter(({ tests }) => !tests);
+    const ofReports = changes.filter(({ tests, subject }) => tests && hasReport(subject));
+    const { inherited, ...frozen } = await this.files.withInherited(baseline, ofFiles);
+    return { ...baseline, ...frozen, inherited: [...inherited, ...ofReports] };
   }
 
   fileViolations(baseline: Baseline): Promise<Violation[]> {
@@ -85,11 +80,8 @@ export class TamperGuard {
     const results = await run();
     const tree = await this.trees.take(baseline.folder, baseline.tree);
     const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
-    const learned = {
-      ...baseline,
-      outputs: outermostPaths(changedPaths(created)),
-      tests: baselineTests(results, baseline.inherited),
-    };
+    const outputs = outermostPaths(changedPaths(created));
+    const learned = { ...baseline, outputs, tests: baselineTests(results, baseline.inherited) };
     // Freezing again would approve the changes made before this baseline run.
     if (violations.length > 0) return learned;
     return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
@@ -129,9 +121,8 @@ export class TamperGuard {
       ];
       return { conditions, violations: [...files, ...reports], edited };
     } catch (error) {
-      return failedFindings(
-        error instanceof FolderTooLargeError ? error.message : `Cannot be judged: ${messageOf(error)}`,
-      );
+      if (error instanceof FolderTooLargeError) return failedFindings(error.message);
+      return failedFindings(`Cannot be judged: ${messageOf(error)}`);
     }
   }
 
@@ -147,9 +138,8 @@ export class TamperGuard {
     if (edited.length > 0) return listNames('Changed since the checks passed', edited);
     // A protected file may be ignored, and so in no snapshot.
     const ids = files.map(({ id }) => id);
-    return isDeepStrictEqual(ids, round.standing)
-      ? undefined
-      : 'A protected file changed since the checks passed';
+    if (isDeepStrictEqual(ids, round.standing)) return undefined;
+    return 'A protected file changed since the checks passed';
   }
 }
 
@@ -165,9 +155,8 @@ export async function profileProblem({ profile, profilePath }: Baseline): Promis
 
 function reportsProblem({ profile, tests }: Baseline, violations: readonly Violation[]): string | undefined {
   const isUnknown = !tests && profile.checks.some(({ report }) => report);
-  return isUnknown
-    ? 'The tests that the run began with were never recorded'
-    : listNames('Problems with', uniqueSubjects(violations));
+  if (isUnknown) return 'The tests that the run began with were never recorded';
+  return listNames('Problems with', uniqueSubjects(violations));
 }
 
 function uniqueSubjects(violations: readonly Violation[]): string[] {
@@ -176,10 +165,6 @@ function uniqueSubjects(violations: readonly Violation[]): string[] {
 
 function failedFindings(problem: string): GuardFindings {
   const ids = [...FILE_CONDITIONS, 'test_reports_intact'] as const;
-  return {
-    conditions: ids.map((id) => gateCondition(id, problem)),
-    violations: [],
-    edited: [],
-    failed: true,
-  };
+  const conditions = ids.map((id) => gateCondition(id, problem));
+  return { conditions, violations: [], edited: [], failed: true };
 }

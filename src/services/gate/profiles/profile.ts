@@ -12,6 +12,7 @@ import { entryList, expected, flag, id, line, listOf, nonEmptyLine, text } from 
 const DEFAULT_TIMEOUT_SEC = 1800;
 const MAX_TIMEOUT_SEC = 86_400;
 const SECONDS = `must be a number of seconds, above 0 and at most ${MAX_TIMEOUT_SEC}`;
+const HOST_NAME = /^(\*{1,2}\.)?[\p{L}\d][\p{L}\d.-]*$/u;
 const FORMAT_NAMES = REPORT_FORMATS.map((format) => `"${format}"`).join(' or ');
 
 const path = line.transform(withSlashes);
@@ -41,24 +42,18 @@ const report = z.object(
   'must be an object with "format" and "path"',
 );
 
+const writableFolder = nonEmptyLine
+  .refine((folder) => !/^(\$|%\w+%)/.test(folder), 'cannot use a variable; write ~ for your home folder')
+  .transform(withSlashes);
+
+const host = line
+  .toLowerCase()
+  .regex(HOST_NAME, 'must be a host’s name, such as "example.com" or "*.example.com"');
+
 const grants = z.object(
   {
-    write: listOf(
-      nonEmptyLine
-        .refine(
-          (folder) => !/^(\$|%\w+%)/.test(folder),
-          'cannot use a variable; write ~ for your home folder',
-        )
-        .transform(withSlashes),
-    ),
-    hosts: listOf(
-      line
-        .toLowerCase()
-        .regex(
-          /^(\*{1,2}\.)?[\p{L}\d][\p{L}\d.-]*$/u,
-          'must be a host’s name, such as "example.com" or "*.example.com"',
-        ),
-    ),
+    write: listOf(writableFolder),
+    hosts: listOf(host),
     network: flag.transform((isGranted) => isGranted ?? false),
     variables: listOf(line.regex(/^[^=\s]+$/, 'must be the name of a variable, without its value')),
   },
@@ -140,14 +135,11 @@ function normalizeKeys(json: JsonFile): void {
     normalizeOptions(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
     const [granted, names] = [findNodeAtLocation(entry, ['sandbox']), Object.keys(grants.shape)];
     normalizeOptions(json, granted, names);
-    const unknown = objectKeyNodes(granted).find(
-      ({ value }) => /^[a-z]/i.test(String(value)) && !names.includes(String(value)),
-    );
-    if (unknown)
-      throw json.errorAt(
-        unknown.offset,
-        `"${String(unknown.value)}" cannot be granted. There are ${names.join(', ')}.`,
-      );
+    for (const { value, offset } of objectKeyNodes(granted)) {
+      const key = String(value);
+      if (/^[a-z]/i.test(key) && !names.includes(key))
+        throw json.errorAt(offset, `"${key}" cannot be granted. There are ${names.join(', ')}.`);
+    }
   }
 }
 

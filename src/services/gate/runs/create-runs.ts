@@ -2,10 +2,7 @@ import { messageOf } from '../../../shared/errors';
 import type { Codex } from '../../codex/setup';
 import type { Conversations } from '../../conversations';
 import type { Database } from '../../platform/database/database';
-import type { Git } from '../../platform/git/git';
-import type { Log } from '../../platform/log';
-import type { Leases } from '../../platform/peers/leases';
-import type { Peers } from '../../platform/peers/peers';
+import type { FromPlatform } from '../../platform/platform';
 import type { GcRoots, Snapshots } from '../../snapshots';
 import type { Worktrees } from '../../worktrees';
 import type { Runs } from '../api';
@@ -34,20 +31,14 @@ import { RunSandbox } from './verification/run-sandbox';
 import { UndecidedChanges } from './verification/undecided-changes';
 import { UndecidedStore } from './verification/undecided-store';
 
-export interface RunsParts extends CheckEnvironment {
-  readonly database: Database;
-  readonly leases: Leases;
-  readonly peers: Peers;
-  /** The name that other processes show for this one. */
-  readonly label: string;
+export interface RunsParts
+  extends CheckEnvironment, FromPlatform<'database' | 'leases' | 'peers' | 'label' | 'git' | 'log'> {
   readonly conversations: Conversations;
   readonly snapshots: Snapshots;
-  readonly git: Git;
   readonly worktrees: Worktrees;
   readonly codex: Codex;
   readonly maskSecrets: (text: string) => string;
   readonly watchFolder?: WatchFolder;
-  readonly log: Log;
 }
 
 export interface RunService {

@@ -74,10 +74,8 @@ export class RunCreator {
 }
 
 function supersede(record: RunRecord, supersededBy: string): RunRecord {
-  const halt = newStopReason(
-    'stopped',
-    'A newer run of the same name has taken this one’s place. Go on with that one.',
-  );
+  const message = 'A newer run of the same name has taken this one’s place. Go on with that one.';
+  const halt = newStopReason('stopped', message);
   return setProgress({ ...withEvent(record, 'superseded'), supersededBy, halt }, { driven: false });
 }
 

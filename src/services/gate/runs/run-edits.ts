@@ -47,12 +47,9 @@ export class RunEdits {
     return this.queries.require(runId);
   }
 
-  async unblock(
-    runId: string,
-    { reason, nextStatus }: { reason?: string; nextStatus?: RunStatus } = {},
-  ): Promise<Run> {
+  async unblock(runId: string, options: { reason?: string; nextStatus?: RunStatus } = {}): Promise<Run> {
     this.records.requireOpen(runId);
-    this.change(runId, (record) => resolveBlockers(record, reason, nextStatus));
+    this.change(runId, (record) => resolveBlockers(record, options.reason, options.nextStatus));
     return this.queries.require(runId);
   }
 
@@ -62,9 +59,8 @@ export class RunEdits {
       // A violation's id changes with the file's content, so this matches only what the person can have seen.
       const violations = [...new Set(violationIds)].map((id) => {
         const violation = record.breaches.find((open) => open.id === id);
-        if (!violation)
-          throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
-        return violation;
+        if (violation) return violation;
+        throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
       });
       const diffs =
         decision === 'reject' ? await Promise.all(violations.map((each) => this.diffOf(each))) : [];
@@ -97,9 +93,7 @@ export class RunEdits {
 
   /** Updates the stop reason too, unless a process is driving the run and will set it itself. */
   private change(runId: string, change: (record: RunRecord) => RunRecord): void {
-    this.records.update(runId, (record) =>
-      record.progress.driven ? change(record) : asIdle(change(record)),
-    );
+    this.records.update(runId, (now) => (now.progress.driven ? change(now) : asIdle(change(now))));
   }
 
   private async diffOf({ subject, before, after }: Violation): Promise<string> {

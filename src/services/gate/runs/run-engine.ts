@@ -10,13 +10,7 @@ import { toPublicRun, type RunQueries } from './state/run-queries';
 import { openFailures, setProgress, withEvent } from './state/run-record';
 import type { RunRepository } from './state/run-repository';
 import { RunSession } from './state/run-session';
-import {
-  asIdle,
-  describeUnmet,
-  errorToStopReason,
-  idleStopReason,
-  newStopReason,
-} from './state/stop-reasons';
+import { asIdle, describeUnmet, idleStopReason, newStopReason, stopReasonOf } from './state/stop-reasons';
 import { isOutstanding } from './state/task-order';
 import type { CheckRounds } from './verification/check-rounds';
 import type { PassComparer } from './verification/pass-comparer';
@@ -68,15 +62,10 @@ export class RunEngine {
       );
       await this.rounds.verify(session, 0);
       const { record } = session;
-      const hasFailures = openFailures(record).length > 0;
-      const failed = newStopReason(
-        'failed',
-        `${describeUnmet(record)} Fix that and verify again, or resume the run.`,
-      );
-      return idleStopReason({
-        ...record,
-        halt: hasFailures ? failed : before?.kind === 'planned' ? before : undefined,
-      });
+      const message = `${describeUnmet(record)} Fix that and verify again, or resume the run.`;
+      const planned = before?.kind === 'planned' ? before : undefined;
+      const halt = openFailures(record).length > 0 ? newStopReason('failed', message) : planned;
+      return idleStopReason({ ...record, halt });
     });
   }
 
@@ -114,13 +103,12 @@ export class RunEngine {
     try {
       const before = this.records.requireOpen(runId).halt;
       session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));
-      const stopReason = await work(session, before).catch(errorToStopReason);
-      return toPublicRun(
-        session.update((record) => {
-          const idle = setProgress({ ...record, halt: stopReason }, { driven: false });
-          return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
-        }),
-      );
+      const stopReason = await work(session, before).catch(stopReasonOf);
+      const ended = session.update((record) => {
+        const idle = setProgress({ ...record, halt: stopReason }, { driven: false });
+        return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
+      });
+      return toPublicRun(ended);
     } finally {
       session.dispose();
     }

@@ -32,11 +32,9 @@ export class RunLoop {
       throw new RunStoppedError('blocked', blockedMessage(session.record));
     await this.baselines.reloadProfile(session);
     await requireFrozenProfile(session);
-    const priorViolations = await this.undecided.beforeAgent(session.record);
+    const breachesBefore = await this.undecided.beforeAgent(session.record);
     // Store these before the agent works, so that they survive a kill.
-    session.update((record) =>
-      setProgress(record, { profileInDoubt: true, hasAgent: true, breachesBefore: priorViolations }),
-    );
+    session.update((now) => setProgress(now, { profileInDoubt: true, hasAgent: true, breachesBefore }));
     try {
       await this.prepare(session);
       for (;;) await this.step(session);
@@ -94,11 +92,9 @@ export class RunLoop {
     if (openFailures(record).length === 0)
       throw new RunStoppedError('failed', `${describeUnmet(record)} Fix that, then resume the run.`);
     if (unchanged && followsRework) {
+      const problem = `The agent’s last round changed nothing. ${describeUnmet(record)}`;
       const next = 'Resume the run with a new prompt, or fix it by hand first.';
-      throw new RunStoppedError(
-        'failed',
-        `The agent’s last round changed nothing. ${describeUnmet(record)} ${next}`,
-      );
+      throw new RunStoppedError('failed', `${problem} ${next}`);
     }
     requireRoundLeft(record);
   }

@@ -37,19 +37,19 @@ export class RunResumer {
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
     if (!isOpenRun(record)) return this.followUp(record, request, plan);
-    await this.locks.withLock(record.id, () =>
-      this.records.update(record.id, (now) => apply(now, request, plan)),
-    );
+    await this.update(record.id, (now) => apply(now, request, plan));
     this.configure(record, request);
     return record.id;
   }
 
   async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
     if (!isOpenRun(this.records.require(runId))) return;
-    const record = await this.locks.withLock(runId, () =>
-      this.records.update(runId, (now) => setProgress(now, { settings, variables })),
-    );
+    const record = await this.update(runId, (now) => setProgress(now, { settings, variables }));
     for (const conversation of this.conversationsOf(record)) conversation.configure(settings);
+  }
+
+  private update(runId: string, change: (record: RunRecord) => RunRecord): Promise<RunRecord> {
+    return this.locks.withLock(runId, () => this.records.update(runId, change));
   }
 
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
@@ -63,10 +63,8 @@ export class RunResumer {
     if (isOpenRun(record) && !request.force) await this.locks.withLock(record.id, () => undefined);
     const successor = { ...successorOf(record, request), force: isOpenRun(record) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
-    return this.creator.create(successor, {
-      tasks: asPending(record.tasks.map((task) => ({ ...task, conversationId: undefined }))),
-      approvesProfileOf,
-    });
+    const tasks = asPending(record.tasks.map((task) => ({ ...task, conversationId: undefined })));
+    return this.creator.create(successor, { tasks, approvesProfileOf });
   }
 
   /** A finished run never changes, so new instructions go to a new run with the same plan and conversation. */
@@ -74,13 +72,10 @@ export class RunResumer {
     const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
     if (!hasNewPlan && !changesPrompt(record, request)) return record.id;
     this.configure(record, request);
-    return this.creator.create(
-      { ...successorOf(record, request), templatePath: hasNewPlan ? request.templatePath : undefined },
-      {
-        conversationId: record.conversationId,
-        tasks: record.tasks.map((task) => ({ ...task, verified: false })),
-      },
-    );
+    const templatePath = hasNewPlan ? request.templatePath : undefined;
+    const successor = { ...successorOf(record, request), templatePath };
+    const tasks = record.tasks.map((task) => ({ ...task, verified: false }));
+    return this.creator.create(successor, { conversationId: record.conversationId, tasks });
   }
 
   private configure(record: RunRecord, request: Request): void {
@@ -139,10 +134,8 @@ function settingsWith(settings: TurnSettings, request: Request): TurnSettings {
   return { model, effort, access };
 }
 
-function changesPrompt(
-  record: RunRecord,
-  { objective = record.objective, prompt = record.prompt }: Request,
-): boolean {
+function changesPrompt(record: RunRecord, request: Request): boolean {
+  const { objective = record.objective, prompt = record.prompt } = request;
   return objective !== record.objective || prompt !== record.prompt;
 }
 

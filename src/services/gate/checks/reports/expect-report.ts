@@ -52,17 +52,14 @@ export async function expectReport(
         titles: entry.titles.map((title) => secrets.mask(title)),
         message: entry.message && secrets.mask(entry.message),
       }));
-      const tests = toTestResults(
-        entries.filter((entry) => !isPseudoTest(entry)),
-        folders,
-      );
+      const realEntries = entries.filter((entry) => !isPseudoTest(entry));
+      const tests = toTestResults(realEntries, folders);
       const pseudoTests = toTestResults(entries.filter(isPseudoTest), folders);
       const failed = [...pseudoTests, ...tests.filter(({ status }) => status === 'failed')];
       return { report: tests.length > 0 ? { tests } : problem('has no tests.').report, failed };
     } catch (error) {
-      return problem(
-        `cannot be read as ${report.format}: ${secrets.mask(messageOf(error)).split('\n', 1)[0]}`,
-      );
+      const [cause] = secrets.mask(messageOf(error)).split('\n', 1);
+      return problem(`cannot be read as ${report.format}: ${cause}`);
     }
   };
 }

@@ -9,13 +9,7 @@ import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';
 import { recipesFor } from './makefile';
-import {
-  dialectOfFile,
-  dialectOfShell,
-  parseShell,
-  withScriptFolder,
-  type ShellDialect,
-} from './parse-shell';
+import { dialectOfFile, dialectOfShell, parseShell, withScriptFolder, type Dialect } from './parse-shell';
 import {
   operandsOf,
   optionValues,
@@ -40,7 +34,7 @@ const MONOREPO_TOOL = /^(lerna|nx|turbo)$/;
 /** Programs that a package script takes from the system, unless a file in `node_modules/.bin` shadows them. */
 const SYSTEM_PROGRAM = /^(node|npm|npx|sh|bash|python3?|make|cargo|go)$/;
 /** On Windows, the shell for package scripts depends on the package manager and its settings. */
-const PACKAGE_SHELLS: readonly ShellDialect[] = process.platform === 'win32' ? ['posix', 'cmd'] : ['posix'];
+const PACKAGE_SHELLS: readonly Dialect[] = process.platform === 'win32' ? ['posix', 'cmd'] : ['posix'];
 const SOURCE_CODE = /\.([cm]?[jt]s|py|rb|pl|php|lua)$/i;
 const MAX_DEPTH = 100;
 
@@ -121,7 +115,7 @@ class CallFinder {
     }
   }
 
-  private followText(text: string, cwd: string, dialect: ShellDialect = 'posix', scriptDir?: string): void {
+  private followText(text: string, cwd: string, dialect: Dialect = 'posix', scriptDir?: string): void {
     const expand = (words: readonly string[]): readonly string[] =>
       scriptDir ? words.map((word) => withScriptFolder(word, scriptDir)) : words;
     const { commands, isComplete } = parseShell(text, dialect);
@@ -141,7 +135,7 @@ class CallFinder {
     }
   }
 
-  private followShell(args: readonly string[], cwd: string, dialect: ShellDialect): void {
+  private followShell(args: readonly string[], cwd: string, dialect: Dialect): void {
     const inline = args.findIndex((arg) => INLINE_OPTION.test(arg));
     const script = args.findIndex((arg) => isRegularFile(wordToPath(arg, cwd)));
     if (inline >= 0 && (script < 0 || inline < script))
@@ -167,12 +161,9 @@ class CallFinder {
   private followPackage(words: readonly string[], cwd: string, inAll = false): void {
     const above = this.foldersUpFrom(cwd).map((folder) => join(folder, 'package.json'));
     const nearest = above.slice(0, above.findIndex(isRegularFile) + 1 || undefined);
-    const others =
-      inAll || words.some((word) => OTHER_PACKAGES.test(word))
-        ? this.files
-            .filter((path) => /(^|\/)package\.json$/.test(path))
-            .map((path) => join(this.folder, path))
-        : [];
+    const inOthers = inAll || words.some((word) => OTHER_PACKAGES.test(word));
+    const manifests = inOthers ? this.files.filter((path) => /(^|\/)package\.json$/.test(path)) : [];
+    const others = manifests.map((path) => join(this.folder, path));
     const named = operandsOf(words)
       .filter((word) => word !== 'run')
       .map((word) => word.replace(/^npm:/, '').replace(/^(t|tst)$/, 'test'));

@@ -2,7 +2,7 @@ import { parsePosix } from './posix-shell';
 import { programName } from './programs';
 import { parseCmd, parsePowerShell } from './windows-shells';
 
-export type ShellDialect = 'posix' | 'cmd' | 'powershell';
+export type Dialect = 'posix' | 'cmd' | 'powershell';
 
 export interface ParsedScript {
   /** The words of each command. Nothing is expanded. */
@@ -11,23 +11,23 @@ export interface ParsedScript {
   readonly isComplete: boolean;
 }
 
-const PARSERS: Readonly<Record<ShellDialect, (text: string) => ParsedScript>> = {
+const PARSERS: Readonly<Record<Dialect, (text: string) => ParsedScript>> = {
   posix: parsePosix,
   cmd: parseCmd,
   powershell: parsePowerShell,
 };
 
-export function parseShell(text: string, dialect: ShellDialect): ParsedScript {
+export function parseShell(text: string, dialect: Dialect): ParsedScript {
   return PARSERS[dialect](text.replaceAll('\r\n', '\n'));
 }
 
-export function dialectOfShell(program: string): ShellDialect {
+export function dialectOfShell(program: string): Dialect {
   const name = programName(program);
   if (name === 'cmd') return 'cmd';
   return name === 'powershell' || name === 'pwsh' ? 'powershell' : 'posix';
 }
 
-export function dialectOfFile(path: string): ShellDialect {
+export function dialectOfFile(path: string): Dialect {
   if (/\.(cmd|bat)$/i.test(path)) return 'cmd';
   return /\.ps1$/i.test(path) ? 'powershell' : 'posix';
 }

@@ -19,13 +19,7 @@ const KINDS = new Map(
   ),
 );
 
-const GRADLE = [
-  'build.gradle',
-  'build.gradle.kts',
-  'settings.gradle',
-  'settings.gradle.kts',
-  'gradle.properties',
-];
+const GRADLE = 'build.gradle build.gradle.kts settings.gradle settings.gradle.kts gradle.properties';
 /** The build files that each task runner reads from its working folder. */
 const TASK_FILES = new Map([
   ['just', ['justfile', 'Justfile', '.justfile']],
@@ -33,8 +27,8 @@ const TASK_FILES = new Map([
   ['rake', ['Rakefile', 'rakefile', 'Rakefile.rb']],
   ['mvn', ['pom.xml']],
   ['mvnw', ['pom.xml']],
-  ['gradle', GRADLE],
-  ['gradlew', GRADLE],
+  ['gradle', GRADLE.split(' ')],
+  ['gradlew', GRADLE.split(' ')],
 ]);
 
 const LOAD_OPTION =

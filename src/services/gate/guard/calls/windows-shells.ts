@@ -74,10 +74,8 @@ function commandsWithin(words: readonly string[]): string[][] {
   if (!COMMAND_PREFIX.test(words[0] ?? '')) return [];
   return words.flatMap((word, index) => {
     const program = word.replace(/^\$[\w:]+=/, '');
-    const begins =
-      (programKind(program) && program !== '.') ||
-      SCRIPT.test(program) ||
-      /^(do|else)$/i.test(words[index - 1] ?? '');
+    const isProgram = (programKind(program) && program !== '.') || SCRIPT.test(program);
+    const begins = isProgram || /^(do|else)$/i.test(words[index - 1] ?? '');
     return begins ? [[program, ...words.slice(index + 1)]] : [];
   });
 }

@@ -9,10 +9,8 @@ const SAMPLED_FILES = 20;
 export async function proposeForPython(project: ProjectFolder): Promise<ProposedCheck[]> {
   const { names } = project;
   const settings = await readAll(project, SETTINGS);
-  const namesPytest =
-    names.includes('pytest.ini') ||
-    names.includes('conftest.py') ||
-    settings.some((text) => /\bpytest\b/.test(text));
+  const hasPytestFile = names.includes('pytest.ini') || names.includes('conftest.py');
+  const namesPytest = hasPytestFile || settings.some((text) => /\bpytest\b/.test(text));
 
   const folder = names.find((name) => /^tests?$/.test(name));
   const inFolder = folder ? await readAll(await openProject(join(project.path, folder)), TEST_FILE) : [];
@@ -22,9 +20,8 @@ export async function proposeForPython(project: ProjectFolder): Promise<Proposed
   const python = [...pythonCommand(project), '-m'];
   if (!namesPytest && tests.every((text) => /\bunittest\b/.test(text) && !/\bpytest\b/.test(text))) {
     const start = folder && inFolder.length > 0 ? ['-s', folder] : [];
-    return [
-      { id: 'unittest', title: 'Python tests', command: [...python, 'unittest', 'discover', ...start] },
-    ];
+    const command = [...python, 'unittest', 'discover', ...start];
+    return [{ id: 'unittest', title: 'Python tests', command }];
   }
   const command = [...python, 'pytest', `--junitxml=${REPORT}`];
   return [{ id: 'pytest', title: 'Python tests', command, report: { format: 'junit', path: REPORT } }];

@@ -60,9 +60,7 @@ export class ParallelTasks {
       (task.conversationId && this.conversations.get(task.conversationId)) ||
       newRunConversation(this.conversations, worktree.folder, progress.settings);
     const message = taskPrompt(session.record, task, session.baseline.profile, true);
-    session.update((record) =>
-      withTask(record, task.id, { status: 'running', conversationId: conversation.id }),
-    );
+    session.update((now) => withTask(now, task.id, { status: 'running', conversationId: conversation.id }));
     await runAgentTurn(session, {
       conversation,
       message,
@@ -82,8 +80,8 @@ export class ParallelTasks {
         recordConflict(session, { ...conflict, taskId }),
       );
       await keepConflictsOpen(session);
-      session.update((record) =>
-        withTask(record, taskId, { status: hasConflict(record, taskId) ? 'needs_rework' : 'done' }),
+      session.update((now) =>
+        withTask(now, taskId, { status: hasConflict(now, taskId) ? 'needs_rework' : 'done' }),
       );
     }
     if (worktree) await this.worktrees.remove(worktree, session.record.folder);
@@ -101,8 +99,8 @@ function withNotice(record: RunRecord, cause: string): RunRecord {
 }
 
 function markWorked(record: RunRecord, { taskId }: ParallelTask): RunRecord {
-  const lanes = record.progress.lanes.map((entry) =>
-    entry.taskId === taskId ? { ...entry, worked: true } : entry,
+  const lanes = record.progress.lanes.map((each) =>
+    each.taskId === taskId ? { ...each, worked: true } : each,
   );
   return setProgress(record, { lanes });
 }

@@ -36,10 +36,8 @@ export function readPlan(reply: string): PlannedTask[] {
     return parsePlan(reply, 'The plan');
   } catch (error) {
     const cause = asSentence(isFileError(error) ? error.fault : messageOf(error));
-    throw new RunStoppedError(
-      'failed',
-      `The agent’s plan is not valid. ${cause} Try again, or give a task template.`,
-    );
+    const message = `The agent’s plan is not valid. ${cause} Try again, or give a task template.`;
+    throw new RunStoppedError('failed', message);
   }
 }
 
@@ -58,9 +56,9 @@ export async function planWithoutRun(
     return readPlan(await superviseTurn(conversations.create(folder, request), message, supervision));
   } catch (error) {
     if (signal?.aborted) throw new RunStoppedError('stopped', 'The planning was stopped.');
-    throw error instanceof RunStoppedError
-      ? new RunStoppedError(error.kind, dropResumeHint(error.message))
-      : error;
+    if (error instanceof RunStoppedError)
+      throw new RunStoppedError(error.kind, dropResumeHint(error.message));
+    throw error;
   }
 }
 

@@ -36,12 +36,8 @@ export async function runAgentTurn(session: RunSession, spec: TurnSpec): Promise
   session.signal.throwIfAborted();
   const limitError = tokenLimitError(session.record);
   if (limitError) throw limitError;
-  const turn = {
-    purpose,
-    id: randomUUID(),
-    conversationId: conversation.id,
-    wording: session.record.progress.wording,
-  };
+  const { wording } = session.record.progress;
+  const turn = { purpose, id: randomUUID(), conversationId: conversation.id, wording };
   session.update((record) => withTurnStarted(record, turn));
   await attemptTurn(session, spec, turn);
 }
@@ -64,11 +60,9 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
     const { signal, unattended, lastOutage } = session;
     const { turnSeconds } = session.record.limits;
     const untrusted = [session.record.progress.context, message.untrusted].filter(Boolean).join('\n\n');
-    const reply = await superviseTurn(
-      conversation,
-      { ...message, id, untrusted: untrusted || undefined, variables: allowedVariables(session.record) },
-      { signal, unattended, turnSeconds, lastOutage },
-    );
+    const variables = allowedVariables(session.record);
+    const sent = { ...message, id, untrusted: untrusted || undefined, variables };
+    const reply = await superviseTurn(conversation, sent, { signal, unattended, turnSeconds, lastOutage });
     session.update((record) => withTurnEnded(record, spec, reply));
   } catch (error) {
     session.update((record) => withoutTurn(record, purpose));

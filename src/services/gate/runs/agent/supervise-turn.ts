@@ -14,6 +14,7 @@ import { asSentence, RunStoppedError } from '../state/stop-reasons';
 import { BLOCKER_TOOL } from './blocker-tool';
 
 const TRY_AGAIN = 'Resume the run to try again.';
+const SIGN_IN = 'Resume the run once the login or key works.';
 
 export interface TurnSupervision {
   /** Its abort reason is a `RunStoppedError`. */
@@ -69,12 +70,10 @@ export async function superviseTurn(
     // The run may have been stopped meanwhile.
     signal.throwIfAborted();
     const outage = progress && remainingOutage(progress, lastOutage);
-    if (outage)
-      throw new TurnAbortedError(
-        'failed',
-        outage === lastOutage ? outage : `${asSentence(outage)} ${TRY_AGAIN}`,
-        true,
-      );
+    if (outage) {
+      const cause = outage === lastOutage ? outage : `${asSentence(outage)} ${TRY_AGAIN}`;
+      throw new TurnAbortedError('failed', cause, true);
+    }
     throw new TurnAbortedError('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
   } finally {
     clearTimeout(timer);
@@ -83,27 +82,17 @@ export async function superviseTurn(
 }
 
 function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
-  const cause = [failure?.summary, failure?.detail].flatMap((part) =>
-    part ? asSentence(firstLine(part, 500)) : [],
-  );
+  const parts = [failure?.summary, failure?.detail];
+  const cause = parts.flatMap((part) => (part ? asSentence(firstLine(part, 500)) : []));
   if (failure?.nextStep === 'signIn')
-    return new TurnAbortedError(
-      'needsPerson',
-      [...cause, 'Resume the run once the login or key works.'].join(' '),
-    );
-  return new TurnAbortedError(
-    'failed',
-    ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' '),
-    failure?.outage,
-  );
+    return new TurnAbortedError('needsPerson', [...cause, SIGN_IN].join(' '));
+  const message = ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' ');
+  return new TurnAbortedError('failed', message, failure?.outage);
 }
 
 function unattendedError(prompt: Prompt): RunStoppedError {
-  const next = 'Resume the run in the editor, where you can.';
-  return new RunStoppedError(
-    'needsPerson',
-    `Codex asks ${describePrompt(prompt)}, and nobody can answer here. ${next}`,
-  );
+  const problem = `Codex asks ${describePrompt(prompt)}, and nobody can answer here.`;
+  return new RunStoppedError('needsPerson', `${problem} Resume the run in the editor, where you can.`);
 }
 
 function describePrompt(prompt: Prompt): string {

@@ -22,19 +22,15 @@ export interface TaskConflict {
 }
 
 /** Opens a failure for the conflict, unless a process did so before it was killed. */
-export async function recordConflict(
-  session: RunSession,
-  { taskId, files, paths, details }: TaskConflict,
-): Promise<void> {
+export async function recordConflict(session: RunSession, conflict: TaskConflict): Promise<void> {
+  const { taskId, files, paths, details } = conflict;
   const digest = await digestOfFiles(paths);
   const summary = `${listNames(`Task ${taskId} conflicts with other work`, files)}`;
   session.update((record) => {
     if (hasConflict(record, taskId)) return record;
     const conflicts = [...record.progress.conflicts, { failureId: nextFailureId(record), paths, digest }];
-    return setProgress(addFailure(record, { kind: 'merge', taskId, summary, details }), {
-      conflicts,
-      rework: 'due',
-    });
+    const failed = addFailure(record, { kind: 'merge', taskId, summary, details });
+    return setProgress(failed, { conflicts, rework: 'due' });
   });
 }
 
@@ -44,12 +40,9 @@ export function hasConflict(record: RunRecord, taskId: string): boolean {
 
 /** Refreshes the digests, so that another task's merge into a conflicting file does not count as resolving it. */
 export async function keepConflictsOpen(session: RunSession): Promise<void> {
-  const conflicts = await Promise.all(
-    session.record.progress.conflicts.map(async (open) => ({
-      ...open,
-      digest: await digestOfFiles(open.paths),
-    })),
-  );
+  const { conflicts: open } = session.record.progress;
+  const refreshed = open.map(async (each) => ({ ...each, digest: await digestOfFiles(each.paths) }));
+  const conflicts = await Promise.all(refreshed);
   session.update((record) => setProgress(record, { conflicts }));
 }
 
@@ -78,7 +71,6 @@ async function digestOfFiles(paths: readonly string[]): Promise<string> {
       () => 'unreadable',
     );
   });
-  return createHash('sha256')
-    .update((await Promise.all(digests)).join())
-    .digest('hex');
+  const joined = (await Promise.all(digests)).join();
+  return createHash('sha256').update(joined).digest('hex');
 }

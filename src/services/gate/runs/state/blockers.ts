@@ -18,12 +18,8 @@ export function addBlocker(record: RunRecord, blocker: NewBlocker): RunRecord {
     throw new InputError(`Each text of a blocker may have ${formatNumber(MAX_BLOCKER_CHARS)} characters.`);
   const { blockers } = record;
   if (blockers.some((known) => known.status === 'open' && isSameName(known.reason, reason))) return record;
-  const added: Blocker = {
-    ...blocker,
-    id: `blocker-${blockers.length + 1}`,
-    status: 'open',
-    createdAt: Date.now(),
-  };
+  const id = `blocker-${blockers.length + 1}`;
+  const added: Blocker = { ...blocker, id, status: 'open', createdAt: Date.now() };
   return withEvent({ ...record, blockers: [...blockers, added] }, 'blocked');
 }
 
@@ -35,9 +31,7 @@ export function resolveBlockers(record: RunRecord, reason?: string, nextStatus?:
     );
   const open = record.blockers.filter(({ status }) => status === 'open');
   if (open.length === 0) throw new InputError(`The run “${record.name}” is not blocked.`);
-  const matching = open.filter(
-    (blocker) => !reason || blocker.id === reason || isSameName(blocker.reason, reason),
-  );
+  const matching = open.filter((each) => !reason || each.id === reason || isSameName(each.reason, reason));
   if (matching.length === 0) {
     const reasons = open.map((blocker) => `“${blocker.reason}”`);
     throw new InputError(`No open blocker has the reason “${reason}”. ${listNames('Open', reasons)}.`);

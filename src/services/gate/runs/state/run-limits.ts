@@ -53,10 +53,8 @@ export function isAtLimit({ used, limits }: RunRecord): boolean {
 export function requireRoundLeft(record: RunRecord): void {
   if (record.used.loops < record.limits.loops) return;
   const rounds = count(record.used.loops, 'round');
-  throw new RunStoppedError(
-    'failed',
-    `The gate still fails after ${rounds}, the limit. ${describeUnmet(record)} ${HINT}`,
-  );
+  const message = `The gate still fails after ${rounds}, the limit. ${describeUnmet(record)} ${HINT}`;
+  throw new RunStoppedError('failed', message);
 }
 
 export function tokenLimitError({ used, limits }: RunRecord): RunStoppedError | undefined {
@@ -67,8 +65,6 @@ export function tokenLimitError({ used, limits }: RunRecord): RunStoppedError | 
 
 export function timeLimitError(what: 'run' | 'turn', seconds: number): RunStoppedError {
   const subject = what === 'run' ? 'The run' : 'A turn of the agent';
-  return new RunStoppedError(
-    'failed',
-    `${subject} reached its time limit of ${formatDuration(seconds * 1000)}. ${HINT}`,
-  );
+  const message = `${subject} reached its time limit of ${formatDuration(seconds * 1000)}. ${HINT}`;
+  return new RunStoppedError('failed', message);
 }

@@ -104,10 +104,8 @@ export function setProgress(record: RunRecord, changes: Partial<RunProgress>): R
 }
 
 export function withTask(record: RunRecord, taskId: string, changes: Partial<RunTask>): RunRecord {
-  return {
-    ...record,
-    tasks: record.tasks.map((task) => (task.id === taskId ? { ...task, ...changes } : task)),
-  };
+  const tasks = record.tasks.map((task) => (task.id === taskId ? { ...task, ...changes } : task));
+  return { ...record, tasks };
 }
 
 export function addOutput(record: RunRecord, output: Omit<AgentOutput, 'id' | 'createdAt'>): RunRecord {
@@ -123,10 +121,9 @@ export function nextFailureId({ failures }: RunRecord): string {
   return `failure-${failures.length + 1}`;
 }
 
-export function addFailure(
-  record: RunRecord,
-  failure: Omit<Failure, 'id' | 'status' | 'createdAt'>,
-): RunRecord {
+type NewFailure = Omit<Failure, 'id' | 'status' | 'createdAt'>;
+
+export function addFailure(record: RunRecord, failure: NewFailure): RunRecord {
   const added: Failure = { ...failure, id: nextFailureId(record), status: 'open', createdAt: Date.now() };
   return { ...record, failures: [...record.failures, added] };
 }

@@ -58,9 +58,8 @@ export class RunRepository {
 
   /** Newest first. */
   named(root: string, name?: string): StoredRunRow[] {
-    return this.store
-      .all()
-      .filter((row) => row.root === root && (name === undefined || isSameName(row.name, name)));
+    const rows = this.store.all().filter((row) => row.root === root);
+    return rows.filter((row) => name === undefined || isSameName(row.name, name));
   }
 
   /** Runs in one transaction, which includes any writes that `change` makes. A closed run never changes. */
@@ -84,21 +83,15 @@ export class RunRepository {
 
   /** The snapshots and blobs that garbage collection must keep. */
   roots(): GcRoots {
-    const lastOfFolder = new Map(
-      this.store
-        .all()
-        .reverse()
-        .map(({ root, id }) => [root, id]),
-    );
+    const oldestFirst = this.store.all().reverse();
+    const lastOfFolder = new Map(oldestFirst.map(({ root, id }) => [root, id]));
     const recent = [...lastOfFolder.values()]
       .flatMap((id) => this.find(id) ?? [])
       .filter((record) => !isOpenRun(record) && Date.now() - record.updatedAt < RUN_RETENTION_MS);
-    const all = [...this.open(), ...recent].map(({ id, breaches, accepted }) =>
-      snapshotRoots(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
-        ...breaches,
-        ...accepted,
-      ]),
-    );
+    const all = [...this.open(), ...recent].map(({ id, breaches, accepted }) => {
+      const violations = [...breaches, ...accepted];
+      return snapshotRoots(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), violations);
+    });
     return { snapshots: all.flatMap(({ snapshots }) => snapshots), blobs: all.flatMap(({ blobs }) => blobs) };
   }
 }

@@ -51,9 +51,8 @@ export class RunStore {
   read<Part extends keyof Parts>(id: string, part: Part): Parts[Part] | undefined {
     const sql = 'SELECT body, digest FROM run_parts WHERE run_id = ? AND part = ?';
     const row = this.database.prepare<string[], { body: string; digest: string }>(sql).get(id, part);
-    return row && row.digest === checksum(id, part, row.body)
-      ? (JSON.parse(row.body) as Parts[Part])
-      : undefined;
+    if (!row || row.digest !== checksum(id, part, row.body)) return undefined;
+    return JSON.parse(row.body) as Parts[Part];
   }
 
   write<Part extends keyof Parts>(id: string, part: Part, value: Parts[Part]): void {

@@ -26,12 +26,10 @@ export function withComparison(run: Run, { conditions, violations, edited, faile
   if (unmet.length === 0) return withSincePass({ ...run, gate }, undefined);
 
   // The profile and a protected file may be in no snapshot.
-  const profile = unmet.some(({ id }) => id === 'profile_unchanged') ? [run.profile.path] : [];
-  const others = [
-    ...violations.map(({ subject }) => subject),
-    ...profile.map((path) => projectPath(run.folder, path)),
-  ];
-  const paths = failed ? [] : [...new Set([...edited, ...others])].sort();
+  const isProfileChanged = unmet.some(({ id }) => id === 'profile_unchanged');
+  const profile = isProfileChanged ? [projectPath(run.folder, run.profile.path)] : [];
+  const subjects = violations.map(({ subject }) => subject);
+  const paths = failed ? [] : [...new Set([...edited, ...subjects, ...profile])].sort();
   if (paths.length > 0 || run.status !== 'FINISHED')
     return withSincePass({ ...run, gate }, { state: 'changed', paths });
   const problem = unmet[0]?.detail ?? '';

@@ -31,7 +31,7 @@ export function newStopReason(kind: StopReason['kind'], message: string): StopRe
   return { kind, message, at: Date.now() };
 }
 
-export function errorToStopReason(error: unknown): StopReason {
+export function stopReasonOf(error: unknown): StopReason {
   if (error instanceof RunStoppedError)
     return { ...newStopReason(error.kind, error.message), ...(error.outage && { outage: true }) };
   return newStopReason('failed', `${asSentence(messageOf(error))} Fix that, then resume the run.`);
@@ -53,19 +53,16 @@ export function blockedMessage({ blockers }: RunRecord): string {
 
 export function heldMessage({ breaches }: RunRecord): string {
   const subjects = breaches.map(({ subject }) => firstLine(subject));
-  const changes = listNames(
-    `The run is held for ${count(breaches.length, 'change')} to what judges the work`,
-    subjects,
-  );
+  const label = `The run is held for ${count(breaches.length, 'change')} to what judges the work`;
+  const changes = listNames(label, subjects);
   return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
 }
 
 export function describeUnmet(record: RunRecord): string {
   const failures = openFailures(record).map(({ summary }) => summary);
   const unmet = record.gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);
-  return asSentence(
-    listNames('Still open', failures) ?? listNames('Not met', unmet) ?? 'The gate has not passed',
-  );
+  const named = listNames('Still open', failures) ?? listNames('Not met', unmet);
+  return asSentence(named ?? 'The gate has not passed');
 }
 
 /** The stop reason of a run that no process is driving, after a person's edit or an evaluation of the gate. */

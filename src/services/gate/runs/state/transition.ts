@@ -31,7 +31,6 @@ export function transition(status: RunStatus, event: StatusEvent): RunStatus {
   if (event === 'superseded') return 'SUPERSEDED';
   if (event === 'blocked') return 'BLOCKED_EXTERNAL';
   if (typeof event === 'string') return TRANSITIONS[status]?.[event] ?? status;
-  return status === 'BLOCKED_EXTERNAL' && UNBLOCK_STATUSES.includes(event.unblockedTo)
-    ? event.unblockedTo
-    : status;
+  const { unblockedTo } = event;
+  return status === 'BLOCKED_EXTERNAL' && UNBLOCK_STATUSES.includes(unblockedTo) ? unblockedTo : status;
 }

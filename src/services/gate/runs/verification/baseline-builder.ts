@@ -6,7 +6,7 @@ import type { Baseline } from '../../guard/baseline';
 import type { TamperGuard } from '../../guard/tamper-guard';
 import { isSameProfile, loadProfile } from '../../profiles';
 import type { Profile } from '../../profiles/profile-types';
-import { hasHadTurn, pendingChecks, setProgress } from '../state/run-record';
+import { hasHadTurn, pendingChecks, setProgress, type RunRecord } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';
 import type { RunSession } from '../state/run-session';
 import type { UndecidedChanges } from './undecided-changes';
@@ -32,15 +32,12 @@ export class BaselineBuilder {
   /** A profile decides what runs outside the sandbox, so one that an agent may have edited must never run. */
   refuseSuspectProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
     const path = realPathOrSelf(profilePath);
-    const suspect = this.records
-      .open()
-      .find(
-        (run) =>
-          run.id !== approvedFor &&
-          run.progress.profileInDoubt &&
-          realPathOrSelf(run.profile.path) === path &&
-          !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile),
-      );
+    const isSuspect = (run: RunRecord): boolean | undefined =>
+      run.id !== approvedFor &&
+      run.progress.profileInDoubt &&
+      realPathOrSelf(run.profile.path) === path &&
+      !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile);
+    const suspect = this.records.open().find(isSuspect);
     if (!suspect) return;
     const approve = 'or read it and resume that run with `--profile` and `--force`';
     throw new InputError(
@@ -51,24 +48,16 @@ export class BaselineBuilder {
   /** Picks up a person's edit of the profile, such as a sandbox grant. Only possible before the first turn. */
   async reloadProfile(session: RunSession): Promise<void> {
     const { record, baseline } = session;
-    if (
-      !record.progress.hasAgent ||
-      record.progress.sandboxFault === '' ||
-      hasHadTurn(record) ||
-      record.progress.profileInDoubt
-    )
-      return;
+    const { hasAgent, sandboxFault, profileInDoubt } = record.progress;
+    if (!hasAgent || sandboxFault === '' || hasHadTurn(record) || profileInDoubt) return;
     const profile = await loadProfile(baseline.profilePath);
     if (isSameProfile(baseline.profile, profile)) return;
     this.refuseSuspectProfile(profile, baseline.profilePath);
     const frozen = await this.freeze(record.folder, profile, baseline.profilePath);
     session.update((now) => {
       this.records.store.write(now.id, 'baseline', frozen);
-      const changed = {
-        ...now,
-        profile: { ...now.profile, id: profile.id, name: profile.name },
-        checks: pendingChecks(profile),
-      };
+      const renamed = { ...now.profile, id: profile.id, name: profile.name };
+      const changed = { ...now, profile: renamed, checks: pendingChecks(profile) };
       return setProgress(changed, { sandboxFault: undefined });
     });
   }

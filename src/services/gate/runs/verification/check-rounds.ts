@@ -56,10 +56,8 @@ export class CheckRounds {
     if (fault !== '' && fault !== record.progress.sandboxFault) {
       session.update((now) => setProgress(now, { sandboxFault: fault }));
       const next = `Edit ${baseline.profilePath}, or install what the check would download, and resume the run.`;
-      throw new RunStoppedError(
-        'needsPerson',
-        `${fault}\n${next} If the failure is the work to be done, just resume it.`,
-      );
+      const message = `${fault}\n${next} If the failure is the work to be done, just resume it.`;
+      throw new RunStoppedError('needsPerson', message);
     }
     session.update((now) => {
       this.records.store.write(now.id, 'baseline', fresh);
@@ -97,11 +95,8 @@ export class CheckRounds {
     return this.records.store.read(runId, 'verification');
   }
 
-  private async runChecks(
-    session: RunSession,
-    { folder, profile }: Baseline,
-    name: string,
-  ): Promise<CheckResult[]> {
+  private async runChecks(session: RunSession, baseline: Baseline, name: string): Promise<CheckResult[]> {
+    const { folder, profile } = baseline;
     const { logs, env } = this.environment;
     const { runId, signal } = session;
     await mkdir(join(logs, runId), { recursive: true, mode: 0o700 });

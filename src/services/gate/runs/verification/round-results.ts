@@ -40,35 +40,26 @@ export function withRound(before: RunRecord, { passed, treeId }: RoundResult): R
   return setProgress(next, { rework: needsFix && canRework && hasHadTurns ? 'due' : undefined });
 }
 
-export function withFindings(
-  before: RunRecord,
-  { conditions, violations, failed }: GuardFindings,
-): RunRecord {
+export function withFindings(before: RunRecord, findings: GuardFindings): RunRecord {
+  const { conditions, violations, failed } = findings;
   // Only an inspection that succeeded can show that a rejected change was reverted.
   const isPresent = ({ breachId }: { breachId: string }): boolean =>
     failed || violations.some(({ id }) => id === breachId);
   const { rejections, rework } = before.progress;
   const reverted = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
-  const record = setProgress(
-    resolveFailures(before, ({ id }) => reverted.includes(id)),
-    { rejections: rejections.filter(isPresent) },
-  );
+  const resolved = resolveFailures(before, ({ id }) => reverted.includes(id));
+  const record = setProgress(resolved, { rejections: rejections.filter(isPresent) });
   // Hide a rejected violation while the agent is reverting it, until the checks have run on that attempt.
   const inRework = rework ? rejections.map(({ breachId }) => breachId) : [];
-  return {
-    ...record,
-    breaches: violations.filter(({ id }) => !inRework.includes(id)),
-    gate: [...runConditions(record), ...conditions],
-  };
+  const breaches = violations.filter(({ id }) => !inRework.includes(id));
+  return { ...record, breaches, gate: [...runConditions(record), ...conditions] };
 }
 
 /** This is the only way for a run to finish. Call it right after `withFindings`. */
 export function finishIfPassing(record: RunRecord): RunRecord {
   if (!gatePasses(record.gate)) return record;
-  return {
-    ...setProgress(withEvent(record, 'gatePassed'), { driven: false }),
-    halt: newStopReason('passed', PASSED),
-  };
+  const finished = setProgress(withEvent(record, 'gatePassed'), { driven: false });
+  return { ...finished, halt: newStopReason('passed', PASSED) };
 }
 
 function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
@@ -78,11 +69,9 @@ function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
   const checks = record.checks.map((check) =>
     check.status === 'pass' && failedHere(check) ? { ...check, flaky: true } : check,
   );
-  const added = checks.filter((check) => check.status === 'fail' && !failedHere(check));
-  return setProgress(
-    { ...record, checks },
-    { failedOn: [...failedOn, ...added.map(({ id }) => ({ checkId: id, treeId }))] },
-  );
+  const failures = checks.filter((check) => check.status === 'fail' && !failedHere(check));
+  const added = failures.map(({ id }) => ({ checkId: id, treeId }));
+  return setProgress({ ...record, checks }, { failedOn: [...failedOn, ...added] });
 }
 
 /** Each round's failures replace those of the round before. */

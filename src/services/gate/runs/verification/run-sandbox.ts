@@ -45,13 +45,7 @@ export class RunSandbox {
     const { folder, profile } = session.baseline;
     if (!this.tested.has(session) && profile.checks.some((check) => isSandboxed(check, sandbox.agent))) {
       const cause = await trySandbox(sandbox, folder, join(this.logs, session.runId), session.signal);
-      const next =
-        'Fix that, or give each check "sandbox": false to run it with your rights. Then resume the run.';
-      if (cause)
-        throw new RunStoppedError(
-          'needsPerson',
-          `Codex’s sandbox cannot start, so no check has run: ${asSentence(firstLine(cause, 300))} ${next}`,
-        );
+      if (cause) throw cannotStartError(cause);
       this.tested.add(session);
     }
     return {
@@ -74,34 +68,29 @@ export class RunSandbox {
     if (failed.length === 0) return [];
 
     const sandbox = await this.sandboxFor(session);
+    const { environmentPolicy } = sandbox.config;
     const faults: string[] = [];
     for (const { checkId, summary, logPath, report } of failed) {
       const check = profile.checks.find(({ id }) => id === checkId);
       if (!check || !isSandboxed(check, sandbox.agent)) continue;
-      const filtered = check.grants?.variables.filter(
-        (name) => !passesVariable(sandbox.config.environmentPolicy, name),
-      );
+      const { grants } = check;
+      const filtered = grants?.variables.filter((name) => !passesVariable(environmentPolicy, name));
       if (summary.startsWith(NO_SANDBOX)) faults.push(asSentence(`The check "${checkId}" was ${summary}`));
       else if (filtered?.length)
         faults.push(
           `The check "${checkId}" does not get ${filtered.join(', ')}, because of shell_environment_policy in your Codex configuration. Allow that there, or give the check "sandbox": false.`,
         );
-      const confined = {
-        root,
-        home: homeFolder(env),
-        grants: check.grants,
-        withheld: withheldVariables(check, env, sandbox),
-      };
+      const withheld = withheldVariables(check, env, sandbox);
+      const confined = { root, home: homeFolder(env), grants, withheld };
       // Some runners put their errors only in the report.
       const errors = reportedTests(report).flatMap(({ message }) => message ?? []);
       const fault = await findSandboxFault([...errors, await readFile(logPath, 'utf8')].join('\n'), confined);
-      const line = JSON.stringify(fault?.setting, undefined, 1)
-        ?.replace(/\n */g, ' ')
+      if (!fault) continue;
+      const line = JSON.stringify(fault.setting, undefined, 1)
+        .replace(/\n */g, ' ')
         .replace(/\[ | \]/g, (edge) => edge.trim());
-      if (fault)
-        faults.push(
-          `The check "${checkId}" cannot ${fault.needs} in the sandbox. To allow that, add this to it: "sandbox": ${line}`,
-        );
+      const advice = `To allow that, add this to it: "sandbox": ${line}`;
+      faults.push(`The check "${checkId}" cannot ${fault.needs} in the sandbox. ${advice}`);
     }
     return faults;
   }
@@ -113,12 +102,10 @@ export class RunSandbox {
     const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;
     const project = this.worktrees.containing(folder)?.origin ?? folder;
     const variables = allowedVariables(record);
-    const { server, policies } = this.codex;
+    const { codex } = this;
+    const { server, policies } = codex;
     const connection = await server.connection();
-    const [launch, policy] = await Promise.all([
-      this.codex.launch(),
-      policies.get(connection, folder, variables),
-    ]);
+    const [launch, policy] = await Promise.all([codex.launch(), policies.get(connection, folder, variables)]);
     return {
       launch,
       folders: policies.privateFolders(connection),
@@ -127,4 +114,11 @@ export class RunSandbox {
       agent: { profile: policy.modeFor(access).profile, variables, project },
     };
   }
+}
+
+function cannotStartError(cause: string): RunStoppedError {
+  const problem = `Codex’s sandbox cannot start, so no check has run: ${asSentence(firstLine(cause, 300))}`;
+  const next =
+    'Fix that, or give each check "sandbox": false to run it with your rights. Then resume the run.';
+  return new RunStoppedError('needsPerson', `${problem} ${next}`);
 }

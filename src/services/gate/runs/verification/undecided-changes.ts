@@ -163,9 +163,8 @@ export class UndecidedChanges {
 
   private async fileViolations(record: RunRecord): Promise<Violation[]> {
     const baseline = this.baselineOf(record);
-    return baseline && existsSync(baseline.folder)
-      ? unaccepted(record, await this.guard.fileViolations(baseline))
-      : [];
+    if (!baseline || !existsSync(baseline.folder)) return [];
+    return unaccepted(record, await this.guard.fileViolations(baseline));
   }
 
   private baselineOf({ id }: RunRecord): Baseline | undefined {

@@ -28,9 +28,8 @@ export class UndecidedStore {
   constructor(private readonly database: Database) {}
 
   all(): UndecidedChange[] {
-    return this.database.selectJson<UndecidedChange>(
-      'SELECT body FROM undecided_changes ORDER BY path, check_id',
-    );
+    const sql = 'SELECT body FROM undecided_changes ORDER BY path, check_id';
+    return this.database.selectJson<UndecidedChange>(sql);
   }
 
   within(folder: string): UndecidedChange[] {
