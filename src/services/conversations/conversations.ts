@@ -6,11 +6,11 @@ import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
 import { CONVERSATION_TOPICS } from '../platform/peers/peer-messages';
 import { Conversation } from './conversation';
-import type { ConversationServices } from './wired-conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
 import { titleFromMessage } from './store/message-text';
 import { StoredConversation } from './store/stored-conversation';
+import type { ConversationServices } from './wired-conversation';
 
 /** A Codex that is stuck must not keep a window from closing. */
 const RESTORE_WAIT_MS = 5000;

@@ -2,7 +2,6 @@ import type { Settings } from '../../shared/settings';
 import type { PromptStore } from '../codex/prompt-rules';
 import type { Codex } from '../codex/setup';
 import type { Database } from '../platform/database/database';
-import type { ConversationServices } from './wired-conversation';
 import { Conversations } from './conversations';
 import { AgentToolRegistry } from './core/agent-tool-registry';
 import { ConversationReferences } from './core/references';
@@ -12,6 +11,7 @@ import { History } from './history/history';
 import { MarkdownExporter } from './history/markdown-exporter';
 import { ConversationStore } from './store/conversation-store';
 import { DividerStore } from './store/divider-store';
+import type { ConversationServices } from './wired-conversation';
 
 type BuiltHere = 'home' | 'setup' | 'references' | 'tools' | 'dividers' | 'accessOptions' | 'releaseSeconds';
 

@@ -19,9 +19,9 @@ import {
   type ThreadSettings,
 } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
-import type { FromPlatform } from '../../platform/platform';
 import type { ConversationTopic } from '../../platform/peers/peer-messages';
 import type { Peer } from '../../platform/peers/peers';
+import type { FromPlatform } from '../../platform/platform';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';

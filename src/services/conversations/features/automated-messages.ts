@@ -13,10 +13,10 @@ import {
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { TurnController } from '../core/turn-controller';
-import type { Projects } from '../store/projects';
 import { WORKTREE_NOT_READY } from '../store/error-messages';
 import { checkMessage } from '../store/message-text';
 import type { MessagePayload, OutboxEntry } from '../store/outbox';
+import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 
 /** An owner that releases the conversation without notifying us is noticed after this long. */

@@ -1,8 +1,8 @@
 import type { Item, Turn } from '../../../shared/transcript';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
-import { NO_MESSAGES } from '../store/error-messages';
 import type { ConversationStore } from '../store/conversation-store';
+import { NO_MESSAGES } from '../store/error-messages';
 import { titleMarkdown, turnMarkdown } from './turn-markdown';
 
 const PAGE_TURNS = 20;
