@@ -72,30 +72,32 @@ describe('History', () => {
 
     await ui.pickerInput.press('Enter');
     await chat.waitForReply('The heron is grey.');
+    // Or the chat would take the focus from the next test's input box.
+    await editor.webview('textarea:focus');
   });
 
   it('renames, pins and unpins', async () => {
-    await ui.chooseFromMenu(ui.historyRow(/^Birds,/), 'Rename Conversation…');
+    await ui.chooseUntilAccepted(ui.historyRow(/^Birds,/), 'Rename Conversation…', ui.pickerInput);
     await ui.pickerInput.fill(' ');
     await ui.picker.getByText('A name cannot be empty.').waitFor();
     await ui.pickerInput.fill('鸟 notes');
     await ui.pickerInput.press('Enter');
-    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Pin');
+    await ui.chooseUntilAccepted(ui.historyRow(/^鸟 notes,/), 'Pin', ui.historyRow(/^Pinned/));
     await expectOutline(ui, ['Pinned', '  鸟 notes', 'my 项目', '  Fish', 'Archived']);
 
-    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Unpin');
+    await ui.chooseUntilAccepted(ui.historyRow(/^鸟 notes,/), 'Unpin', { hidden: ui.historyRow(/^Pinned/) });
     await ui.historyRow(/^Pinned/).waitFor({ state: 'detached' });
     await ui.historyRow(/^鸟 notes, (now|\d+ min)$/).waitFor();
   });
 
   it('archives a conversation, which stays readable, and restores it', async () => {
-    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Archive Conversation');
-    await chat.frame.getByText('This conversation is archived.').waitFor();
+    const archived = chat.frame.getByText('This conversation is archived.');
+    await ui.chooseUntilAccepted(ui.historyRow(/^鸟 notes,/), 'Archive Conversation', archived);
     await ui.historyRow(/^Archived/).click();
     await expectOutline(ui, ['my 项目', '  Fish', 'Archived', '  鸟 notes']);
     await chat.waitForReply('The heron is grey.');
 
-    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Restore');
+    await ui.chooseUntilAccepted(ui.historyRow(/^鸟 notes,/), 'Restore', { hidden: archived });
     editor.model.push(text('So is the crane.'));
     await chat.send('And the crane?');
     await chat.waitForReply('So is the crane.');

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { type ChatPage, findChat } from '../support/chat-page';
 import { writeCodexHome } from '../support/codex-home';
+import { chooseByRightClick } from '../support/context-menu';
 import { png } from '../support/images';
 import { type LoopbackProxy, startProxy } from '../support/loopback-proxy';
 import { keepPluginsLocal, writeMarketplace } from '../support/marketplace';
@@ -38,18 +39,6 @@ describe('The library', () => {
     await ui.picker.getByText(title).first().waitFor();
     await ui.pickerInput.fill(value);
     await ui.pickerInput.press('Enter');
-  }
-
-  /** A row's menu does nothing while its tree is being refreshed. It says so, and the user tries again. */
-  async function chooseOnRow(row: Locator, label: string, outcome: Locator) {
-    const refusal = ui.notification('being refreshed');
-    await poll(`"${label}" to be carried out`, async () => {
-      await ui.chooseFromMenu(row, label);
-      await outcome.or(refusal).first().waitFor();
-      if (await refusal.isHidden()) return true;
-      await editor.runCommand('Notifications: Clear All Notifications');
-      await refusal.waitFor({ state: 'detached' });
-    });
   }
 
   /** The file dialog of a remote window, which reads a folder before it accepts a path in it. */
@@ -115,16 +104,16 @@ describe('The library', () => {
   });
 
   it('deletes, undoes that, and restores into another home', async () => {
-    await chooseOnRow(ui.historyRow(/^Fish/), 'Delete Conversation', ui.historyRow('Recycle Bin'));
+    await ui.chooseUntilAccepted(ui.historyRow(/^Fish/), 'Delete Conversation', ui.historyRow('Recycle Bin'));
     await chat.frame.locator('.no-turns').waitFor();
     await ui.notification('is in the recycle bin').getByRole('button', { name: 'Undo' }).click();
     await ui.historyRow('Recycle Bin').waitFor({ state: 'detached' });
     await chat.waitForReply('Gills.');
 
-    await chooseOnRow(ui.historyRow(/^Fish/), 'Delete Conversation', ui.historyRow('Recycle Bin'));
+    await ui.chooseUntilAccepted(ui.historyRow(/^Fish/), 'Delete Conversation', ui.historyRow('Recycle Bin'));
     await ui.historyRow('Recycle Bin').click();
     await ui.historyRow(/^Fish, deleted/).hover();
-    await chooseOnRow(
+    await ui.chooseUntilAccepted(
       ui.historyRow(/^Fish, deleted/),
       'Restore Deleted into Another Codex Home…',
       ui.picker.getByText('Choose the Codex Home'),
@@ -138,15 +127,15 @@ describe('The library', () => {
   it('gives a file link a menu', async () => {
     await ui.historyRow(/^Birds/).click();
     const link = chat.frame.getByRole('link', { name: 'src/heron.txt' });
-    await ui.chooseFromMenu(link, 'Copy Contents');
+    await chooseByRightClick(link, 'Copy Contents');
     await poll('the contents', async () => (await clipboard()) === 'grey 鹭\n');
-    await ui.chooseFromMenu(link, 'Copy Path');
+    await chooseByRightClick(link, 'Copy Path');
     await poll('the path', async () => (await clipboard()) === join(editor.workspace, 'src/heron.txt'));
     const copy = join(tempDir(), 'copy.txt');
-    await ui.chooseFromMenu(link, 'Save a Copy…');
+    await chooseByRightClick(link, 'Save a Copy…');
     await choosePath('Save a Copy', copy);
     await poll('the copy', () => existsSync(copy) && readFileSync(copy, 'utf8') === 'grey 鹭\n');
-    await ui.chooseFromMenu(chat.frame.getByRole('link', { name: 'src/gone.txt' }), 'Reveal in Explorer');
+    await chooseByRightClick(chat.frame.getByRole('link', { name: 'src/gone.txt' }), 'Reveal in Explorer');
     await ui.notification('There is no file at').waitFor();
   });
 
@@ -206,8 +195,8 @@ describe('The library', () => {
     await toolRow(/^ghost, .*No such file/).waitFor();
     await toolRow(/^Shop/).hover();
 
-    await chooseOnRow(toolRow(/^Shop/), 'Disable', toolRow(/^Shop, disabled/));
-    await chooseOnRow(toolRow(/^Shop, disabled/), 'Remove…', dialog());
+    await ui.chooseUntilAccepted(toolRow(/^Shop/), 'Disable', toolRow(/^Shop, disabled/));
+    await ui.chooseUntilAccepted(toolRow(/^Shop, disabled/), 'Remove…', dialog());
     await agree('Remove');
     await toolRow(/^Browse plugins/).waitFor();
   });
@@ -219,7 +208,7 @@ describe('The library', () => {
       await answer('The command that starts', vault.url);
       await answer('A name for the server', 'vault');
       const waiting = ui.notification('Finish signing in to vault');
-      await chooseOnRow(toolRow(/^vault, needs a sign-in/), 'Sign In', waiting);
+      await ui.chooseUntilAccepted(toolRow(/^vault, needs a sign-in/), 'Sign In', waiting);
       await waiting.getByRole('button', { name: 'Cancel' }).click();
       await waiting.waitFor({ state: 'detached' });
     } finally {

@@ -1,4 +1,4 @@
-// The tests share one editor. Each starts from the project with its failing test, and ends its own run.
+// The tests share one editor. Each starts from the project with its failing test, and may use earlier runs.
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
@@ -52,16 +52,10 @@ describe('Gated runs', () => {
     return texts;
   }
 
-  /** A refresh may give the row's element to another row before the click lands. */
+  /** Finds and clicks in one step, since a refresh may give the row's element to another row. */
   async function openRow(name: string | RegExp, content: string): Promise<void> {
-    const shown = editor.page.locator('.monaco-editor').getByText(content).first();
-    await poll(`"${content}" to open`, async () => {
-      await row(name).click();
-      return shown.waitFor({ timeout: 5000 }).then(
-        () => true,
-        () => false,
-      );
-    });
+    await row(name).dispatchEvent('click', { detail: 1 });
+    await editor.page.locator('.monaco-editor').getByText(content).first().waitFor();
   }
 
   /** A tree has only the rows that are in sight. */

@@ -1,13 +1,18 @@
 // The parts of VS Code around the chat.
 import type { Locator } from 'playwright-core';
+import { chooseOnListRow } from './context-menu';
 import type { EditorWindow } from './editor-window';
 import { poll } from './poll';
 
-export function workbench({ page }: EditorWindow) {
+/** What appears, or what goes away, once a command has run. */
+type Outcome = Locator | { readonly hidden: Locator };
+
+export function workbench({ page, runCommand }: EditorWindow) {
   const picker = page.locator('.quick-input-widget');
   const history = page.getByRole('tree', { name: /History/ });
   /** By its accessible name, such as "Fix the test, running". */
   const historyRow = (name: string | RegExp) => history.getByRole('treeitem', { name, exact: true });
+  const notification = (text: string) => page.locator('.notification-toast').filter({ hasText: text });
 
   return {
     picker,
@@ -18,7 +23,7 @@ export function workbench({ page }: EditorWindow) {
       .locator('.activitybar')
       .getByRole('tab', { name: /^Wheelhouse/ })
       .locator('.badge-content'),
-    notification: (text: string) => page.locator('.notification-toast').filter({ hasText: text }),
+    notification,
     editorTab: (name: string) => page.locator('.tabs-container').getByRole('tab').filter({ hasText: name }),
 
     /** The labels of History's rows, indented by two spaces a level. */
@@ -40,13 +45,20 @@ export function workbench({ page }: EditorWindow) {
       await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
     },
 
-    async chooseFromMenu(target: Locator, label: string): Promise<void> {
-      await target.click({ button: 'right' });
-      const item = page.getByRole('menuitem', { name: label, exact: true });
-      // A menu ignores the mouse for its first moments, but not the keyboard.
-      await item.hover();
-      await poll(`"${label}" to have the focus`, () => item.evaluate((element) => element.matches(':focus')));
-      await page.keyboard.press('Enter');
+    /** From the menu of a row in a tree or a list. */
+    chooseFromMenu: chooseOnListRow,
+
+    /** History and Plugins refuse a row's command while they are being refreshed. They say so, and the user tries again. */
+    async chooseUntilAccepted(row: Locator, label: string, outcome: Outcome): Promise<void> {
+      const refusal = notification('being refreshed');
+      await chooseOnListRow(row, label);
+      await poll(`"${label}" to be carried out`, async () => {
+        if (await refusal.isHidden())
+          return 'hidden' in outcome ? outcome.hidden.isHidden() : outcome.isVisible();
+        await runCommand('Notifications: Clear All Notifications');
+        await refusal.waitFor({ state: 'detached' });
+        await chooseOnListRow(row, label);
+      });
     },
   };
 }
