@@ -48,8 +48,9 @@ function waitForWorkbench(page: Page): Promise<void> {
   return page.locator('.monaco-workbench .part.statusbar').waitFor({ timeout: LOAD_TIMEOUT_MS });
 }
 
+/** Waits as long as for a window: the first webview has to start its extension and install a service worker. */
 function findWebview(page: Page, selector: string): Promise<Frame> {
-  return poll(`a webview containing ${selector}`, async () => {
+  async function find(): Promise<Frame | undefined> {
     for (const frame of page.frames()) {
       // VS Code may replace a frame while it is being inspected; the next attempt sees the new one.
       const shown = await isShownWebview(frame).catch(() => false);
@@ -62,7 +63,8 @@ function findWebview(page: Page, selector: string): Promise<Frame> {
       )
         return frame;
     }
-  });
+  }
+  return poll(`a webview containing ${selector}`, find, LOAD_TIMEOUT_MS);
 }
 
 async function isShownWebview(frame: Frame): Promise<boolean> {
