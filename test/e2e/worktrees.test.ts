@@ -30,7 +30,8 @@ describe('Branches and worktrees', () => {
   const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
 
   before(async () => {
-    editor = await launchWheelhouse({ files: FILES });
+    // As on the desktop. code-server would save a merge after a second, and then ask before it closes it.
+    editor = await launchWheelhouse({ files: FILES, settings: { 'files.autoSave': 'off' } });
     ui = workbench(editor);
     initRepository(editor.workspace);
     git(editor.workspace, 'branch', 'feature/search');
@@ -116,7 +117,10 @@ describe('Branches and worktrees', () => {
     await editor.runCommand('Wheelhouse: Undo Apply of Worktree…');
     await choose(/1 file/);
     await press('Undo Anyway');
-    await ui.notification('Undid the apply').waitFor();
+    // VS Code shows no toast for a fourth notification within 800 ms, and an idle machine is that fast.
+    await editor.runCommand('Notifications: Show Notifications');
+    await editor.page.locator('.notifications-center').getByText('Undid the apply').waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
     assert.equal(inMain(), 'old\n');
   });
 
