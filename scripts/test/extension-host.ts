@@ -12,7 +12,7 @@ import { prepareProfile, withoutParentEditor } from '../tooling/editor-profile';
 import { ensureCodeServer, vscodeOptions } from '../tooling/install-code-server';
 import { withLock } from '../tooling/lock';
 import { pathFromEnvironment, ROOT } from '../tooling/paths';
-import { packageExtension } from '../tooling/vsix';
+import { buildForRelease } from '../tooling/vsix';
 import type { Suite } from './layers';
 
 const SUITE_TIMEOUT_MS = 10 * 60_000;
@@ -44,7 +44,7 @@ export async function runInExtensionHost({ files, mochaOptions, countsFile }: Su
   // The host loads dist/ as it goes, so nobody may package until the suite ends.
   await withLock('editor', () =>
     withLock('build', async () => {
-      if (!prebuilt) await packageExtension();
+      if (!prebuilt) await buildForRelease();
       console.log(`Running in ${desktop ?? 'code-server'}`);
       await (desktop ? runOnDesktop(desktop, launch) : runInCodeServer(launch));
     }),

@@ -14,6 +14,13 @@ import { tempDir } from './temp';
 /** Without a GPU, every frame of a spinner or a cursor costs the CPU that the test needs. */
 const STILL = { 'workbench.reduceMotion': 'on', 'editor.cursorBlinking': 'solid' };
 
+/** Spinners and progress bars ignore those settings. */
+const STOP_SPINNERS = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('.monaco-workbench :is(.codicon-modifier-spin, .progress-bit) { animation: none !important }');
+  if (window === top) document.adoptedStyleSheets.push(sheet);
+}`;
+
 const SERVER_ENV = {
   // A reload can miss saying goodbye, and the old extension host would then live on for three hours.
   CODE_SERVER_RECONNECTION_GRACE_TIME: '1',
@@ -88,6 +95,7 @@ export async function launchEditor(options: EditorOptions): Promise<Editor> {
 
   const browser = await openBrowser(server.urlFor(), password, viewport);
   started.defer(() => browser.close());
+  await browser.addInitScript(STOP_SPINNERS);
 
   async function openWindow(workspace = options.workspace): Promise<EditorWindow> {
     const url = inBrowser(server.urlFor(workspace));
