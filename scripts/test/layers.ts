@@ -113,7 +113,10 @@ async function runEndToEnd(suite: Suite): Promise<void> {
     // A copy, so that every test gets the same build whatever is packaged meanwhile.
     const vsix = join(tempDir(), 'wheelhouse.vsix');
     copyFileSync(pathFromEnvironment('WHEELHOUSE_VSIX') ?? (await packageExtension()), vsix);
-    const defaults = ['--timeout=180000', '--slow=60000', '--require=./test/support/failure-screenshots.ts'];
+    const plugins = ['failure-screenshots', 'stop-after-failure'].map(
+      (name) => `--require=./test/support/${name}.ts`,
+    );
+    const defaults = ['--timeout=180000', '--slow=60000', ...plugins];
     await runMocha(
       { ...suite, mochaOptions: [...defaults, ...suite.mochaOptions] },
       { WHEELHOUSE_VSIX: vsix },
