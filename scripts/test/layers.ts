@@ -1,6 +1,6 @@
 // The layers of tests, and which of them a command line asks for.
 import { execa } from 'execa';
-import { copyFileSync, existsSync, globSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, globSync, readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import { tempDir } from '../../test/support/temp';
@@ -33,51 +33,72 @@ export interface LayerRun {
 const MAX_JOBS = 8;
 const CODEX_OPTION = '--codex';
 
-const LAYERS = [
-  { name: 'services', folders: ['services', 'cli', 'shared', 'webview'], run: runServices },
-  { name: 'extension', folders: ['extension'], run: runInExtensionHost },
-  { name: 'e2e', folders: ['e2e'], run: runEndToEnd },
+/** A line of its own in a test file. It moves the file from `npm test` to `npm run test:rest`. */
+const SLOW_MARK = /^\/\/ @slow\b/m;
+
+interface Layer {
+  readonly name: string;
+  run(suite: Suite): Promise<void>;
+}
+
+/** Each of the others has the folder of its name, and this one has all other tests, so none is left out. */
+const SERVICES: Layer = { name: 'services', run: runServices };
+const LAYERS: Layer[] = [
+  SERVICES,
+  { name: 'extension', run: runInExtensionHost },
+  { name: 'e2e', run: runEndToEnd },
 ];
+/** Not in `npm test`, since it needs Python, Rust and Go. */
+const TOOLCHAINS: Layer = { name: 'toolchains', run: runToolchains };
+/** Only when named, since it installs the project's dependencies afresh. */
+const RELEASE: Layer = { name: 'release', run: runRelease };
+const ALL_LAYERS = [...LAYERS, TOOLCHAINS, RELEASE];
 
-/** Each end-to-end file starts an editor, so a bare `npm test` keeps to these. `npm run test:e2e` runs all. */
-const MAIN_PATHS = ['access', 'approvals', 'journey', 'markdown-rendering', 'review', 'runs'].map((name) =>
-  join(ROOT, 'test', 'e2e', `${name}.test.ts`),
-);
-
-/** Only when named: one installs the project's dependencies afresh, and the other needs Python, Rust and Go. */
-const ON_REQUEST = [
-  { name: 'release', folders: ['release'], run: runRelease },
-  { name: 'toolchains', folders: ['toolchains'], run: runToolchains },
-];
-
-/** Files and folders narrow a layer. Given without a layer's name, they choose their own layers. */
+/**
+ * With no layer and no files, the quick set, or after `rest` what that leaves out.
+ * Files and folders narrow a layer. Given without a layer's name, they choose their own layers.
+ */
 export function chooseLayers(argv: readonly string[]): LayerRun[] {
-  const named = [...LAYERS, ...ON_REQUEST].find((layer) => layer.name === argv[0]);
+  const named = ALL_LAYERS.find((layer) => layer.name === argv[0]);
+  const isRest = argv[0] === 'rest';
   const codex = argv.find(isCodexOption)?.slice(CODEX_OPTION.length + 1);
-  if (codex !== undefined && named?.name !== 'services')
+  if (codex !== undefined && named !== SERVICES)
     throw new Error(`Only the services layer takes ${CODEX_OPTION}. Use npm run test:services.`);
-  const args = argv.slice(named ? 1 : 0).filter((arg) => !isCodexOption(arg));
+  const args = argv.slice(named || isRest ? 1 : 0).filter((arg) => !isCodexOption(arg));
   const paths = args.filter(isTestPath);
   const mochaOptions = args.filter((arg) => !isTestPath(arg));
-  const chosen = paths.flatMap(testFilesAt);
-  if (paths.length > 0 && chosen.length === 0) throw new Error(`There are no tests in ${paths.join(', ')}.`);
+  const isSet = !named && paths.length === 0;
+  const chosen = (paths.length > 0 ? paths : [join(ROOT, 'test')]).flatMap(testFilesAt);
+  if (chosen.length === 0) throw new Error(`There are no tests in ${paths.join(', ')}.`);
 
-  const isBare = !named && paths.length === 0;
-  const runs = (named ? [named] : LAYERS).flatMap(({ name, folders, run }) => {
-    const all =
-      isBare && name === 'e2e' ? MAIN_PATHS : folders.flatMap((folder) => testFilesAt(join('test', folder)));
-    const files = paths.length === 0 ? all : chosen.filter((file) => named || all.includes(file));
-    if (paths.length > 0 && files.length === 0) return [];
+  function filesOf(layer: Layer): string[] {
+    if (named && paths.length > 0) return chosen;
+    const own = chosen.filter((file) => layerOf(file) === layer);
+    return isSet && layer !== TOOLCHAINS ? own.filter((file) => isSlow(file) === isRest) : own;
+  }
+
+  const runs = (named ? [named] : isRest ? [...LAYERS, TOOLCHAINS] : LAYERS).flatMap((layer) => {
+    const files = filesOf(layer);
+    if (files.length === 0 && (isRest || paths.length > 0)) return [];
     // An editor leaves a good part of the machine idle.
-    const inBackground = isBare && name === 'services';
+    const inBackground = isSet && layer === SERVICES;
     async function start(countsFile: string): Promise<void> {
       if (files.length === 0) throw new Error('it has no test files.');
-      await run({ files, mochaOptions, countsFile, codex, inBackground });
+      await layer.run({ files, mochaOptions, countsFile, codex, inBackground });
     }
-    return [{ name, inBackground, start }];
+    return [{ name: layer.name, inBackground, start }];
   });
   if (runs.length === 0) throw new Error(`No layer has ${paths.join(', ')}.`);
   return runs;
+}
+
+function layerOf(file: string): Layer {
+  const [folder] = relative(join(ROOT, 'test'), file).split(sep);
+  return ALL_LAYERS.find(({ name }) => name === folder) ?? SERVICES;
+}
+
+function isSlow(file: string): boolean {
+  return SLOW_MARK.test(readFileSync(file, 'utf8'));
 }
 
 function isCodexOption(arg: string): boolean {
@@ -91,7 +112,7 @@ function isTestPath(arg: string): boolean {
 function testFilesAt(path: string): string[] {
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   const files = isFolder
-    ? globSync('**/*.test.ts', { cwd: path }).map((file) => join(path, file))
+    ? globSync('**/*.test.{ts,tsx}', { cwd: path }).map((file) => join(path, file))
     : globSync(path);
   return files.map((file) => resolve(file)).sort();
 }

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, of a user who has a Codex home of their own.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// @slow
 import { execaSync } from 'execa';
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, whose side panel is 300 px wide.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';

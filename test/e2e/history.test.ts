@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and each works with the conversations that the ones before it left.
 import assert from 'node:assert/strict';
 import { existsSync, writeFileSync } from 'node:fs';

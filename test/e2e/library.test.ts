@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and each works with what the ones before it left.
 import assert from 'node:assert/strict';
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and each goes on from the monitor that the one before left.
 import { execa } from 'execa';
 import assert from 'node:assert/strict';

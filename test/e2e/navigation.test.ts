@@ -1,3 +1,4 @@
+// @slow
 // One sitting: each test goes on from where the one before ended.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and each goes on from where the one before it ended.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and each goes on from the one before.
 import { execa } from 'execa';
 import assert from 'node:assert/strict';

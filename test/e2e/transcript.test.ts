@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { OUTPUT_PAGE_CHARS } from '../../src/shared/transcript';

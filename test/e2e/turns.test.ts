@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { listen, violationsIn } from '../support/accessibility';
 import { userTexts } from '../support/chat-fixture';

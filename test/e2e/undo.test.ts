@@ -1,3 +1,4 @@
+// @slow
 // One sitting in a folder without Git: each test goes on from where the one before ended.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
 import { DataFolder } from '../../src/services/platform/files/data-folder';

@@ -1,3 +1,4 @@
+// @slow
 // The tests share one editor, and follow one worktree from start to end.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
