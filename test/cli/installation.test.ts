@@ -1,3 +1,4 @@
+// @slow
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';

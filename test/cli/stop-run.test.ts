@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { isRunning } from '../support/codex-fixture';
 import { rightAttempt, TEMPLATE_FILE, writeGatedProject, type GatedProject } from '../support/gated-project';

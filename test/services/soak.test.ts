@@ -1,3 +1,4 @@
+// @slow
 import { availableFaults } from '../soak/faults';
 import { planRounds } from '../soak/plan';
 import { soak } from '../soak/soak';

@@ -1,3 +1,4 @@
+// @slow
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';

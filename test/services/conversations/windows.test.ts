@@ -1,3 +1,4 @@
+// @slow
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';

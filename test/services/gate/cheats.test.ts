@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { gatePasses } from '../../../src/services/gate/conditions';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { userTexts } from '../../support/chat-fixture';

@@ -1,3 +1,4 @@
+// @slow
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { choose, edit } from './interleaved/edits';

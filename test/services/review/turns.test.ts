@@ -1,3 +1,4 @@
+// @slow
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { userTexts } from '../../support/chat-fixture';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { existsSync, renameSync, writeFileSync } from 'node:fs';

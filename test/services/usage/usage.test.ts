@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { totalTokens } from '../../../src/shared/usage';
 import { usageSummary } from '../../../src/shared/usage-text';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { userTexts } from '../../../support/chat-fixture';
 import { nextEvent } from '../../../support/codex-fixture';

@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { pinnedCodex } from '../../../../scripts/pinned-codex.mjs';

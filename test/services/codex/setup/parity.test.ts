@@ -1,3 +1,4 @@
+// @slow
 // The same home, project and scripted turn under `codex exec` and under Wheelhouse.
 import { execa } from 'execa';
 import assert from 'node:assert/strict';

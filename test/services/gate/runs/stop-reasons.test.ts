@@ -1,3 +1,4 @@
+// @slow
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import * as gated from '../../../support/gated-project';
