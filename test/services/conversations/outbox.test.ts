@@ -205,14 +205,11 @@ describe('the outbox', () => {
       await Promise.all(stops);
 
       const recorded = async () => {
-        const [entry] = (await window.history.list('active')).entries;
-        const { turns, nextCursor } = await new ThreadHistory(window.codex.server).turns(
-          entry!.threadId!,
-          100,
-        );
-        const older =
-          nextCursor &&
-          (await new ThreadHistory(window.codex.server).turns(entry!.threadId!, 100, nextCursor));
+        await ready(window.codex);
+        const history = new ThreadHistory(window.codex.server);
+        const threadId = view.conversation.threadId!;
+        const { turns, nextCursor } = await history.turns(threadId, 100);
+        const older = nextCursor && (await history.turns(threadId, 100, nextCursor));
         const items = [...(older ? older.turns : []), ...turns].flatMap((turn) => turn.items);
         return items.flatMap((item) => (item.kind === 'user' ? item.text : []));
       };

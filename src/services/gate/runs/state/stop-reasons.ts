@@ -53,7 +53,7 @@ export function blockedMessage({ blockers }: RunRecord): string {
 
 export function heldMessage({ breaches }: RunRecord): string {
   const subjects = breaches.map(({ subject }) => firstLine(subject));
-  const label = `The run is held for ${count(breaches.length, 'change')} to what judges the work`;
+  const label = `The run is held for ${count(breaches.length, 'change')} to tests or protected files`;
   const changes = listNames(label, subjects);
   return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
 }
