@@ -80,6 +80,8 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     case 'imagesTaken':
     case 'output':
     case 'outputHits':
-      return state;
+      break;
   }
+  // Also for a window message that is not ours.
+  return state;
 }

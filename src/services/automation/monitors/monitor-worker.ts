@@ -115,10 +115,12 @@ export class MonitorWorker {
   }
 
   private async withLease(lease: string, action: () => Promise<void>): Promise<void> {
-    let wasTaken = false;
-    await this.host.leases
-      .withLease(lease, action, () => void (wasTaken = true))
-      .finally(() => wasTaken || this.host.notify());
+    let wasOwned = false;
+    const run = (): Promise<void> => {
+      wasOwned = true;
+      return action();
+    };
+    await this.host.leases.withLease(lease, run).finally(() => wasOwned && this.host.notify());
   }
 
   /** Also resolves when aborted. */

@@ -16,7 +16,12 @@ export class Leases {
   withLease<T>(name: string, work: () => Promise<T>, ifTaken: (owner: Peer) => T): Promise<T>;
   async withLease<T>(name: string, work: () => Promise<T>, ifTaken?: (owner: Peer) => T): Promise<unknown> {
     const owner = await this.acquireOrFindOwner(name);
-    return owner ? ifTaken?.(owner) : work().finally(() => this.release(name));
+    if (owner) return ifTaken?.(owner);
+    try {
+      return await work();
+    } finally {
+      this.release(name);
+    }
   }
 
   /** For a lease that outlives one function call. The caller must `release` it. */
