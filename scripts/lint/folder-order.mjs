@@ -6,7 +6,7 @@ export const FOLDER_ORDER = {
   'src/services/platform':
     'log.ts events.ts input-error.ts node-version.ts serial-queue.ts files process git database peers',
   'src/services/codex': 'protocol setup install accounts prompt-rules plugins',
-  'src/services/codex/protocol': 'rpc server requests permissions translation threads',
+  'src/services/codex/protocol': 'generated rpc server requests permissions translation threads',
   'src/services/snapshots': 'limits.ts types.ts store rules scan',
   'src/services/review': 'diff files store changes checkpoints write unreviewed turns undo',
   'src/services/conversations':
