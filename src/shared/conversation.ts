@@ -41,6 +41,13 @@ export function isTurnActive(activity: Activity): boolean {
   return activity === 'running' || activity === 'waiting';
 }
 
+/** Whether a turn is running, or a goal or the queue will start one by itself. */
+export function isBusy({ activity, pending, goal }: ConversationState): boolean {
+  const next = pending.find(({ state }) => state !== 'paused' && state !== 'failed');
+  const willSend = next !== undefined && next.state !== 'editing';
+  return isTurnActive(activity) || goal?.status === 'active' || willSend;
+}
+
 /** During a turn, `queue` waits for the turn to end and `steer` adds the message to it. Otherwise both send at once. */
 export type SendMode = 'queue' | 'steer';
 

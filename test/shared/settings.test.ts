@@ -23,7 +23,8 @@ describe('the settings schema', () => {
   });
 
   it('has the defaults of package.json, but for those that only an editor has', () => {
-    const unsetIfEmpty = (value: any) => (value?.length === 0 ? undefined : value);
+    const unsetIfEmpty = (value: unknown) =>
+      (value as string | undefined)?.length === 0 ? undefined : value;
     const differing = settings.filter(
       ({ key, parse }) => unsetIfEmpty(parse(undefined)) !== unsetIfEmpty(declared[key].default),
     );

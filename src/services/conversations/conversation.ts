@@ -56,7 +56,7 @@ export class Conversation extends WiredConversation {
   }
 
   configure(settings: TurnSettings): void {
-    this.model.update(() => this.stored.update({ settings }));
+    this.model.refresh(() => this.stored.update({ settings }));
   }
 
   /** Reaches the turn in whichever process it runs. */
@@ -125,7 +125,7 @@ export class Conversation extends WiredConversation {
 
   /** Stops the running turn and goes on with it, so that a pending switch of account applies now. */
   async switchAccountNow(): Promise<void> {
-    if (!this.model.isBusy) return;
+    if (!this.model.isTurnActive) return;
     const hadGoal = this.state.goal?.status === 'active';
     await this.stop();
     if (hadGoal) return this.goals.perform('continue').then(() => this.queue.resume());
@@ -196,13 +196,13 @@ export class Conversation extends WiredConversation {
 
   /** For a name that Codex has already. */
   showTitle(name: string): void {
-    this.model.update(() => this.stored.update({ title: titleFromText(name) }));
+    this.model.refresh(() => this.stored.update({ title: titleFromText(name) }));
   }
 
   async setArchived(archived: boolean): Promise<void> {
     const threadId = this.recordedThreadId();
     await this.controller.catchUp();
-    if (archived && this.model.isBusy) throw new Error('Stop the conversation before archiving it.');
+    if (archived && this.model.isTurnActive) throw new Error('Stop the conversation before archiving it.');
     if (archived && this.state.pending.length > 0) {
       throw new Error('The conversation has unsent messages. Send or remove them before archiving it.');
     }
@@ -242,7 +242,7 @@ export class Conversation extends WiredConversation {
   }
 
   private requireIdle(): void {
-    if (this.model.isBusy) throw new Error(TURN_RUNNING);
+    if (this.model.isTurnActive) throw new Error(TURN_RUNNING);
   }
 
   private recordedThreadId(): string {

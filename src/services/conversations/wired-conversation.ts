@@ -85,7 +85,7 @@ export abstract class WiredConversation {
     const ownership = new ThreadOwnership(stored, transcript, services);
     const lock = new ThreadLock(id, log);
     const state = new ConversationStateModel(stored, ownership, transcript, projects, log);
-    const queue = new MessageQueue(outbox, state);
+    const queue = new MessageQueue(stored.writableOutbox(), state);
     const sender = new OutboxSender(stored, queue, ownership, transcript, recorder, conditions, services);
     const starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions);
     const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter)];

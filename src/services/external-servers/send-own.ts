@@ -50,7 +50,8 @@ async function waitForEnd(conversation: Conversation, id: string, request: SendR
 
 async function readResult({ state, tracker }: Conversation, id: string): Promise<SendResult | undefined> {
   if (state.prompts.length > 0) return { status: 'asks' };
-  const outcome = await tracker.outcomeOf(id);
+  // The turn goes on even if history cannot be read just now.
+  const outcome = await tracker.outcomeOf(id).catch(() => undefined);
   const refusal = state.pending.find((pending) => pending.id === id)?.error;
   const error = refusal ?? (outcome?.failure && `${outcome.failure.summary} ${outcome.failure.detail}`);
   return outcome && { status: outcome.status, error };

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
-import { errors, gate, text } from '../../support/replies';
+import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
+import type { ModelRequest } from '../../support/scripted-model';
+import { call, errors, gate, text } from '../../support/replies';
 
 describe('what became of a message', () => {
   let fixture: ChatFixture;
@@ -35,6 +36,23 @@ describe('what became of a message', () => {
       trackers.map((tracker) => tracker.isRecorded(id)),
       [true, true],
     );
+  });
+
+  it('is "failed" as soon as its turn fails, though a subagent still works', async () => {
+    const subagent = gate();
+    const parent = [
+      () => call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' }),
+      () => subagent.reached.then(() => errors.contextWindow()),
+    ];
+    const respond = (request: ModelRequest) =>
+      userTexts(request).includes('Delegate') ? parent.shift()!() : [subagent.step, text('Helped.')];
+    fixture.model.push(respond, respond, respond);
+    const { conversation } = windows[0].start();
+    const { status } = await conversation.runAutomated({ id: 'delegate', label: 'Task', text: 'Delegate' });
+
+    assert.deepEqual([status, conversation.state.activity], ['failed', 'running']);
+    await conversation.stop();
+    subagent.open();
   });
 
   it('is "interrupted" once the user removes it from the queue', async () => {

@@ -111,7 +111,8 @@ describe('two windows', () => {
     await owner.until(() => owner.state.archived);
   });
 
-  it('frees a conversation when its window is killed, and keeps its queue', async () => {
+  /** Another process, with a turn running and a message queued behind it. */
+  async function startBusyWindow() {
     const held = gate();
     fixture.model.push([held.step]);
     const script = join(__dirname, 'killed-window.ts');
@@ -121,6 +122,27 @@ describe('two windows', () => {
     });
     const id = String(await once(doomed.stdout, 'data')).trim();
     await held.reached;
+    return { id, doomed };
+  }
+
+  it('sends nothing that a killed window left queued when it is only renamed or configured', async () => {
+    const window = fixture.openWindow('Survivor');
+    await window.codex.setup.settled();
+    const { id, doomed } = await startBusyWindow();
+    doomed.kill('SIGKILL');
+    await doomed;
+    const conversation = window.conversations.get(id)!;
+    conversation.showTitle('New name');
+    conversation.configure({ access: 'read-only' });
+    await conversation.settled();
+
+    assert.partialDeepStrictEqual(conversation.state.pending.at(-1), { text: 'Queued', state: 'queued' });
+    assert.equal(fixture.model.requests.length, 1);
+    await window.close();
+  });
+
+  it('frees a conversation when its window is killed, and keeps its queue', async () => {
+    const { id, doomed } = await startBusyWindow();
     const view = fixture.openWindow('Survivor').show(id);
     await view.until(() => view.state.ownedBy === 'Doomed' && view.turns[0]?.status === 'running');
     await view.until(() => view.state.activity === 'running' && view.state.pending.length === 1);

@@ -1,5 +1,5 @@
 import type { ComposerState } from '../../../shared/composer';
-import { isTurnActive, type ConversationState } from '../../../shared/conversation';
+import { isBusy, type ConversationState } from '../../../shared/conversation';
 import type { Conversation } from '../../conversations';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { TitleAndSuggestions } from './title-and-suggestions';
@@ -44,7 +44,7 @@ export class BetweenTurnTasks {
     if (this.compaction) return;
     if (this.conversation.state.title === '') throw new Error('There is nothing to compact yet.');
     do {
-      if (isBusy(this.conversation.state) && !(await this.waitUntilIdle())) return;
+      if (mustWait(this.conversation.state) && !(await this.waitUntilIdle())) return;
     } while (!(await this.conversation.compact()));
   }
 
@@ -71,7 +71,7 @@ export class BetweenTurnTasks {
 
   private onStateChange(): void {
     const { state, runsHere, transcript } = this.conversation;
-    if (isBusy(state)) {
+    if (mustWait(state)) {
       this.ranHere ||= runsHere;
       this.generation?.abort();
       return this.setSuggestion(undefined);
@@ -102,8 +102,7 @@ export class BetweenTurnTasks {
 }
 
 /** A pending retry or an active goal counts as busy: a compaction would displace its next turn. */
-function isBusy({ activity, pending, retry, goal }: ConversationState): boolean {
-  if (retry || goal?.status === 'active') return true;
-  const hasUnsent = pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state));
-  return isTurnActive(activity) || hasUnsent;
+function mustWait(state: ConversationState): boolean {
+  const isEditing = state.pending.some((message) => message.state === 'editing');
+  return isBusy(state) || state.retry !== undefined || isEditing;
 }

@@ -1,4 +1,4 @@
-import { isTurnActive, type ConversationState } from '../../../shared/conversation';
+import { isBusy } from '../../../shared/conversation';
 import type { Turn } from '../../../shared/transcript';
 import type { Conversation, Conversations } from '../../conversations';
 import type { Runs } from '../../gate';
@@ -23,7 +23,7 @@ export class TurnFinishedNotifier {
     let pendingTurnId: string | undefined;
     conversation.onPatch((patch) => {
       if (patch.op === 'turnStarted') pendingTurnId = patch.turn.id;
-      if (patch.op !== 'state' || pendingTurnId === undefined || hasMoreWork(patch.state)) return;
+      if (patch.op !== 'state' || pendingTurnId === undefined || isBusy(patch.state)) return;
       const turn = conversation.transcript.turn(pendingTurnId);
       if (turn?.status === 'running') return;
       pendingTurnId = undefined;
@@ -37,10 +37,4 @@ export class TurnFinishedNotifier {
     const belongsToRun = runs.some(({ conversationId }) => conversationId === conversation.id);
     if (!belongsToRun) this.finished.fire(conversation);
   }
-}
-
-function hasMoreWork({ activity, pending, goal }: ConversationState): boolean {
-  const next = pending.find(({ state }) => state !== 'paused' && state !== 'failed');
-  const willSend = next !== undefined && next.state !== 'editing';
-  return isTurnActive(activity) || goal?.status === 'active' || willSend;
 }

@@ -53,9 +53,13 @@ export class MessageTracker implements ConversationFeature {
     if (entry?.state === 'failed') return failedOutcome('Codex did not take the message.', entry.error ?? '');
     if (entry) return entry.state === 'paused' ? INTERRUPTED : undefined;
     if (!this.isRecorded(messageId)) return INTERRUPTED;
-    const { progress, turn, isBusy } = await this.read(messageId);
-    if (!turn) return isBusy ? undefined : INTERRUPTED;
-    if (turn.status === 'running' || progress.status === 'running') return undefined;
+    // A retry is moving the thread to another account.
+    if (this.state.isRetryPending && !this.ownership.thread) return undefined;
+    const { progress, turn, isActive } = await this.read(messageId);
+    // A subagent that outlives the turn keeps the conversation busy, but cannot change the outcome.
+    const isOver = this.ownership.thread?.isBusy === false && !this.state.isRetryPending;
+    if (!turn) return isActive && !isOver ? undefined : INTERRUPTED;
+    if (turn.status === 'running' || (progress.status === 'running' && !isOver)) return undefined;
     const reply = turn.items.findLast((item) => item.kind === 'reply')?.text ?? '';
     return { status: turn.status, reply, failure: turn.failure };
   }
@@ -81,17 +85,17 @@ export class MessageTracker implements ConversationFeature {
     }
   }
 
-  private async read(messageId: string): Promise<{ progress: TurnProgress; turn?: Turn; isBusy: boolean }> {
+  private async read(messageId: string): Promise<{ progress: TurnProgress; turn?: Turn; isActive: boolean }> {
     const { state, ownership, retriedTurnIds } = this;
     const before = state.activity;
     const hasOwner = state.isOwnedHere || (await ownership.findOtherOwner()) !== undefined;
     let turns = await this.turnsFrom(messageId);
     // The turns are read between two readings of the activity, so they may match either.
     const activities = hasOwner ? [before, state.activity] : [];
-    const [isBusy, isRetrying] = [activities.some(isTurnActive), activities.includes('retrying')];
+    const [isActive, isRetrying] = [activities.some(isTurnActive), activities.includes('retrying')];
     const last = turns.at(-1);
     // Another process's running turn reads as interrupted.
-    if ((isBusy || isRetrying) && !ownership.thread && last?.status === 'interrupted')
+    if ((isActive || isRetrying) && !ownership.thread && last?.status === 'interrupted')
       turns = turns.with(-1, { ...last, status: 'running' });
     const { reconnecting, stoppedAt = 0, archived } = this.stored.read();
     const found = progressOf(turns, messageId, { reconnecting, stoppedAt, retriedTurnIds });
@@ -99,9 +103,9 @@ export class MessageTracker implements ConversationFeature {
     const isWaiting = activities.at(-1) === 'waiting';
     const actions = found.actions && { ...found.actions, isRunning: found.actions.isRunning && !isWaiting };
     let progress: TurnProgress = { ...found, canContinue: canContinue && !archived, actions };
-    if (canContinue && isBusy) progress = { status: 'running', actions };
+    if (canContinue && isActive) progress = { status: 'running', actions };
     else if (canContinue && isRetrying) progress = { status: 'running', actions, outage: true, message };
-    return { progress, turn: latestAttempt(turns, retriedTurnIds), isBusy };
+    return { progress, turn: latestAttempt(turns, retriedTurnIds), isActive };
   }
 
   /** The turn that contains the message, and those after it. */

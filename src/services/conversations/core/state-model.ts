@@ -60,13 +60,17 @@ export class ConversationStateModel {
     return this.isOwnedHere ? this.liveActivity() : this.stored.read().activity;
   }
 
-  get isBusy(): boolean {
+  get isTurnActive(): boolean {
     return isTurnActive(this.activity);
   }
 
   /** Also true while a retry moves the thread to another account, which unloads it for a moment. */
   get isOwnedHere(): boolean {
-    return Boolean(this.ownership.thread ?? this.local.retry ?? this.local.isFailingOver);
+    return this.ownership.thread !== undefined || this.isRetryPending;
+  }
+
+  get isRetryPending(): boolean {
+    return Boolean(this.local.retry ?? this.local.isFailingOver);
   }
 
   get isWatched(): boolean {
@@ -78,7 +82,7 @@ export class ConversationStateModel {
     return this.apply(change, true);
   }
 
-  /** Like `update`, for a change that we only learnt of. It sends nothing, so it never takes the conversation. */
+  /** Like `update`, but it does not wake the sender, so it never starts a turn or takes the conversation. */
   refresh(change?: () => void): void {
     this.apply(change, false);
   }
@@ -87,8 +91,9 @@ export class ConversationStateModel {
     this.refresh(() => (this.local = { ...this.local, ...changes }));
   }
 
-  /** Call it only as the owner. Other windows merely read this copy, so a refused write must not stop this one. */
+  /** Other windows merely read this copy, so a refused write must not stop this one. */
   storeActivity(): void {
+    if (this.ownership.otherOwner) return;
     const [activity, { prompts }] = [this.liveActivity(), this.local];
     try {
       const stored = this.stored.read();
@@ -125,7 +130,7 @@ export class ConversationStateModel {
     const { threadId, activity } = this.stored.read();
     try {
       // A turn may end, or start, while history is being read.
-      await this.transcript.refresh(threadId, () => isTurnActive(activity) || this.isBusy);
+      await this.transcript.refresh(threadId, () => isTurnActive(activity) || this.isTurnActive);
       this.loadError = undefined;
     } catch (error) {
       // What is on screen stays readable, and a banner says what is wrong with Codex.
@@ -142,20 +147,19 @@ export class ConversationStateModel {
     } finally {
       this.openChanges--;
     }
-    if (this.openChanges === 0) this.publish(isUpdate);
+    if (this.openChanges === 0) this.publish(isUpdate || change !== undefined);
+    if (this.openChanges === 0 && isUpdate) this.updated.fire();
     return result as T;
   }
 
-  private publish(isUpdate: boolean): void {
+  private publish(isOurChange: boolean): void {
     const isOwner = this.ownership.thread !== undefined;
     if (isOwner) this.storeActivity();
     const state = this.compute();
-    if (!isDeepStrictEqual(state, this.published)) {
-      this.published = state;
-      this.changed.fire(state);
-      if (isUpdate || isOwner) this.ownership.notifyPeers();
-    }
-    if (isUpdate) this.updated.fire();
+    if (isDeepStrictEqual(state, this.published)) return;
+    this.published = state;
+    this.changed.fire(state);
+    if (isOurChange || isOwner) this.ownership.notifyPeers();
   }
 
   private liveActivity(): Activity {
@@ -174,7 +178,7 @@ export class ConversationStateModel {
     return {
       ...asIs,
       pending,
-      activity: thread ? this.liveActivity() : record.activity,
+      activity: this.isOwnedHere ? this.liveActivity() : record.activity,
       title: record.title || (pending[0] ? titleFromMessage(pending[0]) : ''),
       project: this.projects.nameOf(folder),
       prompts: otherOwner ? record.prompts : prompts,

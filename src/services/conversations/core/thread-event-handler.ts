@@ -31,9 +31,12 @@ export class ThreadEventHandler implements ConversationFeature {
       case 'turnStarted':
         transcript.receive(event);
         return state.update(() => recorder.beginTurn(event.turn.id));
-      case 'turnEnded':
+      case 'turnEnded': {
         transcript.receive(event);
-        return state.update(() => this.controller.afterTurn(transcript.turn(event.turnId)));
+        // A turn that we joined late can end before the transcript has it.
+        const turn = transcript.turn(event.turnId) ?? { id: event.turnId, items: [], ...event.outcome };
+        return state.update(() => this.controller.afterTurn(turn));
+      }
       case 'item':
         transcript.receive(event);
         if (event.item.kind === 'user' && event.item.clientId) this.sender.onRecorded(event.item.clientId);

@@ -73,10 +73,10 @@ export class TurnController {
     this.stop().catch(this.lock.logError);
   }
 
-  afterTurn(turn: Turn | undefined): void {
+  afterTurn(turn: Turn): void {
     // After Stop the queue is paused already, and what was typed since is meant to go out.
-    if (this.isStopping || (turn && this.retry.afterTurn(turn))) return;
-    if (turn?.status !== 'completed') this.queue.pauseUserMessages();
+    if (this.isStopping || this.retry.afterTurn(turn)) return;
+    if (turn.status !== 'completed') this.queue.pauseUserMessages();
   }
 
   afterClose(wasTurnRunning: boolean): void {

@@ -72,10 +72,13 @@ export class TurnRetry implements ConversationFeature {
 
   cancel(): void {
     for (const policy of this.policies) policy.reset?.();
-    if (!this.pending) return;
+    // It is too late to cancel a failover that is starting. Stop then interrupts its turn.
+    if (!this.pending || (this.blocksQueue && this.pending.phase === 'starting')) return;
     this.state.update(() => {
       if (this.blocksQueue) this.queue.pauseUserMessages();
       this.end();
+      // The thread may have failed to load again, and then nothing else would store it.
+      this.state.storeActivity();
     });
   }
 

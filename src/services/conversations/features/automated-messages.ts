@@ -82,7 +82,7 @@ export class AutomatedMessages {
       changed.dispose();
       signal?.removeEventListener('abort', stop);
       // The caller decides about another try, so the message must not wait in the user's queue.
-      if (this.queue.entries.pendingEntry(id)) this.queue.remove(id);
+      if (this.queue.entries.pendingEntry(id)) this.state.refresh(() => this.queue.remove(id));
     }
   }
 
@@ -105,7 +105,8 @@ export class AutomatedMessages {
       return this.tracker.isRecorded(id) ? 'recorded' : 'removed';
     } catch (error) {
       // Once it has been tried, its entry is what keeps a later post from sending it twice.
-      if (this.queue.entries.pendingEntry(id)?.attempts === 0) this.queue.remove(id);
+      if (this.queue.entries.pendingEntry(id)?.attempts === 0)
+        this.state.refresh(() => this.queue.remove(id));
       throw error;
     } finally {
       changed.dispose();
@@ -124,7 +125,7 @@ export class AutomatedMessages {
   private async whyNotQueued({ mode }: AutomatedMessage): Promise<string | undefined> {
     const hasOwner = mode === 'steer' && (this.ownership.thread ?? (await this.ownership.findOtherOwner()));
     if (this.stored.read().archived) return 'The conversation is archived. Restore it to go on.';
-    if (mode === 'steer' && !(hasOwner && this.state.isBusy))
+    if (mode === 'steer' && !(hasOwner && this.state.isTurnActive))
       return 'No turn is running that it could steer.';
     return undefined;
   }

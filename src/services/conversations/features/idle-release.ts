@@ -44,7 +44,7 @@ export class IdleRelease implements ConversationFeature {
 
   private get isIdle(): boolean {
     const { goal, retry, terminals } = this.state.current;
-    if (!this.ownership.thread || this.state.isBusy) return false;
+    if (!this.ownership.thread || this.state.isTurnActive) return false;
     return goal?.status !== 'active' && !retry && !terminals && this.outbox.pending().length === 0;
   }
 

@@ -1,13 +1,12 @@
 import type { Database } from '../../platform/database/database';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
-import type { Outbox } from './outbox';
+import type { Outbox, OutboxReader } from './outbox';
 
 /** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
 export class StoredConversation {
   readonly id: string;
   readonly database: Database;
-  /** Only `MessageQueue` writes to it. */
-  readonly outbox: Outbox;
+  readonly outbox: OutboxReader;
 
   constructor(
     private readonly store: ConversationStore,
@@ -16,6 +15,11 @@ export class StoredConversation {
     this.id = initial.id;
     this.database = store.database;
     this.outbox = store.outboxOf(initial.id);
+  }
+
+  /** Only for the conversation's `MessageQueue`. */
+  writableOutbox(): Outbox {
+    return this.store.outboxOf(this.id);
   }
 
   read(): ConversationRecord {

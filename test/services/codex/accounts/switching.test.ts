@@ -41,6 +41,20 @@ describe('automatic switching', () => {
     window.accounts.setAutoSwitch({ enabled: true });
   });
 
+  it('reports a Stop during the switch as a stop, and not as an outage', async () => {
+    fixture.model.push(runsOut('ada'), [gate().step]);
+    const { conversation } = window.start();
+    let stopped: Promise<void> | undefined;
+    conversation.onPatch(() => {
+      const isUnloaded = conversation.transcript.lastTurn?.status === 'failed' && !conversation.state.account;
+      if (isUnloaded) stopped ??= Promise.resolve().then(() => conversation.stop());
+    });
+    const { status, failure } = await conversation.runAutomated({ id: 'stopped', label: 'Task', text: 'Go' });
+    await stopped;
+
+    assert.deepEqual([status, failure], ['interrupted', undefined]);
+  });
+
   it('continues the conversation on the second account when the first runs out, with the message once', async () => {
     const blocked = gate();
     fixture.model.push(() => blocked.step().then(runsOut('ada')), text('From Bob.'), text('Also from Bob.'));
