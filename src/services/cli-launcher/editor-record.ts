@@ -18,7 +18,9 @@ export type EditorRecord = {
   readonly node: string;
 } & { readonly [Section in SettingsSection]?: Partial<Settings<Section>> };
 
-const sections = mapCliSettings((_section, _name, { type }) => z[type ?? 'unknown']().optional());
+// Listed one by one, since `z[type]` would keep all of zod in the bundle.
+const TYPES = { string: z.string(), boolean: z.boolean(), number: z.number(), unknown: z.unknown() };
+const sections = mapCliSettings((_section, _name, { type }) => TYPES[type ?? 'unknown'].optional());
 // Every version has written `codex`, so a record without it is damaged.
 const sectionSchemas = Object.entries(sections).map(
   ([name, shape]) => [name, name === 'codex' ? z.object(shape) : z.object(shape).optional()] as const,

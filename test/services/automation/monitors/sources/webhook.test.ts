@@ -1,3 +1,4 @@
+import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
@@ -46,7 +47,7 @@ describe('the webhook source', () => {
     assert.equal((await hook.post('{"build": "失敗"}')).status, 202);
     assert.deepEqual(await hook.next(), ['{"build": "失敗"}']);
 
-    assert.ok(!hook.database.serialize().includes(hook.token));
+    assert.ok(!new Sqlite(hook.database.name).serialize().includes(hook.token));
     assert.ok(!JSON.stringify(await hook.source.diagnose()).includes(hook.token));
     if (process.platform !== 'win32') assert.equal(statSync(hook.file).mode & 0o777, 0o600);
   });
