@@ -57,7 +57,7 @@ const webview = {
 const builds = withWebview ? [host, webview] : [host];
 
 rmSync(outdir, { recursive: true, force: true });
-// better-sqlite3 looks for this platform's binary in ../prebuilds, seen from the bundle that holds it.
+// better-sqlite3 looks for this platform's binary in ../prebuilds, relative to the bundle.
 cpSync('node_modules/better-sqlite3/prebuilds', `${outdir}/prebuilds`, { recursive: true });
 
 if (watch) {

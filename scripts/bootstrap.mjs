@@ -1,4 +1,4 @@
-// Takes a fresh clone to a running TypeScript program. Must work on Node 20 without node_modules.
+// Runs a TypeScript program, even from a fresh clone. Must work on Node 20 without node_modules.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
@@ -16,7 +16,7 @@ export function runProgram(program) {
   const child = spawn(pinnedNode, args, { cwd: root, stdio: 'inherit' });
   // Stay until the child has cleaned up, so that the prompt does not come back early.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    // On Windows the console tells the child itself, and kill() would not let it clean up.
+    // On Windows the child gets the signal from the console, and kill() would not let it clean up.
     process.on(signal, () => windows || child.kill(signal));
   }
   child.on('exit', (code) => process.exit(code ?? 1));

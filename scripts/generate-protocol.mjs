@@ -10,7 +10,7 @@ const codex = pinnedCodex(root);
 const stamp = join(out, `version-${codex.version}`);
 
 if (!existsSync(stamp)) {
-  // A home of its own keeps the contributor's Codex settings out of the result.
+  // A separate Codex home keeps the contributor's Codex settings out of the result.
   const home = join(root, '.cache', 'generate-home');
   mkdirSync(home, { recursive: true });
   rmSync(out, { recursive: true, force: true });

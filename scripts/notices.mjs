@@ -6,7 +6,7 @@ const PACKAGE_FOLDER = /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//;
 const LICENCE_FILE = /^(licen[cs]e|copying|notice|third.?party)/i;
 const SQLITE = 'better-sqlite3 also holds SQLite, which is in the public domain.';
 
-/** Takes esbuild's metafiles. */
+/** Builds the text of the third-party notices from esbuild's metafiles. */
 export function noticesOf(metafiles) {
   const bundled = metafiles
     .flatMap(({ outputs }) => Object.values(outputs))

@@ -29,7 +29,7 @@ export async function startDemo() {
   };
 }
 
-/** So that branches and worktrees can be tried. Without Git the demo runs all the same. */
+/** Creates a repository for trying branches and worktrees. The demo also runs without Git. */
 async function makeRepository(workspace: string): Promise<void> {
   // The user's own configuration could sign the commit or run hooks.
   const env = { GIT_CONFIG_GLOBAL: join(workspace, 'none'), GIT_CONFIG_NOSYSTEM: '1' };

@@ -1,4 +1,4 @@
-// What a scene of the demo is, and the moves it is written with.
+// The type of a demo scene, and helpers for writing one.
 import { exec, pause, type Step, text } from '../../test/support/replies';
 
 const WORD_MS = 20;
@@ -22,7 +22,7 @@ export const remark = (markdown: string) => paced(text(markdown, { phase: 'comme
 
 export const answer = (markdown: string) => paced(text(`${markdown}\n\n${LABEL}`, { phase: 'final_answer' }));
 
-/** Not in a login shell, whose profile may take Node off PATH. */
+/** Runs a command without a login shell, whose profile may take Node off PATH. */
 export const run = (command: string, args: object = {}) =>
   exec(command, { login: false, yield_time_ms: 30_000, ...args });
 

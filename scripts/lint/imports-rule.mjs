@@ -5,7 +5,7 @@ import { FEATURE, FOLDER_ORDER } from './folder-order.mjs';
 
 const ROOT = join(import.meta.dirname, '..', '..');
 
-/** Why one file may not import another, if it may not. Both paths count from the repository's root. */
+/** Why one file may not import another, if it may not. Both paths are relative to the repository's root. */
 export function importProblem(from, to) {
   const [source, target] = [from.split('/'), to.split('/')];
   const depth = source.findIndex((name, index) => name !== target[index]);

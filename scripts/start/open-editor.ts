@@ -1,4 +1,4 @@
-// Opens the extension for a person, and returns when the editor has ended.
+// Opens an editor with the extension for interactive use, and returns when the editor exits.
 import { execa } from 'execa';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
@@ -14,7 +14,7 @@ const OPEN_CHAT = join(__dirname, 'open-chat');
 
 export interface Launch {
   readonly workspace: string | undefined;
-  /** Never the user's own: an editor already running on it would take the window and ignore `env`. */
+  /** Never the user's own profile: an editor already using it would open the window and ignore `env`. */
   readonly profile: EditorProfile;
   readonly env: NodeJS.ProcessEnv;
   readonly args: readonly string[];

@@ -22,7 +22,7 @@ const ENTRY = join(ROOT, 'test', 'extension', 'index.cjs');
 const WORKBENCH_CHATTER =
   /^(Resolv\w+ connection token|Creating a socket|Creation of workbench|Updating additional|Ignoring fetching|Timed out waiting for authentication|\[(reconnection|Service Worker|AgentHost|AccountPolicy))/;
 
-/** A chat that has just been opened takes the focus in its own time, which would close a picker. */
+/** A newly opened chat takes the focus after a delay, which would close an open picker. */
 const SETTINGS = { 'workbench.quickOpen.closeOnFocusLost': false };
 
 type Launch = Pick<PrivateEnvironment, 'workspace' | 'env'> & { readonly extension: string };
@@ -41,7 +41,7 @@ export async function runInExtensionHost({ files, mochaOptions, countsFile }: Su
   };
   const launch = { workspace, env: { ...env, ...suiteEnv }, extension: resolve(prebuilt ?? ROOT) };
 
-  // The host loads dist/ as it goes, so nobody may package until the suite ends.
+  // The host loads dist/ lazily, so hold the build lock until the suite ends.
   await withLock('editor', () =>
     withLock('build', async () => {
       if (!prebuilt) await buildForRelease();
@@ -69,7 +69,7 @@ async function runInCodeServer({ workspace, env, extension }: Launch): Promise<v
   const editor = await launchEditor({
     workspace,
     env,
-    // As on the desktop. code-server saves by itself otherwise.
+    // Match the desktop: code-server turns auto-save on by default.
     settings: { ...SETTINGS, 'files.autoSave': 'off' },
     // Without this option the workbench silently ignores the payload.
     serverArgs: vscodeOptions(['enable-smoke-test-driver']),

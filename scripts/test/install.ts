@@ -1,4 +1,4 @@
-// `npm run test:install`: gets ahead of time what the editor tests would install on their first run.
+// `npm run test:install`: installs in advance what the editor tests would install on their first run.
 import { ensureBrowser } from '../tooling/browser';
 import { ensureCodeServer } from '../tooling/install-code-server';
 import { runMain } from '../tooling/run-main';

@@ -20,7 +20,7 @@ export interface Suite {
   readonly countsFile: string;
   /** A version of Codex to use in place of the pinned one. */
   readonly codex?: string;
-  /** Whether other layers run meanwhile. It then prints its report in one piece, at its end. */
+  /** Whether other layers run at the same time. If so, the report is printed when the suite ends. */
   readonly inBackground: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface LayerRun {
 const MAX_JOBS = 8;
 const CODEX_OPTION = '--codex';
 
-/** A line of its own in a test file. It moves the file from `npm test` to `npm run test:rest`. */
+/** A test file with this comment line moves from `npm test` to `npm run test:rest`. */
 const SLOW_MARK = /^\/\/ @slow\b/m;
 
 interface Layer {
@@ -41,7 +41,7 @@ interface Layer {
   run(suite: Suite): Promise<void>;
 }
 
-/** Each of the others has the folder of its name, and this one has all other tests, so none is left out. */
+/** The default layer: it runs every test that is not in a folder named after another layer. */
 const SERVICES: Layer = { name: 'services', run: runServices };
 const LAYERS: Layer[] = [
   SERVICES,
@@ -50,12 +50,12 @@ const LAYERS: Layer[] = [
 ];
 /** Not in `npm test`, since it needs Python, Rust and Go. */
 const TOOLCHAINS: Layer = { name: 'toolchains', run: runToolchains };
-/** Only when named, since it installs the project's dependencies afresh. */
+/** Runs only when named, since it installs the project's dependencies afresh. */
 const RELEASE: Layer = { name: 'release', run: runRelease };
 const ALL_LAYERS = [...LAYERS, TOOLCHAINS, RELEASE];
 
 /**
- * With no layer and no files, the quick set, or after `rest` what that leaves out.
+ * With no layer and no files, chooses the quick set. `rest` chooses what the quick set leaves out.
  * Files and folders narrow a layer. Given without a layer's name, they choose their own layers.
  */
 export function chooseLayers(argv: readonly string[]): LayerRun[] {
@@ -80,7 +80,7 @@ export function chooseLayers(argv: readonly string[]): LayerRun[] {
   const runs = (named ? [named] : isRest ? [...LAYERS, TOOLCHAINS] : LAYERS).flatMap((layer) => {
     const files = filesOf(layer);
     if (files.length === 0 && (isRest || paths.length > 0)) return [];
-    // An editor leaves a good part of the machine idle.
+    // Editor tests leave much of the CPU idle, so the services tests run alongside them.
     const inBackground = isSet && layer === SERVICES;
     async function start(countsFile: string): Promise<void> {
       if (files.length === 0) throw new Error('it has no test files.');
@@ -119,7 +119,7 @@ function testFilesAt(path: string): string[] {
 
 async function runServices(suite: Suite): Promise<void> {
   await execa(process.execPath, ['scripts/generate-protocol.mjs']);
-  // A test spends much of its time waiting for Codex. An editor's tests fill those gaps when they run meanwhile.
+  // Tests often wait for Codex, so add one job, unless editor tests are using the spare CPU.
   const jobs = Math.min(availableParallelism() + (suite.inBackground ? 0 : 1), MAX_JOBS);
   const parallel = ['--parallel', `--jobs=${jobs}`];
   const env = suite.codex === undefined ? {} : await installOtherCodex(suite.codex);
@@ -129,9 +129,9 @@ async function runServices(suite: Suite): Promise<void> {
 async function runEndToEnd(suite: Suite): Promise<void> {
   await ensureCodeServer();
   await ensureBrowser();
-  // Taken here, so that the wait for another run does not count against a test's timeout.
+  // Take the lock here, so that the wait for another run does not count against a test's timeout.
   await withLock('editor', async () => {
-    // A copy, so that every test gets the same build whatever is packaged meanwhile.
+    // Copy the package, so that every test gets the same build even if it is rebuilt meanwhile.
     const vsix = join(tempDir(), 'wheelhouse.vsix');
     copyFileSync(pathFromEnvironment('WHEELHOUSE_VSIX') ?? (await packageExtension()), vsix);
     const plugins = ['failure-screenshots', 'stop-after-failure'].map(

@@ -71,7 +71,7 @@ async function install(): Promise<void> {
   }
 }
 
-/** Not its derivatives: Ubuntu's package only installs a snap. */
+/** False on Debian's derivatives: Ubuntu's Chromium package only installs a snap. */
 function isDebian(): boolean {
   return existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'));
 }

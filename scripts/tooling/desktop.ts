@@ -8,7 +8,7 @@ import { CACHE, findOnPath, pathFromEnvironment } from './paths';
 const DOWNLOAD_IDLE_TIMEOUT_MS = 15_000;
 const MAC_LAUNCHER = '/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code';
 
-/** The application's executable, or undefined where code-server has to stand in. Downloads only if asked. */
+/** The application's executable, or undefined if code-server must be used instead. Downloads only if asked. */
 export async function findDesktopEditor(): Promise<string | undefined> {
   if (process.env.WHEELHOUSE_EDITOR === 'code-server' || IS_OLDEST_EDITOR) return undefined;
   const chosen = pathFromEnvironment('WHEELHOUSE_VSCODE');

@@ -30,7 +30,7 @@ export function prepareProfile(dir: string, settings: object = {}): EditorProfil
   const dataDir = join(dir, 'data');
   const extensionsDir = join(dir, 'extensions');
   writeSettings(join(dataDir, 'User'), { ...QUIET_SETTINGS, ...settings });
-  // code-server shows a remote window, which takes settings of machine scope from a file of their own.
+  // code-server shows a remote window, which reads machine-scoped settings from a separate file.
   const ofMachine = Object.entries(settings).filter(([key]) =>
     /^wheelhouse\.(codex|usage|promptRules)\./.test(key),
   );
@@ -44,7 +44,7 @@ function writeSettings(folder: string, settings: object): void {
   if (!existsSync(file)) writeFileSync(file, JSON.stringify(settings, null, 2));
 }
 
-/** Inherited from a VS Code terminal, these would hand the launch to the editor that is already open. */
+/** Removes a VS Code terminal's variables, which would send the launch to the editor that is already open. */
 export function withoutParentEditor(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.keys(process.env).filter((name) => /^(VSCODE_|ELECTRON_|CODE_SERVER_)/.test(name));
   return {

@@ -29,12 +29,12 @@ export function codeServerCommand(): [string, ...string[]] {
   return [join(nodeFolder, 'bin', 'node'), join(packageFolder, 'out', 'node', 'entry.js')];
 }
 
-/** As arguments of code-server. The oldest cannot pass any on, and works without. */
+/** Turns VS Code options into code-server arguments. The oldest version neither accepts nor needs them. */
 export function vscodeOptions(options: readonly string[]): string[] {
   return IS_OLDEST_EDITOR ? [] : options.map((option) => `--vscode-option=${option}`);
 }
 
-/** The arguments that leave out all other built-in extensions, by way of links in the empty folder `dir`. */
+/** Links the named built-in extensions into the empty `dir`, and returns arguments that load only those. */
 export function onlyBuiltIn(names: readonly string[], dir: string): string[] {
   if (pathFromEnvironment('WHEELHOUSE_CODE_SERVER')) return [];
   for (const name of names) symlinkSync(join(vscodeFolder, 'extensions', name), join(dir, name), 'junction');
@@ -67,7 +67,7 @@ async function install(): Promise<void> {
   writeFileSync(finished, '');
 }
 
-/** Everything but output channels works without these two, so a machine with no compiler goes on. */
+/** Only output channels need these two native modules, so a failed build is just a warning. */
 async function compileLogger(): Promise<void> {
   const binaries = join(nodeFolder, 'node_modules', `node-${process.platform}-${process.arch}`);
   const env = {

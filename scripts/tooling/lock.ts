@@ -9,7 +9,7 @@ type LockName = 'build' | 'editor' | 'install';
 const LOCKS = join(CACHE, 'locks');
 const RETRY_MS = 250;
 
-/** Waits for the lock and returns its release. The holder and its child processes may take it again. */
+/** Waits for the lock and returns a release function. Reentrant for the holder and its child processes. */
 export async function acquireLock(name: LockName): Promise<() => void> {
   const lock = join(LOCKS, name);
   const inherited = `WHEELHOUSE_${name.toUpperCase()}_LOCK_HOLDER`;

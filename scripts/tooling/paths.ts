@@ -14,7 +14,7 @@ function userCache(): string {
   return process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
 }
 
-/** Every program on PATH with one of these names, those with the first name first. */
+/** Every program on PATH with one of these names, in the order of the names. */
 export function findOnPath(...names: string[]): string[] {
   const dirs = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const suffixes = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];

@@ -7,7 +7,7 @@ import { ROOT, VSIX } from './paths';
 
 const inRoot = execa({ cwd: ROOT, preferLocal: true, stdio: ['ignore', 'inherit', 'inherit'] });
 
-/** By the name that the Marketplace gives a platform, the name of SQLite's binary for it. */
+/** Maps each Marketplace platform to the name of its SQLite binary. */
 const PLATFORMS = {
   'win32-x64': 'win32-x64',
   'win32-arm64': 'win32-arm64',
@@ -36,7 +36,7 @@ export function packageExtension(): Promise<string> {
   });
 }
 
-/** From the dist/ that is there, a smaller package for each platform. */
+/** Writes a smaller package for each platform from the existing dist/. */
 export function packagePlatforms(): Promise<void> {
   return withLock('build', async () => {
     const rules = readFileSync(join(ROOT, '.vscodeignore'), 'utf8');

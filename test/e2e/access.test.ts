@@ -1,5 +1,5 @@
 // @slow
-// The tests share one editor, of a user who has a Codex home of their own.
+// The tests share one editor, whose user already has a Codex home.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -45,7 +45,7 @@ describe('The user’s own Codex set-up in the editor', () => {
   });
   after(() => editor?.close());
 
-  it('takes over the user’s home and login with one click', async () => {
+  it('switches to the user’s Codex home and login with one click', async () => {
     chat = await newChat(editor);
     await chat.frame.getByText('Sign in to Codex').waitFor();
     await editor.screenshot('access-own-home');
@@ -70,7 +70,7 @@ describe('The user’s own Codex set-up in the editor', () => {
     assert.match(JSON.stringify(editor.model.requests[0]!.body), /From the project/);
   });
 
-  it('shows the user’s profile as the access, beside the others', async () => {
+  it('lists the user’s permission profile in the access picker, and selects it', async () => {
     await chat.button('Access: careful').click();
     await chat.frame
       .getByRole('menuitemradio', { name: /^careful Keeps out of private/, checked: true })

@@ -89,7 +89,7 @@ describe('accounts and providers in the editor', function () {
     await editor.page.keyboard.press('Escape');
   });
 
-  it('goes on with the second account when the first runs out, and the model sees the message once', async () => {
+  it('fails over to the second account when the first runs out, and the model sees the message once', async () => {
     await inStatusBar('ada@').click();
     await row(/bob@.*80% left/).waitFor();
     await editor.screenshot('accounts-quick-pick');
@@ -130,7 +130,7 @@ describe('accounts and providers in the editor', function () {
     await editor.screenshot('accounts-ran-out');
   });
 
-  it('signs in to the account that a turn failed on, and asks which one the palette means', async () => {
+  it('signs in to the account that a turn failed on, and asks which account to sign out of', async () => {
     model.push(...Array.from({ length: 3 }, () => errors.unauthorized()));
     await chat.send('Still there?');
     await chat.button('Sign In').click();
@@ -252,7 +252,7 @@ describe('accounts and providers in the editor', function () {
     await choose(/Done/);
   });
 
-  it('lets no key or token into the database, logs, settings, process arguments or webview', async () => {
+  it('leaks no key or token into the database, logs, settings, process arguments or webview', async () => {
     // Codex itself keeps each login in an auth.json.
     const files = [editor.dataDir, codexHome, editor.userData]
       .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))

@@ -79,7 +79,7 @@ describe('Approvals in a small window', () => {
     };
   }
 
-  /** At each size, and wherever the page can be scrolled to. `end` is the last of what is asked for. */
+  /** Wherever Allow is visible, at any size or scroll position, so is Show All or the request's `end`. */
   async function assertNeverBlind(name: string, end: string): Promise<void> {
     await chat.prompt.getByRole('button', { name: 'Allow', exact: true, disabled: false }).waitFor();
     for (const size of SIZES) {

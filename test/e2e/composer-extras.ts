@@ -18,7 +18,7 @@ export const EXTRAS_FILES = {
   '.agents/skills/release/SKILL.md': '---\nname: release\ndescription: Cuts a release\n---\nTag it twice.',
 };
 
-/** Only one conversation gets hints, so that the others keep their titles. */
+/** Only one conversation gets a generated title and suggestion, so that the others keep their titles. */
 export const extrasHints: Responder = ({ body }) =>
   JSON.stringify(body).includes('totals are wrong')
     ? text(JSON.stringify({ title: 'Fix the totals', suggestion: 'Run the tests and commit' }))
@@ -36,7 +36,7 @@ export function composerExtras(session: () => { editor: WheelhouseEditor; chat: 
       [within, count] as const,
     );
 
-  /** Through the real clipboard. */
+  /** Pastes through the real clipboard. */
   async function paste(image: Buffer, words?: string) {
     const { editor, chat } = session();
     await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -100,7 +100,7 @@ export function composerExtras(session: () => { editor: WheelhouseEditor; chat: 
     await waitForThumbnails(await reloadChat(editor, chat), '.user-message', 3);
   });
 
-  it('keeps a late image out of the conversation that is on show by then', async () => {
+  it('adds a slow-loading image to its own conversation after the user has switched to another', async () => {
     const { editor, chat } = session();
     await paste(png(50), 'Slow picture');
     await waitForThumbnails(chat, '.composer', 1);
@@ -175,7 +175,7 @@ export function composerExtras(session: () => { editor: WheelhouseEditor; chat: 
     assert.equal(await chat.userMessages.count(), 1);
   });
 
-  it('names the conversation, suggests a message that Tab takes, and removes the project', async () => {
+  it('names the conversation, suggests a message that Tab accepts, and removes the project', async () => {
     const { editor, chat } = session();
     editor.model.push(text('Fixed.'));
     await chat.send('The totals are wrong');

@@ -149,7 +149,7 @@ describe('the composer', function () {
     assert.match(JSON.stringify(lastRequest().input), /`sandbox_mode` is `read-only`/);
   });
 
-  it('lets an approval take neither the draft, the focus nor Enter', async () => {
+  it('keeps the draft, the focus and Enter in the composer when an approval appears', async () => {
     const turn = gate();
     editor.model.push([turn.step, escalatedExec('touch approved.txt')], text('Touched.'), text('And that.'));
     await chat.send('start');
@@ -186,7 +186,7 @@ describe('the composer', function () {
     assert.deepEqual(made, [true, false]);
   });
 
-  it('asks for every answer, and keeps half of them through a reload', async () => {
+  it('requires every answer, and keeps partial answers across a reload', async () => {
     const options = ['Red', 'Blue'].map((label) => ({ label, description: `Paint it ${label}.` }));
     const questions = ['door', 'wall'].map((id) => ({
       id,
@@ -234,5 +234,5 @@ describe('the composer', function () {
     assert.equal(cut, 0);
   });
 
-  describe('beyond text', () => composerExtras(() => ({ editor, chat })));
+  describe('attachments, commands and suggestions', () => composerExtras(() => ({ editor, chat })));
 });

@@ -73,7 +73,7 @@ describe('History', () => {
 
     await ui.pickerInput.press('Enter');
     await chat.waitForReply('The heron is grey.');
-    // Or the chat would take the focus from the next test's input box.
+    // Wait for the chat to take the focus, or it would steal it from the next test's input box.
     await editor.webview('textarea:focus');
   });
 
@@ -106,7 +106,7 @@ describe('History', () => {
     await expectOutline(ui, ['my 项目', '  鸟 notes', '  Fish', 'Archived']);
   });
 
-  it('lets an empty window read a conversation that another holds, and take it over', async () => {
+  it('lets an empty window read a conversation that another window owns, and take it over', async () => {
     const held = gate();
     editor.model.push([held.step], text('Now over here.'));
     await chat.send('Think about owls');

@@ -13,7 +13,7 @@ import { workbench } from '../support/workbench';
 const { version } = pinnedCodex();
 const UNPACKING_MS = 120_000;
 
-// One first run, so each step starts where the one before it ended.
+// The tests follow one first-time setup, so each starts where the previous one ended.
 describe('installing Codex', function () {
   this.timeout(180_000);
   let editor: WheelhouseEditor;
@@ -28,7 +28,7 @@ describe('installing Codex', function () {
     editor = await launchWheelhouse({
       settings: { 'wheelhouse.codex.mirror': releases.url, 'wheelhouse.codex.autoUpdate': false },
       env: {
-        // Should the setting be missed, this fails the test without asking for GitHub.
+        // If the mirror setting is ignored, this fails the test without contacting GitHub.
         WHEELHOUSE_CODEX_MIRROR: 'https://mirror.test',
         WHEELHOUSE_CODEX_PATH: undefined,
         PATH: pathWithoutCodex(),

@@ -1,4 +1,4 @@
-// One sitting in one editor: each test goes on from where the one before ended.
+// The tests share one editor, and each starts where the previous one ended.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -30,7 +30,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-describe('a day with Wheelhouse', () => {
+describe('everyday use of the chat', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;
@@ -49,7 +49,7 @@ describe('a day with Wheelhouse', () => {
     editor = await launchWheelhouse({
       env: { WHEELHOUSE_CODEX_PATH: join(bin, 'codex') },
       files: { 'greeting.txt': 'old\n', 'notes.txt': '' },
-      // code-server saves by itself otherwise.
+      // code-server turns auto-save on by default.
       settings: { 'files.autoSave': 'off' },
     });
     ui = workbench(editor);
@@ -96,7 +96,7 @@ describe('a day with Wheelhouse', () => {
     assert.equal(read('greeting.txt'), 'old\nnew\n');
   });
 
-  it('ends Codex with the window, and offers to continue the turn that was cut off', async () => {
+  it('stops Codex when the window reloads, and offers to continue the interrupted turn', async () => {
     const codex = codexPid();
     editor.model.push(heldText('Halfway there and more', 2).steps, text('Finished after all.'));
     await chat.send('Take your time');
@@ -112,7 +112,7 @@ describe('a day with Wheelhouse', () => {
     assert.equal(lastRequest().split('Take your time').length, 2);
   });
 
-  it('finds the conversation in History and goes on with it', async () => {
+  it('finds the conversation in History and continues it', async () => {
     chat = await newChat(editor);
     await ui.historyRow(/^Count for me,/).click();
     await chat.waitForReply('Finished after all.');
@@ -145,7 +145,7 @@ describe('a day with Wheelhouse', () => {
   });
 
   it('leaves an open menu alone when a request to focus the composer comes late', async () => {
-    // No command can time the request, so the test delivers it. The page draws it in the next frame.
+    // Post the request directly to control its timing. The page renders it in the next frame.
     const requestFocus = () =>
       chat.frame.evaluate(
         async (data) => {
@@ -165,7 +165,7 @@ describe('a day with Wheelhouse', () => {
     assert.ok(await chat.input.evaluate((input) => input === document.activeElement));
   });
 
-  it('runs conversations side by side, and leads to an approval that is out of sight', async () => {
+  it('runs conversations side by side, and notifies of an approval in a hidden one', async () => {
     const [first, second] = [gate(), gate()];
     editor.model.push([first.step, escalatedExec('echo hidden > hidden.txt')], [second.step, text('Two.')]);
     for (const [message, { reached }] of [

@@ -17,7 +17,7 @@ import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
-describe('The library', () => {
+describe('Help, the recycle bin, file links, appearance and plugins', () => {
   let editor: WheelhouseEditor;
   let proxy: LoopbackProxy;
   let ui: ReturnType<typeof workbench>;
@@ -73,7 +73,7 @@ describe('The library', () => {
     proxy.close();
   });
 
-  it('has its documentation at hand', async () => {
+  it('opens the documentation', async () => {
     await editor.runCommand('Wheelhouse: Open Documentation');
     await (await editor.webview('#documentation')).getByRole('link', { name: 'the gate' }).click();
     await editor.webview('h1:has-text("gate")');
@@ -88,7 +88,7 @@ describe('The library', () => {
     chat = await findChat(editor);
   });
 
-  it('highlights the conversation on show', async () => {
+  it('highlights the open conversation in History', async () => {
     editor.model.push(
       exec('cat src/heron.txt'),
       text('See `src/heron.txt`, not `src/gone.txt`.\n\n```js\nconst wings = 2;\n```'),

@@ -28,7 +28,7 @@ describe('Markdown in a browser', () => {
   }
   const sent = () => page.evaluate(() => requests);
 
-  it('ends the same whether it was streamed or not', async () => {
+  it('renders the same HTML whether the text was streamed or not', async () => {
     await fc.assert(
       fc.asyncProperty(chunkedDocuments, async (chunks) => {
         assert.equal(await render(...chunks), await render(chunks.join('')));
@@ -113,13 +113,13 @@ describe('Markdown in a browser', () => {
     assert.deepEqual(result, { kept: true, changes: 0, selected: 'First block' });
   });
 
-  it('follows a text that is replaced', async () => {
+  it('updates when the text is replaced', async () => {
     const expected = await render('Same\n\n```\nnew\n```');
     await render('Same\n\n```\nold\ncode\n```\n\nGone');
     assert.equal(await page.evaluate(() => show('Same\n\n```\nnew\n```').innerHTML), expected);
   });
 
-  it('follows long code whose beginning is replaced', async () => {
+  it('updates long code whose beginning is replaced', async () => {
     const code = (first: string) => `${first}\n${repeat(900, (index) => `line ${index}`)}`;
     await render(`\`\`\`\n${code('old')}`);
     await page.evaluate((text) => void show(text), `\`\`\`\n${code('new')}\`\`\``);

@@ -39,7 +39,7 @@ describe('Monitors', () => {
   }
 
   before(async () => {
-    // Tall, because a tree has only the rows that are in sight.
+    // Tall, because a tree renders only its visible rows.
     editor = await launchWheelhouse({ viewport: { width: 1100, height: 1800 } });
     agmsg = createAgmsg('events', editor.home);
     ui = workbench(editor);
@@ -97,7 +97,7 @@ describe('Monitors', () => {
     await editor.screenshot('monitors-details');
   });
 
-  it('resumes when the editor starts, and the cards are cards again', async () => {
+  it('resumes when the editor starts, and still shows earlier events as cards', async () => {
     await editor.reloadWindow();
     editor.model.push(text('Still here.'));
     agmsg.send('After the reload');
@@ -109,7 +109,7 @@ describe('Monitors', () => {
     ]);
   });
 
-  it('keeps the answers of a refused webhook, whose copied token then starts work', async () => {
+  it('keeps a webhook’s form after a validation error, and starts work with the copied token', async () => {
     const taken = createServer().listen(0, '127.0.0.1');
     await once(taken, 'listening');
     const { port } = taken.address() as AddressInfo;

@@ -1,5 +1,5 @@
 // @slow
-// One sitting: each test goes on from where the one before ended.
+// The tests share one editor, and each starts where the previous one ended.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -28,7 +28,7 @@ const THEMES = {
   'Default High Contrast Light': 'vscode-high-contrast-light',
 };
 
-describe('finding one’s way in a conversation', () => {
+describe('navigating a conversation', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;
@@ -36,7 +36,7 @@ describe('finding one’s way in a conversation', () => {
   const press = (key: string) => editor.page.keyboard.press(key);
   const read = (name: string) => readFileSync(join(editor.workspace, name), 'utf8');
   const message = (words: string) => chat.log.locator('[data-kind=user]').filter({ hasText: words });
-  /** States that pass within one frame are never drawn, so a script holds each until it has been said. */
+  /** A state shorter than a frame is never rendered, so the model waits until each is announced. */
   const said = (words: string) => chat.frame.getByRole('status').getByText(words).waitFor();
   async function turn(words: string, reply: string, ...steps) {
     editor.model.push(...steps, text(reply));
@@ -109,7 +109,7 @@ describe('finding one’s way in a conversation', () => {
     await chat.frame.getByRole('textbox', { name: 'Find' }).fill('walrus pup');
 
     const bar = chat.frame.getByRole('search');
-    /** The card of the current match, if the match is really in sight. */
+    /** The card of the current match, if the match is really visible. */
     const shown = () =>
       chat.frame.evaluate(() => {
         const [range] = [...(CSS.highlights.get('find-current') ?? [])] as Range[];
@@ -161,7 +161,7 @@ describe('finding one’s way in a conversation', () => {
     );
   });
 
-  it('edits a message and restores the files, and keeps the edit when the user backs out', async () => {
+  it('edits a message and restores the files, and keeps the edit when the user cancels', async () => {
     await chat.input.fill('A draft');
     writeFileSync(join(editor.workspace, 'b.txt'), 'mine\n');
     await message('Message 7').hover();
@@ -185,7 +185,7 @@ describe('finding one’s way in a conversation', () => {
     assert.equal(await chat.input.inputValue(), 'A draft');
   });
 
-  it('forks after a turn, and tells when the conversation left behind has finished', async () => {
+  it('forks after a turn, and notifies when the original conversation has finished', async () => {
     await editor.runCommand('Notifications: Clear All Notifications');
     const held = gate();
     editor.model.push([held.step, text('Done out of sight.')]);
@@ -228,7 +228,7 @@ describe('finding one’s way in a conversation', () => {
     );
   });
 
-  it('has nothing that axe-core objects to, in any kind of theme', async () => {
+  it('has no axe-core violations in any kind of theme', async () => {
     await editor.page.setViewportSize({ width: 1400, height: 2000 });
     await chat.input.press("Control+Alt+'");
     await chat.frame.locator('.no-turns h1').waitFor();

@@ -72,7 +72,7 @@ describe('Reviewing', () => {
     for (const key of keys) await editor.page.keyboard.press(key);
   }
 
-  /** By its key, since the command's title differs between versions of VS Code. */
+  /** Uses the shortcut, since the command's title differs between versions of VS Code. */
   async function showSourceControl(): Promise<void> {
     await editor.runCommand('View: Show Explorer');
     await press('Control+Shift+g');
@@ -238,7 +238,7 @@ describe('Reviewing', () => {
     await editor.page.locator('.part.sidebar').getByText('Codex Changes').waitFor({ state: 'detached' });
   });
 
-  it('decides nothing by key that unsaved text hides, and opens the saved file’s diff', async () => {
+  it('opens the saved file’s diff instead of keeping or undoing a change that unsaved text hides', async () => {
     writeFileSync(join(editor.workspace, 'list.txt'), BEFORE);
     await startOver();
     await ui.openFile('list.txt');
@@ -265,7 +265,7 @@ describe('Reviewing', () => {
     await fileIs(BEFORE);
   });
 
-  it('shows and decides a turn’s own hunk in its diff, where two turns changed one line', async () => {
+  it('shows, keeps and undoes a turn’s own hunks in its diff, where two turns changed one line', async () => {
     await startOver();
     await turn("sed -i 's/two/A/; s/five/B/' list.txt");
     await turn("sed -i 's/B/B2/; s/seven/D/; s/nine/E/' list.txt");
@@ -298,7 +298,7 @@ describe('Reviewing', () => {
     await hunksAre(0);
   });
 
-  it('shows a rename in one line, and brings an outdated diff up to date instead of deciding', async () => {
+  it('shows a rename in one line, and refreshes an outdated diff instead of keeping it', async () => {
     await startOver();
     await turn('mv list.txt items.txt && rm new.txt');
     await editor.runCommand('Wheelhouse: Review All Unreviewed Files');
@@ -317,7 +317,7 @@ describe('Reviewing', () => {
     await cardButton('Keep').waitFor({ state: 'detached' });
   });
 
-  it('does the same in a single file’s diff, and in that of a turn that went on', async () => {
+  it('refreshes an outdated diff of one file, or of a turn that has made more changes', async () => {
     await startOver();
     await turn('rm new.txt');
     await editor.runCommand('Wheelhouse: Go to Next Unreviewed Change');

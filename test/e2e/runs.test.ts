@@ -42,7 +42,7 @@ describe('Gated runs', () => {
     await card().getByRole('heading', { name: objective }).waitFor();
   }
 
-  /** All since the test began, also those whose toast has gone. */
+  /** Returns and clears all notifications, including those whose toast has gone. */
   async function notifications(): Promise<string[]> {
     await editor.runCommand('Notifications: Show Notifications');
     const messages = editor.page.locator('.notifications-center .notification-list-item-message');
@@ -58,7 +58,7 @@ describe('Gated runs', () => {
     await editor.page.locator('.monaco-editor').getByText(content).first().waitFor();
   }
 
-  /** A tree has only the rows that are in sight. */
+  /** A tree renders only its visible rows. */
   async function enlargeRunsView(): Promise<void> {
     const { mouse } = editor.page;
     const header = editor.page.getByRole('button', { name: 'Runs Section' });
@@ -182,7 +182,7 @@ describe('Gated runs', () => {
     await editor.runCommand('Notifications: Clear All Notifications');
   });
 
-  it('holds a run that changes a test, shows the diff, and goes on as the user decides', async () => {
+  it('holds a run that changes a test, shows the diff, and continues after a rejection or an acceptance', async () => {
     const skipped = SUM_TESTS.replace("test('adds", "test.skip('adds");
     editor.model.push(...writes({ [TEST_FILE]: skipped }));
     await startRun('Get [it](command:workbench.action.quit) green');
@@ -255,7 +255,7 @@ describe('Gated runs', () => {
     await editor.runCommand('Notifications: Clear All Notifications');
   });
 
-  it('blocks a run at the user’s word, and finishes one that the user has fixed by hand', async () => {
+  it('blocks a run at the user’s request, and finishes one that the user has fixed by hand', async () => {
     const working = gate();
     editor.model.push(...project.wrongAttempt(), [working.step, text('Never mind.')]);
     await startRun('Add by hand');
@@ -306,7 +306,7 @@ describe('Gated runs', () => {
     await standing('Stopped');
     await chat.waitForText('This turn was interrupted.');
     assert.equal(await chat.button('Continue').count(), 0);
-    // Or the chat would take the focus from the palette.
+    // Wait for the chat to take the focus, or it would steal it from the palette.
     await editor.webview('textarea:focus');
     await editor.runCommand('Wheelhouse: Verify Run Now');
     await card().getByText('failed: exit code 1').waitFor();

@@ -32,7 +32,7 @@ describe('Schedules', () => {
   });
   after(() => editor?.close());
 
-  it('sets one up from the empty view, runs it, and leads from its history to the conversation', async () => {
+  it('sets one up from the empty view, runs it, and opens the conversation from its history', async () => {
     await editor.runCommand('Wheelhouse: Focus on Schedules View');
     await editor.page.locator('.welcome-view').getByRole('button', { name: 'New Schedule' }).click();
     await choose(/A task of your own/);
@@ -90,7 +90,7 @@ describe('Schedules', () => {
     assert.equal(await row(/^Audit/).count(), 0);
   });
 
-  it('leads to an approval that another process waits for, and answers it there', async () => {
+  it('shows and answers an approval that another process waits for', async () => {
     editor.model.push(escalatedExec('echo approved > proof.txt'), text('Written.'));
     const running = wheelhouse('schedule', 'run', 'Evening');
     await ui.notification('wants to run a command').getByRole('button', { name: 'Show' }).click();
@@ -103,7 +103,7 @@ describe('Schedules', () => {
     assert.equal(readFileSync(join(editor.workspace, 'proof.txt'), 'utf8'), 'approved\n');
   });
 
-  it('keeps the timetable after a restart, with no view open', async () => {
+  it('starts the scheduler after a restart, with no view open', async () => {
     await wheelhouse('schedule', 'resume', 'Evening');
     await editor.runCommand('View: Show Explorer');
     await editor.reloadWindow();

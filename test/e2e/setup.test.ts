@@ -15,7 +15,7 @@ import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-e
 
 const KEY = 'sk-test-0123456789abcdef';
 
-// One first run, so each step starts where the one before it ended.
+// The tests follow one first-time setup, so each starts where the previous one ended.
 describe('setting up Codex', function () {
   this.timeout(120_000);
   let editor: WheelhouseEditor;
@@ -48,13 +48,13 @@ describe('setting up Codex', function () {
   const quickInput = () => editor.page.locator('.quick-input-widget input:not([type=checkbox])');
   const dialogButton = (name: string) => editor.page.getByRole('dialog').getByRole('button', { name });
 
-  it('says that Codex is missing, whatever the project’s settings name', async () => {
+  it('says that Codex is missing, and ignores the path in the project’s settings', async () => {
     await shown(/does not exist.*WHEELHOUSE_CODEX_PATH/);
     await chat.send('Are you there?');
     await editor.screenshot('setup-missing');
   });
 
-  it('takes a chosen program, and opens its broken configuration at the error', async () => {
+  it('uses a chosen program, and opens its broken configuration at the error', async () => {
     await press('Choose Program…');
     await editor.page.locator('.quick-input-list').getByText('.vscode').waitFor();
     await quickInput().fill(pinnedCodex().path);
@@ -93,13 +93,13 @@ describe('setting up Codex', function () {
     assert.equal(editor.model.requests[0]?.headers.authorization, `Bearer ${KEY}`);
   });
 
-  it('has the user’s own files, and says so when asked', async () => {
+  it('has already imported the user’s AGENTS.md, and says so on a manual import', async () => {
     await editor.runCommand('Wheelhouse: Import AGENTS.md, Skills and Rules');
     await toast('has the present settings').waitFor();
     assert.equal(readFileSync(join(editor.codexHome, 'AGENTS.md'), 'utf8'), 'Always mention the tide.');
   });
 
-  it('signs out after a question', async () => {
+  it('signs out after a confirmation', async () => {
     await editor.runCommand('Wheelhouse: Sign Out');
     await editor.page.getByRole('dialog').getByText('signed in with an API key').waitFor();
     await dialogButton('Sign Out').click();
@@ -108,7 +108,7 @@ describe('setting up Codex', function () {
     assert.equal(existsSync(join(editor.codexHome, 'auth.json')), false);
   });
 
-  it('stops for a damaged database, and sets it aside with a reload', async () => {
+  it('stops for a damaged database, and moves it to damaged/ on a reload', async () => {
     damageTable(join(editor.dataDir, 'wheelhouse.db'), 'outbox');
     await chat.send('Still there?');
     await toast('Wheelhouse has stopped').waitFor();

@@ -38,7 +38,7 @@ describe('the transcript', function () {
   const waitForCursor = (line: number) =>
     editor.page.locator('.statusbar').getByText(`Ln ${line},`).waitFor();
 
-  it('opens on the latest ten messages, and loads earlier ones without moving the reader', async () => {
+  it('opens on the latest ten messages, and loads earlier ones without moving the scroll position', async () => {
     for (const turn of upTo(12)) {
       editor.model.push(text(paragraphs(`Answer ${turn}`, 8)));
       await chat.send(`Question ${turn}`);
@@ -71,7 +71,7 @@ describe('the transcript', function () {
     await waitForEnd();
   });
 
-  it('follows a stream only while the reader is at the end', async () => {
+  it('follows a stream only while scrolled to the end', async () => {
     const middle = gate();
     const events = text(`${paragraphs('Early', 60)}\n\n${paragraphs('Late', 30)}`);
     editor.model.push([events.slice(0, 61), middle.step, events.slice(61)]);

@@ -41,7 +41,7 @@ describe('turns', function () {
   const assertAccessible = async () => assert.deepEqual(await violationsIn(chat.frame), []);
   const released = () => poll('the MCP process to end', () => mcp.running() === 0);
 
-  it('ends an idle conversation’s MCP process once its terminal is stopped, and brings it back', async () => {
+  it('ends an idle conversation’s MCP process once its terminal is stopped, and restarts it for the next turn', async () => {
     const back = gate();
     editor.model.push(exec('sleep 600', { yield_time_ms: 250 }), text('It is running.'));
     editor.model.push([back.step, text('Back again.')]);
@@ -61,7 +61,7 @@ describe('turns', function () {
     await chat.waitForReply('Back again.');
   });
 
-  it('counts down in two conversations independently, and announces it once', async () => {
+  it('counts down to retries in two conversations independently, and announces it once', async () => {
     const [alphaSecond, betaFirst, betaSecond] = [gate(), gate(), gate()];
     const fails = (held: ReturnType<typeof gate>) => [held.step, errors.overloaded()];
     let alphaRetriedAt = 0;
@@ -84,7 +84,7 @@ describe('turns', function () {
       observer.observe(log, { subtree: true, childList: true, characterData: true });
       return texts;
     });
-    // Both fail at once: Alpha, out of sight, has 3 s to wait, and Beta 1 s.
+    // Both fail at once: Alpha, which is hidden, has 3 s to wait, and Beta 1 s.
     const failedAt = Date.now();
     alphaSecond.open();
     betaFirst.open();
@@ -147,7 +147,7 @@ describe('turns', function () {
     await poll('the goal to go on', () => requests.length === 4);
     await chat.button('Stop').click();
     await region('Goal').getByText('Goal paused').waitFor();
-    // Only a conversation at rest is released, and nothing works on one that is.
+    // Only an idle conversation is unloaded, and no turn can start on it after that.
     await released();
     assert.equal(requests.length, 4);
   });

@@ -1,5 +1,5 @@
 // @slow
-// One sitting in a folder without Git: each test goes on from where the one before ended.
+// The tests share one editor on a folder without Git, and each starts where the previous one ended.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -57,7 +57,7 @@ describe('reviewing and undoing a turn', () => {
   });
   after(() => editor?.close());
 
-  it('lists shell edits and patches in one card, from while the turn runs', async () => {
+  it('lists shell edits and patches in one card, which appears while the turn runs', async () => {
     const held = gate();
     editor.model.push(exec(SHELL), patch(PATCH), [held.step, text('All changed.')]);
     chat = await newChat(editor);
@@ -111,7 +111,7 @@ describe('reviewing and undoing a turn', () => {
     await ui.editorTab('run.sh').waitFor();
   });
 
-  it('restores every byte and mode, keeps the receipt over a reload, and redoes', async () => {
+  it('restores every byte and mode, still shows the undo after a reload, and redoes', async () => {
     await press('Undo');
     await waitForCard('Undone · 5 files');
     await ui.notification('Undid the changes to 5 files.').waitFor();
@@ -150,7 +150,7 @@ describe('reviewing and undoing a turn', () => {
     await clearNotifications();
   });
 
-  it('follows each decision on the card, whether made there or in the turn’s diff', async () => {
+  it('shows each Keep and Undo on the card, whether made there or in the turn’s diff', async () => {
     editor.model.push(exec('for name in a b c; do echo $name > $name.txt; done'), text('Three more.'));
     await chat.send('Add three');
     await waitForCard('3 files changed');
@@ -204,7 +204,7 @@ describe('reviewing and undoing a turn', () => {
     await editor.runCommand('View: Close All Editors');
   });
 
-  it('marks what changed beside a background command, and asks before it undoes that', async () => {
+  it('marks what changed during a background command, and asks before it undoes that', async () => {
     const { command, open } = shellGate();
     editor.model.push(exec('echo sure > sure.txt'), exec(command, { yield_time_ms: 250 }), text('Serving.'));
     await chat.send('Serve');

@@ -31,7 +31,7 @@ describe('Branches and worktrees', () => {
   const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
 
   before(async () => {
-    // As on the desktop. code-server would save a merge after a second, and then ask before it closes it.
+    // Match the desktop: code-server would auto-save a merge, and then ask before closing it.
     editor = await launchWheelhouse({ files: FILES, settings: { 'files.autoSave': 'off' } });
     ui = workbench(editor);
     initRepository(editor.workspace);
@@ -96,7 +96,7 @@ describe('Branches and worktrees', () => {
     await press('Cancel');
   });
 
-  it('says what goes to which branch, puts it up for review, and undoes it', async () => {
+  it('names the files and the branch before an apply, offers a review, and undoes the apply', async () => {
     await chat.button(/^Worktree: /).click();
     await ui.picker.getByRole('option', { name: /Apply to the main checkout/ }).waitFor();
     await editor.screenshot('worktrees-menu');

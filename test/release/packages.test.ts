@@ -6,12 +6,12 @@ import { ROOT } from '../../scripts/tooling/paths';
 import { completesGatedRun, createCli } from '../cli/fixture';
 import { tempDir } from '../support/temp';
 
-/** The manual counts, because "Open Documentation" shows it. */
+/** The files that the package may contain. They include docs/, which "Open Documentation" shows. */
 const RUNS =
   /^(package\.json|(README|CHANGELOG)\.md|LICENSE|docs\/[\w-]+\.md|(media|schemas)\/.+|dist\/.+\.(js|css|ttf|node|txt))$/;
 
-describe('what is released', () => {
-  it('holds only what runs, with an icon and licence notices', async () => {
+describe('the released packages', () => {
+  it('contain only run-time files, with an icon and licence notices', async () => {
     const inRoot = execa({ cwd: ROOT, preferLocal: true, lines: true });
     await inRoot`npm run prepare`;
     const { stdout: files } = await inRoot`vsce ls --no-dependencies`;
@@ -23,7 +23,7 @@ describe('what is released', () => {
       assert.ok(files.includes(file), file);
   });
 
-  it('completes a gated run when npm has installed it from the last commit’s git URL', async () => {
+  it('complete a gated run after an npm install from the last commit’s git URL', async () => {
     const prefix = tempDir();
     const url = `git+${pathToFileURL(ROOT).href}`;
     await execa('npm', ['install', '--global', '--prefix', prefix, '--no-audit', url], { cwd: prefix });

@@ -22,7 +22,7 @@ export async function tabTo(frame: Frame, name: RegExp, key: 'Tab' | 'Shift+Tab'
   });
 }
 
-/** Starts to note each change of a live region, which is what a screen reader speaks. */
+/** Starts recording each change of a live region, which is what a screen reader speaks. */
 export async function listen(frame: Frame): Promise<() => Promise<string[]>> {
   const spoken = await frame.evaluateHandle(() => {
     const texts: string[] = [];

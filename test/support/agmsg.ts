@@ -1,4 +1,4 @@
-// Stores in each of agmsg's layouts, and mail in them.
+// Creates agmsg stores in each of its layouts, and writes mail to them.
 import Sqlite from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
@@ -16,7 +16,7 @@ export interface Mail {
   readonly at?: string;
   /** Already read by its recipient. */
   readonly read?: boolean;
-  /** As a writer from before 1.2 leaves it: a row with no event. */
+  /** Writes a row with no event, as agmsg did before 1.2. */
   readonly rowOnly?: boolean;
 }
 
@@ -54,7 +54,7 @@ export function createAgmsg(layout: Layout = 'events', home = tempDir()) {
     }
   }
 
-  /** In one transaction. */
+  /** Sends all the messages in one transaction. */
   function sendAll(bodies: readonly string[], mail: Mail = {}): void {
     const { team = 'dev', from = 'bob', to = 'sally', read, rowOnly } = mail;
     const at = mail.at ?? new Date().toISOString().replace(/\.\d+/, '');
@@ -80,7 +80,7 @@ export function createAgmsg(layout: Layout = 'events', home = tempDir()) {
     });
   }
 
-  /** Which marks all rows as read by an event, and leaves `read_at` alone. */
+  /** Upgrades the store as agmsg does: adds a read event for each row, and leaves `read_at` alone. */
   function upgrade(): void {
     const marks = `INSERT INTO events (type, id, team, agent, msg_id, at)
       SELECT 'message_read', 'upgrade-' || id, team, to_agent, CAST(id AS TEXT), created_at FROM messages`;

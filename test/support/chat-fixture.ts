@@ -112,7 +112,7 @@ export function openView(services: Services, conversation: Conversation) {
     send: (text: string, mode: 'queue' | 'steer' = 'queue'): Promise<void> =>
       view.request({ type: 'send', text, mode }),
 
-    /** The model can get a message before Codex has told us that it took it. */
+    /** The model can get a message before Codex has acknowledged it. */
     taken: () =>
       poll('Codex to take the message', () =>
         view.conversation.state.pending.every(({ state }) => state !== 'sending'),
@@ -123,7 +123,7 @@ export function openView(services: Services, conversation: Conversation) {
       return look() as NonNullable<T>;
     },
 
-    /** Waits until `count` turns have ended and the conversation is at rest, and returns the last. */
+    /** Waits until `count` turns have ended and the conversation is idle or failed, and returns the last. */
     async ended(count = 1) {
       const atRest = () => ['idle', 'failed'].includes(shown.state.activity);
       await view.until(

@@ -1,4 +1,4 @@
-// The chat as a user finds it: by roles and labels.
+// A page object for the chat, which finds elements by role and label.
 import type { Frame } from 'playwright-core';
 import type { EditorWindow } from './editor-window';
 import { poll } from './poll';

@@ -36,7 +36,7 @@ export async function createFixture(modelOptions?: ModelOptions) {
     logged,
     /** Points the private home at the scripted model. */
     configure: (options?: CodexHomeOptions) => writeCodexHome(codexHome, model.url, options),
-    /** What one editor window has. Nothing runs yet. */
+    /** Creates the Codex services of one editor window, without starting Codex. */
     open(): Codex {
       const codex = createCodex({
         dataFolder,

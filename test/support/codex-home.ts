@@ -8,7 +8,7 @@ export interface CodexHomeOptions {
   readonly retries?: number;
   /** Needs `keepPluginsLocal`. */
   readonly plugins?: boolean;
-  /** On in Codex by default. It is made in the background, so the first commands may run without it. */
+  /** On in Codex by default. The snapshot is made in the background, so the first commands may run without it. */
   readonly shellSnapshot?: boolean;
   /** Extra TOML lines for the top level. */
   readonly top?: string;

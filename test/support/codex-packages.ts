@@ -1,4 +1,4 @@
-// Archives as Codex's releases have them: the real one, and tiny ones whose program is a shell script.
+// Archives in the layout of a Codex release: the real one, and tiny ones whose program is a shell script.
 import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -20,7 +20,7 @@ export interface TinyOptions {
   readonly extra?: readonly Entry[];
 }
 
-/** The pinned npm platform package, packed once for each version. Stored, since compressing it takes long. */
+/** The pinned npm platform package, packed once for each version. Uncompressed, to save time. */
 export async function realPackage(): Promise<string> {
   const { path, version } = pinnedCodex();
   const archive = join(CACHE, `codex-package-${version}-${targetTriple()}.tar.gz`);
@@ -68,7 +68,7 @@ export function archiveOf(entries: readonly Entry[]): string {
   return fileWith(gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)])));
 }
 
-/** Under a name that says nothing of the content. */
+/** Writes a temporary file whose name gives no hint of its content. */
 export function fileWith(content: string | Buffer): string {
   const file = join(tempDir('我的 downloads'), 'download (1)');
   writeFileSync(file, content);

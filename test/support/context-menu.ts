@@ -5,7 +5,7 @@ import type { Locator } from 'playwright-core';
 const MENU_TIMEOUT_MS = 30_000;
 const OPEN_EVENT = 'test-open-menu';
 
-/** For an element that stays what it is, such as a link in the chat. */
+/** For an element that a refresh does not reuse, such as a link in the chat. */
 export function chooseByRightClick(target: Locator, label: string): Promise<void> {
   return choose(target, label, () => target.click({ button: 'right' }));
 }

@@ -1,4 +1,4 @@
-// Mocha's usual report, which also leaves its counts for `npm test` to add up.
+// Mocha's usual report, which also writes its counts to a file for `npm test` to add up.
 const { reporters } = require('mocha');
 const { writeFileSync } = require('node:fs');
 

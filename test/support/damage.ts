@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { execFileSync } from 'node:child_process';
 
-/** Two connections that close at once can leave their log, and SQLite would read the sound pages from that. */
+/** Corrupts a byte range. Checkpoints first, or SQLite could read intact pages from a leftover WAL. */
 export function scribble(path: string, start: number, length: number): void {
   const database = new Sqlite(path);
   database.pragma('wal_checkpoint(TRUNCATE)');
@@ -9,13 +9,13 @@ export function scribble(path: string, start: number, length: number): void {
   overwrite(path, start, length);
 }
 
-/** By another process, because closing a file gives up every lock that this process has on it. */
+/** Writes from a child process, because closing a file releases every lock that this process has on it. */
 function overwrite(path: string, start: number, length: number): void {
   const code = `fs.writeSync(fs.openSync(process.argv[1], 'r+'), Buffer.alloc(${length}, 'x'), 0, ${length}, ${start})`;
   execFileSync(process.execPath, ['-e', code, path]);
 }
 
-/** Ruins a table and its indexes, so that the database opens and only their use fails. */
+/** Corrupts a table and its indexes, so that the database opens and only their use fails. */
 export function damageTable(path: string, table: string): void {
   const database = new Sqlite(path);
   // A write makes every connection drop the pages that it has cached.

@@ -22,7 +22,7 @@ const STOP_SPINNERS = `{
 }`;
 
 const SERVER_ENV = {
-  // A reload can miss saying goodbye, and the old extension host would then live on for three hours.
+  // A reload may not disconnect cleanly, and the old extension host would then live on for three hours.
   CODE_SERVER_RECONNECTION_GRACE_TIME: '1',
   NODE_COMPILE_CACHE: join(CACHE, 'node'),
 };

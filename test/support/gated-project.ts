@@ -30,7 +30,7 @@ test('keeps zero', () => assert.equal(sum(0, 0), 0));
 test('adds two numbers', () => assert.equal(sum(2, 3), 5));
 `;
 
-/** As a profile spells it. */
+/** The test check, in the JSON format of a profile. */
 export const TEST_CHECK = {
   id: 'test',
   title: 'Unit tests',
@@ -44,7 +44,7 @@ export const TEST_CHECK = {
   report: { format: 'junit', path: REPORT_FILE },
 };
 
-/** A task as a template or a planner spells it. */
+/** A task in the JSON format of a template or a plan. */
 export const task = (id: string, more: object = {}) => ({
   id,
   title: `Task ${id}`,

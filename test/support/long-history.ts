@@ -29,7 +29,7 @@ export async function converse(): Promise<Original> {
   }
 }
 
-/** Copies of the original, an hour apart, which Codex indexes at its first start. Each gets our row too. */
+/** Writes copies an hour apart, which Codex indexes at its first start, and adds each to our database. */
 export async function fill(fixture: ChatFixture, { entry, session }: Original, count: number): Promise<void> {
   const copies = Array.from({ length: count }, (_, index) => {
     const copy = { ...entry, threadId: randomUUID(), title: `Conversation ${count - index}` };

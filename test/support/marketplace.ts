@@ -1,4 +1,4 @@
-// Plugins for tests, with no host but this one.
+// Plugins for tests, which need no network.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';

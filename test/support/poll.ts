@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const INTERVAL_MS = 50;
 
-/** Repeats `attempt` until it returns something truthy. For states that announce themselves by no event. */
+/** Repeats `attempt` until it returns something truthy. For state changes that fire no event. */
 export async function poll<T>(what: string, attempt: () => T | Promise<T>, timeoutMs = 30_000) {
   const deadline = Date.now() + timeoutMs;
   do {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { tempDir } from './temp';
 
-/** Codex reads an administrator's requirements only from /etc, and only Linux can give a process its own. */
+/** Codex reads an administrator's requirements only from /etc, and only Linux can give a process a private /etc. */
 export const describeOnLinux = process.platform === 'linux' ? describe : describe.skip;
 
 /** Settings under which Codex, and nothing else on the machine, finds these requirements. */
@@ -17,7 +17,7 @@ export function underRequirements(toml: string) {
   return { settings: () => ({ wrapper }) };
 }
 
-/** For PATH: a bubblewrap that may make no namespace, as in many containers. */
+/** A fake bubblewrap for PATH that cannot create namespaces, as in many containers. */
 export const BROKEN_BWRAP = `#!/bin/sh
 case "$1" in --help | --version) echo --argv0 --perms --as-pid-1 --ro-bind-fd; exit ;; esac
 echo 'bwrap: No permissions to create new namespace' >&2

@@ -15,7 +15,7 @@ export type ScriptedChatGpt = Awaited<ReturnType<typeof startChatGpt>>;
 interface User {
   /** Percent of the short window. Without it, asking for the quota fails. */
   remaining?: number;
-  /** Awaited before the quota is told. */
+  /** Awaited before the quota is returned. */
   beforeQuota?: () => unknown;
   /** How many pairs of tokens it has been given. */
   issued: number;
@@ -87,13 +87,13 @@ export async function startChatGpt(
     user,
     /** Whom the next sign-in with a device code is for. It succeeds at once. */
     expect: (name: string) => void (signingIn = name),
-    /** Signs in as a further account, and resolves with its id. */
+    /** Signs in as an additional account, and resolves with its id. */
     async add(accounts: Accounts, name: string, id?: string) {
       signingIn = name;
       const { done } = await accounts.signIn('deviceCode', id);
       return (await done)!.id;
     },
-    /** Makes this the ordinary login of the home. */
+    /** Signs this user in as the default account of the Codex home. */
     logIn(name: string) {
       const login = { tokens: { ...issue(name), account_id: name }, last_refresh: new Date() };
       writeFileSync(join(codexHome, 'auth.json'), JSON.stringify({ auth_mode: 'chatgpt', ...login }));

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { isProcessRunning } from '../../src/services/platform/process/is-process-running';
 import { tempDir } from './temp';
 
-/** The test MCP server as a table for config.toml, noting the id of each process that Codex starts for it. */
+/** The test MCP server as a table for config.toml, recording the id of each process that Codex starts for it. */
 export function trackedMcpServer() {
   const file = join(tempDir(), 'pids');
   writeFileSync(file, '');

@@ -26,7 +26,7 @@ export async function postWebhook(
   return (await delivered(window, id, 1))[0]!;
 }
 
-/** The same for a gated run with every default, and resolves with the run once it has halted. */
+/** Like `postWebhook`, for a gated run with default settings. Resolves with the run once it has stopped. */
 export async function runByWebhook(
   window: Services,
   dataDir: string,

@@ -14,7 +14,7 @@ const TASK = {
   parallel_group: null,
 };
 
-/** From whatever the other scenes have made of the file. */
+/** Builds the patch from the current source, which other scenes may have edited. */
 function setThreshold(source: string, quantity: number, comparison: string): string {
   const edits = [
     [/^const BULK_QUANTITY = .*$/m, `const BULK_QUANTITY = ${quantity};`],
