@@ -174,7 +174,7 @@ export interface Run {
   /** Why the run stopped. Absent while a process drives the run, and before any has. */
   readonly halt?: StopReason;
   /** The label of the live process that is driving the run. */
-  readonly driver?: string;
+  readonly ownerLabel?: string;
   readonly conversationId?: string;
   readonly profile: { readonly id: string; readonly name: string; readonly path: string };
   readonly tasks: readonly RunTask[];

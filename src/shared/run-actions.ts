@@ -21,7 +21,7 @@ export type RunAction = (typeof RUN_ACTIONS)[number];
 
 export function hasEditablePlan(run: Run): boolean {
   const isUntouched = run.tasks.length > 0 && run.tasks.every(({ status }) => status === 'pending');
-  return isUntouched && isOpenRun(run) && run.driver === undefined;
+  return isUntouched && isOpenRun(run) && run.ownerLabel === undefined;
 }
 
 /** The actions that apply to the whole run, the most likely first. */

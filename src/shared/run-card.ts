@@ -80,7 +80,7 @@ export function runCard(run: Run): RunCard {
 function stopMessage({ halt, blockers, sincePass }: Run): string | undefined {
   if (halt?.kind === 'passed') return sincePass && halt.message;
   if (halt?.kind === 'planned') return 'The plan is ready. Edit it if you wish, then run it.';
-  if (halt?.kind === 'held') return 'Tests or protected files have changed. Accept or reject that.';
+  if (halt?.kind === 'held') return 'Tests or protected files have changed. Accept or reject the changes.';
   if (halt?.kind !== 'blocked') return halt?.message;
   const hasWrongTest = blockers.some(({ kind, status }) => kind === 'wrongTest' && status === 'open');
   return hasWrongTest ? 'The agent says that a test is wrong.' : 'The run waits until you unblock it.';

@@ -50,20 +50,20 @@ export function isOpenRun({ status }: Pick<Run, 'status'>): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED';
 }
 
-export function runStatusLabel({ status, halt, driver, sincePass }: Run): StatusLabel {
+export function runStatusLabel({ status, halt, ownerLabel, sincePass }: Run): StatusLabel {
   const label = STATUS_LABELS[status];
   if (sincePass) return { label: SINCE_PASS_LABELS[sincePass.state], tone: 'outdated' };
   if (status === 'FINISHED') return { label, tone: 'good' };
   if (status === 'SUPERSEDED') return { label, tone: 'skipped' };
   if (status === 'BLOCKED_EXTERNAL') return STOP_LABELS.blocked;
-  if (driver !== undefined && !halt) return { label, tone: 'running' };
+  if (ownerLabel !== undefined && !halt) return { label, tone: 'running' };
   if (halt && halt.kind !== 'passed') return STOP_LABELS[halt.kind];
   return status === 'READY_TO_FINISH' ? { label, tone: 'waiting' } : { label: 'Paused', tone: 'pending' };
 }
 
-/** A killed process leaves its task or check marked as running, so without a driver it was interrupted. */
+/** A killed process leaves its task or check marked as running, so without an owner it was interrupted. */
 function runningLabel(run: Run): StatusLabel {
-  if (run.driver === undefined) return { label: 'interrupted', tone: 'pending' };
+  if (run.ownerLabel === undefined) return { label: 'interrupted', tone: 'pending' };
   return { label: 'running', tone: 'running' };
 }
 

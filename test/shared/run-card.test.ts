@@ -10,7 +10,7 @@ const change = { id: 'b', kind: 'changed', subject: 'a.test.js', summary: 'It ch
 describe('the card of a run', () => {
   const cases: [Partial<Run>, label: string, stage: string, firstAction: string][] = [
     [{}, 'Passed', 'Gate', 'openReport'],
-    [{ status: 'REVERIFYING', halt: undefined, driver: 'shop' }, 'Verifying again', 'Fix', 'stop'],
+    [{ status: 'REVERIFYING', halt: undefined, ownerLabel: 'shop' }, 'Verifying again', 'Fix', 'stop'],
     [{ status: 'IMPLEMENTING', halt: reason('planned'), tasks: untouched }, 'Planned', 'Plan', 'resume'],
     [{ status: 'FIXING', halt: reason('failed') }, 'Failed', 'Fix', 'resume'],
     [{ status: 'READY_TO_FINISH', halt: reason('held'), breaches: [change] }, 'Held', 'Gate', 'showBreaches'],
@@ -28,7 +28,7 @@ describe('the card of a run', () => {
 
   it('shows the verification as failed while its failure is being fixed', () => {
     const checks = sampleRun().checks.map((check) => ({ ...check, status: 'fail' }) as const);
-    const { stages } = runCard(sampleRun({ status: 'FIXING', halt: undefined, driver: 'shop', checks }));
+    const { stages } = runCard(sampleRun({ status: 'FIXING', halt: undefined, ownerLabel: 'shop', checks }));
     assert.deepEqual(
       stages.map(({ tone }) => tone),
       ['good', 'good', 'bad', 'running', 'pending'],

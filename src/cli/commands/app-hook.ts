@@ -48,7 +48,7 @@ export function addAppHookCommands(program: Command, runtime: CliRuntime): void 
     .addOption(sessionFlag())
     .addOption(homeFlag().hideHelp())
     .action(({ session }: Flags) => {
-      const removed = runtime.appHook().disable(session);
+      const removed = runtime.stopHook().disable(session);
       printRows([['app-hook', 'disabled', ...factPairs({ session, removed })]]);
     });
   group
@@ -72,7 +72,7 @@ function addSkillCommands(program: Command, runtime: CliRuntime): void {
     .description('write the skill into a Codex home')
     .addOption(homeFlag())
     .action(async ({ codexHome }: Flags) => {
-      const file = runtime.appHook(codexHome).installSkill(await runtime.launcher());
+      const file = runtime.stopHook(codexHome).installSkill(await runtime.launcher());
       print(`Wrote ${file}. In a new thread, ask Codex to listen for agmsg mail.`);
     });
   group
@@ -80,14 +80,14 @@ function addSkillCommands(program: Command, runtime: CliRuntime): void {
     .description('remove the skill')
     .addOption(homeFlag())
     .action(({ codexHome }: Flags) => {
-      const file = runtime.appHook(codexHome).uninstallSkill();
+      const file = runtime.stopHook(codexHome).uninstallSkill();
       print(file ? `Removed ${file}.` : 'The skill is not installed there.');
     });
 }
 
 async function enable(runtime: CliRuntime, flags: EnableFlags): Promise<void> {
   const { session, team, name, agmsgDb, cwd = '.' } = flags;
-  const appHook = runtime.appHook(flags.codexHome);
+  const appHook = runtime.stopHook(flags.codexHome);
   const inbox = { team, name, agmsg_db: agmsgDb && resolve(agmsgDb) };
   const hook = appHook.enable(session, inbox, cwd, await runtime.launcher());
   const status = await appHook.status(session);
@@ -96,7 +96,7 @@ async function enable(runtime: CliRuntime, flags: EnableFlags): Promise<void> {
 }
 
 async function showStatus(runtime: CliRuntime, { session, codexHome, json }: Flags): Promise<void> {
-  const status = await runtime.appHook(codexHome).status(session);
+  const status = await runtime.stopHook(codexHome).status(session);
   const { marker, trust, isPending: pending, hooksFile, hasConflict, problems } = status;
   const installed = trust !== undefined;
   const enabled = marker !== undefined;
@@ -126,7 +126,7 @@ function printWarnings({ trust, hooksFile, hasConflict, problems }: StopHookStat
 }
 
 async function runStopHook(runtime: CliRuntime): Promise<void> {
-  const appHook = runtime.appHook();
+  const appHook = runtime.stopHook();
   try {
     printJson(await appHook.receive(await text(process.stdin), runtime.stop));
   } catch (error) {

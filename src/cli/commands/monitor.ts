@@ -71,7 +71,7 @@ export function addMonitorCommands(program: Command, runtime: CliRuntime): void 
     monitorCommand('dismiss', 'give up on the work that failed', dismiss),
   ];
   for (const command of withDelivery)
-    command.option('--delivery <id>', 'only that of this delivery, by its id in the log', nonEmpty);
+    command.option('--delivery <id>', 'only the work for this delivery, by its id in the log', nonEmpty);
   monitorCommand('doctor', 'check its source, its target and who runs it', diagnose);
 }
 

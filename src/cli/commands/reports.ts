@@ -119,7 +119,9 @@ async function showReport(runtime: CliRuntime, { taskName, json }: ReportFlags):
 
 /** Judges the gate again, as an edit may have invalidated a stored pass. A running run keeps its own gate current. */
 function refreshGate(run: Run, { runs }: Services): Promise<Run> {
-  return run.driver === undefined && run.status !== 'SUPERSEDED' ? runs.judge(run.id) : Promise.resolve(run);
+  return run.ownerLabel === undefined && run.status !== 'SUPERSEDED'
+    ? runs.judge(run.id)
+    : Promise.resolve(run);
 }
 
 function byOwner({ tasks }: Run): [string, Run['tasks']][] {

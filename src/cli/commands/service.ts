@@ -143,5 +143,5 @@ async function isBusy({ conversations, runs }: Services): Promise<boolean> {
   const all = conversations.all();
   if (all.some(({ runsHere }) => runsHere)) return true;
   const folders = [...new Set(all.map(({ state }) => state.folder))];
-  return (await runs.list(folders)).some(({ driver }) => driver === LABEL);
+  return (await runs.list(folders)).some(({ ownerLabel }) => ownerLabel === LABEL);
 }

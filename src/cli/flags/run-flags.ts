@@ -104,7 +104,7 @@ async function readPromptFile(typed: string): Promise<string> {
     throw new InputError(`The prompt file ${typed} is larger than 900 KB.`);
   const text = decodePlainText(bytes);
   if (/[\0\ufffd]/.test(text))
-    throw new InputError(`The prompt file ${typed} is not UTF-8. Save it as that.`);
+    throw new InputError(`The prompt file ${typed} is not UTF-8. Save it with that encoding.`);
   if (text.trim() === '') throw new InputError(`The prompt file ${typed} is empty.`);
   return text.replace(/\r\n?/g, '\n').trimEnd();
 }

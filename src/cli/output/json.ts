@@ -14,7 +14,7 @@ export function runJson(run: Run): object {
     status: run.status,
     outcome: halt ? snakeCase(halt.kind) : null,
     message: halt?.message ?? null,
-    running: run.driver !== undefined,
+    running: run.ownerLabel !== undefined,
     profile: { id: run.profile.id, name: run.profile.name, path: run.profile.path },
     tasks: run.tasks.map(taskJson),
     checks: run.checks.map(checkJson),

@@ -39,7 +39,7 @@ export function runLines(run: Run, detailed: boolean): string[] {
     `Objective  ${oneLine(run.objective)}`,
     `Profile    ${oneLine(run.profile.name)} (${oneLine(run.profile.path)})`,
     `Used       ${usageText(run)}`,
-    ...(run.driver === undefined ? [] : [`Runs in    ${oneLine(run.driver)}`]),
+    ...(run.ownerLabel === undefined ? [] : [`Runs in    ${oneLine(run.ownerLabel)}`]),
     ...(detailed ? [`Id         ${run.id}`, ...textSection('Prompt', quoteLines(run.prompt))] : []),
     ...textSection('Tasks', tasks),
     ...textSection('Checks', checks),
@@ -108,7 +108,7 @@ export function runCommandText({ name }: Run, command: string, ...more: string[]
 
 /** The commands to suggest for an open run that no process is running. */
 export function nextSteps(run: Run): string[] {
-  if (!isOpenRun(run) || run.driver !== undefined) return [];
+  if (!isOpenRun(run) || run.ownerLabel !== undefined) return [];
   if (run.halt?.message === DAMAGED_RUN || run.gate.some(({ detail }) => detail === DAMAGED_RUN))
     return textSection('Next', ['  Repeat the `wheelhouse run` that began it, and add --force.']);
   const commands = (): string[] => {

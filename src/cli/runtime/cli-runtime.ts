@@ -22,6 +22,7 @@ import { DataFolder } from '../../services/platform/files/data-folder';
 import { InputError } from '../../services/platform/input-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
+import type { SettingsReader } from '../../shared/settings';
 import { redact } from '../../shared/redact';
 import { oneLine, printErr } from '../output/terminal';
 import type { CodexCommand } from './codex-command';
@@ -52,6 +53,10 @@ export class CliRuntime {
     this.damaged.signal.throwIfAborted();
   }
 
+  get readSettings(): SettingsReader {
+    return recordedSettings(this.data);
+  }
+
   get data(): DataFolder {
     return new DataFolder(process.env, homedir());
   }
@@ -75,7 +80,7 @@ export class CliRuntime {
       ...this.codexOptions(command),
       ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
       label: label ?? `Command line (process ${process.pid})`,
-      readSettings: recordedSettings(this.data),
+      readSettings: this.readSettings,
       clientVersion: version,
     });
     services.storage.onDamage((damage) => this.damaged.abort(damage));
@@ -99,7 +104,7 @@ export class CliRuntime {
   }
 
   /** Like `open`, but it needs no database. */
-  appHook(codexHome?: string): StopHook {
+  stopHook(codexHome?: string): StopHook {
     return new (loadBundle().StopHook)({ env: process.env, userHome: homedir() }, codexHome);
   }
 

@@ -39,7 +39,9 @@ export function runNode(run: Run, { earlier = [], place, title, isExpanded }: No
     key: 'run',
     title: title ?? run.name,
     description: [card.label, place].filter(Boolean).join(' · '),
-    detail: [objective, run.driver && `Runs in ${run.driver}`, run.halt?.message].filter(Boolean).join('\n'),
+    detail: [objective, run.ownerLabel && `Runs in ${run.ownerLabel}`, run.halt?.message]
+      .filter(Boolean)
+      .join('\n'),
     icon: toneIcon(card.tone),
     context: `run ${card.actions.join(' ')} `,
     isExpanded,

@@ -17,7 +17,7 @@ export class Conversation extends WiredConversation {
   }
 
   get state(): ConversationState {
-    return this.model.current;
+    return this.stateModel.current;
   }
 
   get threadId(): string | undefined {
@@ -30,7 +30,7 @@ export class Conversation extends WiredConversation {
 
   /** Keeps the transcript loaded and current for as long as a view shows it. */
   watch(): Disposable {
-    const watching = this.model.watch();
+    const watching = this.stateModel.watch();
     this.services.setup.start();
     this.resume();
     return watching;
@@ -45,7 +45,7 @@ export class Conversation extends WiredConversation {
 
   /** For when the database accepts writes again. */
   recover(): void {
-    this.model.refresh();
+    this.stateModel.refresh();
     this.ownership.notifyPeers();
     this.resume();
   }
@@ -56,7 +56,7 @@ export class Conversation extends WiredConversation {
   }
 
   configure(settings: TurnSettings): void {
-    this.model.refresh(() => this.stored.update({ settings }));
+    this.stateModel.refresh(() => this.stored.update({ settings }));
   }
 
   /** Reaches the turn in whichever process it runs. */
@@ -125,7 +125,7 @@ export class Conversation extends WiredConversation {
 
   /** Stops the running turn and goes on with it, so that a pending switch of account applies now. */
   async switchAccountNow(): Promise<void> {
-    if (!this.model.isTurnActive) return;
+    if (!this.stateModel.isTurnActive) return;
     const hadGoal = this.state.goal?.status === 'active';
     await this.stop();
     if (hadGoal) return this.goals.perform('continue').then(() => this.queue.resume());
@@ -136,7 +136,7 @@ export class Conversation extends WiredConversation {
 
   /** Shows whether its next turn will use another account, and sends what waited for one. */
   onAccountsChange(): void {
-    this.model.update();
+    this.stateModel.update();
   }
 
   /** Has Codex's own reviewer look at the repository, as a turn of this conversation. */
@@ -196,13 +196,14 @@ export class Conversation extends WiredConversation {
 
   /** For a name that Codex has already. */
   showTitle(name: string): void {
-    this.model.refresh(() => this.stored.update({ title: titleFromText(name) }));
+    this.stateModel.refresh(() => this.stored.update({ title: titleFromText(name) }));
   }
 
   async setArchived(archived: boolean): Promise<void> {
     const threadId = this.recordedThreadId();
     await this.controller.catchUp();
-    if (archived && this.model.isTurnActive) throw new Error('Stop the conversation before archiving it.');
+    if (archived && this.stateModel.isTurnActive)
+      throw new Error('Stop the conversation before archiving it.');
     if (archived && this.state.pending.length > 0) {
       throw new Error('The conversation has unsent messages. Send or remove them before archiving it.');
     }
@@ -242,7 +243,7 @@ export class Conversation extends WiredConversation {
   }
 
   private requireIdle(): void {
-    if (this.model.isTurnActive) throw new Error(TURN_RUNNING);
+    if (this.stateModel.isTurnActive) throw new Error(TURN_RUNNING);
   }
 
   private recordedThreadId(): string {

@@ -56,7 +56,7 @@ export abstract class WiredConversation {
   readonly onPrompt: Event<Prompt>;
   /** What one model request used, a subagent's included. Only in the process that runs the turn. */
   readonly onTokens: Event<number>;
-  protected readonly model: ConversationStateModel;
+  protected readonly stateModel: ConversationStateModel;
   protected readonly ownership: ThreadOwnership;
   protected readonly lock: ThreadLock;
   protected readonly starter: TurnStarter;
@@ -97,7 +97,7 @@ export abstract class WiredConversation {
     this.transcript = transcript;
     this.ownership = ownership;
     this.lock = lock;
-    this.model = state;
+    this.stateModel = state;
     this.queue = queue;
     this.starter = starter;
     this.controller = controller;
@@ -145,7 +145,7 @@ export abstract class WiredConversation {
     for (const feature of features) {
       this.ownership.onEvent((event) => feature.onThreadEvent?.(event));
       this.ownership.onLoaded(() => feature.onThreadLoaded?.());
-      this.model.onChange((state) => feature.onStateChange?.(state));
+      this.stateModel.onChange((state) => feature.onStateChange?.(state));
       this.controller.onCaughtUp(() => feature.onCaughtUp?.());
       this.controller.onStop(() => feature.onStop?.());
     }

@@ -15,8 +15,8 @@ interface Named {
 export interface DependentList {
   readonly monitors: readonly Named[];
   readonly schedules: readonly Named[];
-  /** Only open runs. `driver` is set while a process is driving the run. */
-  readonly runs: readonly (Named & { readonly driver?: string })[];
+  /** Only open runs. `ownerLabel` is set while a process is driving the run. */
+  readonly runs: readonly (Named & { readonly ownerLabel?: string })[];
 }
 
 /** Finds the monitors, schedules and gated runs that depend on a conversation, and pauses the first two. */

@@ -86,7 +86,7 @@ export class Trash {
     if (pending.length > 0)
       throw new InputError('The conversation has queued messages. Send or remove them before deleting it.');
     const dependents = await this.parts.dependents.list(record, this.allThreadIds(record));
-    const run = dependents.runs.find(({ driver }) => driver !== undefined);
+    const run = dependents.runs.find(({ ownerLabel }) => ownerLabel !== undefined);
     if (run)
       throw new InputError(`The gated run “${run.name}” is running in this conversation. Stop it first.`);
     return dependents;

@@ -35,7 +35,7 @@ export interface WorktreeRemoval {
 export interface ApplyRecord {
   readonly id: string;
   readonly worktree: string;
-  /** The root of the checkout that the apply wrote to, as the editor spells it. */
+  /** The root of the checkout that the apply wrote to, as the editor opened it and not by its real path. */
   readonly into: string;
   /** The apply covers the work done from `since` to `at`, in epoch milliseconds. */
   readonly since: number;
@@ -55,7 +55,7 @@ export interface Worktree {
   readonly path: string;
   /** The root of the checkout that the worktree was made from, and is applied to. */
   readonly repository: string;
-  /** The project's folder in that checkout, as the editor spells it, and the same folder in the worktree. */
+  /** The project's folder in that checkout, as the editor opened it, and the same folder in the worktree. */
   readonly origin: string;
   readonly folder: string;
   /** The commit that its work is counted from. */

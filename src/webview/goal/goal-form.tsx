@@ -55,7 +55,7 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
     <section class="goal goal-form" aria-label={title}>
       <div class="icon-line">
         <Icon name="target" />
-        <span class="goal-standing">{title}</span>
+        <span class="goal-status-label">{title}</span>
       </div>
       <TextBox
         inputRef={input}

@@ -47,7 +47,7 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
     <section class="goal" data-status={status} aria-label="Goal">
       <div class="icon-line">
         <Icon name={icon} />
-        <span class="goal-standing truncate">{label}</span>
+        <span class="goal-status-label truncate">{label}</span>
         {status !== 'complete' && (isActive || !isOverBudget(goal)) && (
           <IconButton
             icon={isActive ? 'debug-pause' : 'debug-continue'}

@@ -52,7 +52,7 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
           <h2 class="truncate" title={run.name}>
             {run.name}
           </h2>
-          <span class="run-standing" data-tone={run.tone} role="status">
+          <span class="run-status-label" data-tone={run.tone} role="status">
             <ToneIcon tone={run.tone} />
             {run.label}
           </span>

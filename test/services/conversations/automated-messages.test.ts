@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { call, errors, exec, gate, text, usage } from '../../support/replies';
 
-const MESSAGE = { id: 'errand-1', label: 'Fix the build', text: 'The build is red.' };
+const MESSAGE = { id: 'message-1', label: 'Fix the build', text: 'The build is red.' };
 
 describe('automated messages', () => {
   let fixture: ChatFixture;
@@ -43,7 +43,7 @@ describe('automated messages', () => {
     const view = fixture.openWindow().start();
     const outputSchema = { type: 'object', properties: {}, additionalProperties: false };
     await view.conversation.runAutomated({ ...MESSAGE, access: 'read-only', outputSchema });
-    await view.conversation.runAutomated({ ...MESSAGE, id: 'errand-2' });
+    await view.conversation.runAutomated({ ...MESSAGE, id: 'message-2' });
 
     assert.deepEqual(
       ['early', 'late'].map((name) => existsSync(join(fixture.workspace, name))),
@@ -105,7 +105,7 @@ describe('automated messages', () => {
     await first.close();
     const reopened = open('Second').conversations.get(conversation.id)!;
     reopened.onTokens((count) => counts.push(count));
-    await reopened.runAutomated({ ...MESSAGE, id: 'errand-2' });
+    await reopened.runAutomated({ ...MESSAGE, id: 'message-2' });
 
     assert.deepEqual(calls, [
       [{ times: 1 }, conversation.id],

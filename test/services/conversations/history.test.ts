@@ -9,8 +9,9 @@ import { errors, escalatedExec, gate, text } from '../../support/replies';
 describe('history', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
-  const list = async (shelf: 'active' | 'archived' = 'active') => (await window.history.list(shelf)).entries;
-  const titles = async (shelf?: 'archived') => (await list(shelf)).map(({ title }) => title).sort();
+  const list = async (filter: 'active' | 'archived' = 'active') =>
+    (await window.history.list(filter)).entries;
+  const titles = async (filter?: 'archived') => (await list(filter)).map(({ title }) => title).sort();
 
   beforeEach(async () => {
     fixture = await createChatFixture(() => text('The Zebra sleeps.'));

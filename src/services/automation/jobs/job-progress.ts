@@ -36,8 +36,8 @@ export async function getJobProgress(
 }
 
 async function runProgress(run: Run, oldTokens: number, conversation?: Conversation): Promise<TurnProgress> {
-  const { driver, halt: stopReason, used, status } = run;
-  if (driver === undefined) {
+  const { ownerLabel, halt: stopReason, used, status } = run;
+  if (ownerLabel === undefined) {
     const actions = { mark: `halted:${used.tokens}`, isRunning: false };
     const isHandled = stopReason?.kind === 'passed' || status === 'FINISHED';
     return { status: isHandled ? 'handled' : 'stopped', actions };

@@ -8,7 +8,7 @@ import { visibleText } from '../transcript/visible-text';
 const RECENT_MESSAGES = 12;
 const MESSAGE_CHARS = 8000;
 const SHARED_BYTES = 48_000;
-/** Of the snapshot of running conversations, which has to stay short. */
+/** The most running conversations that a message lists. */
 const MAX_RUNNING = 16;
 
 export interface ReferenceSources {

@@ -40,7 +40,7 @@ export class Forks {
     }
     if (!isTurnActive(state.activity)) return undefined;
     const { turns } = await this.history.turns(threadId, 2);
-    // Only its subagents are still at work.
+    // Only its subagents are still working.
     if (turns.at(-1)?.status === 'completed') return undefined;
     if (turns.length < 2) throw new Error('There is nothing to fork until the first turn has ended.');
     return turns.at(-1)?.id;

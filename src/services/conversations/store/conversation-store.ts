@@ -15,9 +15,9 @@ export interface ConversationRecord {
   readonly settings: TurnSettings;
   /** Names of our own tools. Codex takes them only when it starts the thread. */
   readonly tools: readonly string[];
-  /** Present once an event has driven it. Variables that look like secrets are then withheld, except these. */
+  /** Set once an event has started a turn. Variables that look like secrets are then withheld, except these. */
   readonly variables?: readonly string[];
-  /** By turn id, Codex's warning in a turn in which it is trying to reach the model, or was when the turn was cut off. */
+  /** By turn id, Codex's warning that it cannot reach the model. It stays if the turn is cut off meanwhile. */
   readonly reconnecting?: Readonly<Record<string, string>>;
   /** When a person last stopped it, in epoch milliseconds. History does not tell a stop from the end of a process. */
   readonly stoppedAt?: number;

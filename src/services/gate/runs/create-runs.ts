@@ -49,23 +49,23 @@ export interface RunService {
 
 export function createRuns(parts: RunsParts): RunService {
   const { database, leases, peers, label, conversations, snapshots, git, worktrees, logs, log } = parts;
-  const records = new RunRepository(new RunStore(database));
+  const repository = new RunRepository(new RunStore(database));
   const locks = new RunLocks(leases, peers, label);
-  const queries = new RunQueries(records, locks);
-  const events = new RunEvents(records, queries, peers, log);
+  const queries = new RunQueries(repository, locks);
+  const events = new RunEvents(repository, queries, peers, log);
   const guard = new TamperGuard(snapshots);
-  const undecided = new UndecidedChanges(new UndecidedStore(database), records, guard, git);
-  const baselines = new BaselineBuilder(records, guard, undecided, worktrees);
+  const undecided = new UndecidedChanges(new UndecidedStore(database), repository, guard, git);
+  const baselines = new BaselineBuilder(repository, guard, undecided, worktrees);
   const sandbox = new RunSandbox(parts.codex, conversations, worktrees, logs);
-  const rounds = new CheckRounds(records, guard, parts, sandbox, worktrees.outputs);
+  const rounds = new CheckRounds(repository, guard, parts, sandbox, worktrees.outputs);
   const onInvalidated = (runId: string): void => events.onFilesChange(runId);
-  const comparer = new PassComparer(records, rounds, guard.trees, onInvalidated, parts.watchFolder);
+  const comparer = new PassComparer(repository, rounds, guard.trees, onInvalidated, parts.watchFolder);
   const parallelTasks = new ParallelTasks(conversations, new TaskWorktrees(git, worktrees, logs, log));
   const loop = new RunLoop(new AgentSteps(conversations, parallelTasks), rounds, baselines, undecided);
-  const engine = new RunEngine(records, queries, locks, loop, rounds, comparer);
-  const creator = new RunCreator(records, locks, baselines, conversations);
-  const resumer = new RunResumer(records, locks, creator, conversations);
-  const edits = new RunEdits(records, queries, locks, rounds, snapshots, undecided);
+  const engine = new RunEngine(repository, queries, locks, loop, rounds, comparer);
+  const creator = new RunCreator(repository, locks, baselines, conversations);
+  const resumer = new RunResumer(repository, locks, creator, conversations);
+  const edits = new RunEdits(repository, queries, locks, rounds, snapshots, undecided);
   peers.on('stopRun', ({ runId }) => locks.stopLocal(runId));
   peers.on('runChanged', ({ runId }) => events.onPeerChange(runId));
   worktrees.onApplied(({ from, into, files }) => undecided.onWorktreeApplied(from, into, files));
@@ -76,7 +76,8 @@ export function createRuns(parts: RunsParts): RunService {
     );
   conversations.tools.register({
     ...BLOCKER_TOOL_SPEC,
-    call: (input, conversationId) => Promise.resolve(reportBlocker(records, masked(input), conversationId)),
+    call: (input, conversationId) =>
+      Promise.resolve(reportBlocker(repository, masked(input), conversationId)),
   });
 
   const runs: Runs = {
@@ -90,7 +91,7 @@ export function createRuns(parts: RunsParts): RunService {
     plan: (request, options) => planWithoutRun(conversations, request, options),
     async create(request) {
       const runId = await creator.create(request);
-      const openIds = records.store.open().map(({ id }) => id);
+      const openIds = repository.store.open().map(({ id }) => id);
       await Promise.all([removeOldLogs(logs, openIds), removeOldCaches(sandbox.dataFolder)]).catch(
         (error: unknown) => log.warn(`Old logs of runs could not be removed: ${messageOf(error)}`),
       );

@@ -28,7 +28,7 @@ export interface PreviousRun {
 
 export class RunCreator {
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly locks: RunLocks,
     private readonly baselines: BaselineBuilder,
     private readonly conversations: Conversations,
@@ -48,7 +48,7 @@ export class RunCreator {
     for (const replaced of this.runsToReplace(root, name, force)) await this.locks.stop(replaced.id);
     this.baselines.refuseSuspectProfile(profile, profilePath, inherited.approvesProfileOf);
     const baseline = await this.baselines.freeze(folder, profile, profilePath);
-    const { store } = this.records;
+    const { store } = this.repository;
     store.atomically(() => {
       const runsToReplace = this.runsToReplace(root, name, force);
       const conversationId =
@@ -56,15 +56,15 @@ export class RunCreator {
       store.add({ id, root, name, createdAt });
       store.write(id, 'baseline', baseline);
       store.write(id, 'record', { ...record, conversationId });
-      for (const replaced of runsToReplace) this.records.update(replaced.id, (old) => supersede(old, id));
+      for (const replaced of runsToReplace) this.repository.update(replaced.id, (old) => supersede(old, id));
     });
-    this.records.notifyWrite(id);
+    this.repository.notifyWrite(id);
     return id;
   }
 
   /** The open runs that the new one supersedes. Throws if any run is open, unless forced. */
   private runsToReplace(root: string, name: string, force: boolean): RunRecord[] {
-    const open = this.records.open(root);
+    const open = this.repository.open(root);
     if (open[0] && !force) {
       const next = 'Resume it, or force the start of a new one: `wheelhouse resume`, or `run --force`.';
       throw new InputError(`The run “${open[0].name}” is still open in this folder. ${next}`);

@@ -22,7 +22,7 @@ const MAX_DIFF_CHARS = 20_000;
 /** A person's edits to a run: its plan, blockers and decisions on violations. None of them needs Codex. */
 export class RunEdits {
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly queries: RunQueries,
     private readonly locks: RunLocks,
     private readonly rounds: CheckRounds,
@@ -33,29 +33,29 @@ export class RunEdits {
   async setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run> {
     validatePlan(tasks);
     await this.locks.withLock(runId, () => {
-      if (hasBegun(this.records.requireOpen(runId)))
+      if (hasBegun(this.repository.requireOpen(runId)))
         throw new InputError('The plan can no longer change, because a task has begun.');
-      this.records.update(runId, (record) => ({ ...record, tasks: asPending(tasks) }));
+      this.repository.update(runId, (record) => ({ ...record, tasks: asPending(tasks) }));
     });
     return this.queries.require(runId);
   }
 
   async block(runId: string, blocker: Pick<Blocker, 'reason' | 'evidence' | 'nextAction'>): Promise<Run> {
-    this.records.requireOpen(runId);
+    this.repository.requireOpen(runId);
     this.change(runId, (record) => addBlocker(record, { ...blocker, kind: 'external', raisedBy: 'user' }));
     await this.locks.stop(runId);
     return this.queries.require(runId);
   }
 
   async unblock(runId: string, options: { reason?: string; nextStatus?: RunStatus } = {}): Promise<Run> {
-    this.records.requireOpen(runId);
+    this.repository.requireOpen(runId);
     this.change(runId, (record) => resolveBlockers(record, options.reason, options.nextStatus));
     return this.queries.require(runId);
   }
 
   async decide(runId: string, violationIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run> {
     await this.locks.withLock(runId, async () => {
-      const record = this.records.requireOpen(runId);
+      const record = this.repository.requireOpen(runId);
       // A violation's id changes with the file's content, so this matches only what the person can have seen.
       const violations = [...new Set(violationIds)].map((id) => {
         const violation = record.breaches.find((open) => open.id === id);
@@ -69,7 +69,7 @@ export class RunEdits {
           ? accept(before, violations)
           : violations.reduce((now, each, at) => reject(now, each, diffs[at]), before);
       const findings = await this.rounds.inspect(decide(record));
-      const decided = this.records.update(runId, (now) => asIdle(withFindings(decide(now), findings)));
+      const decided = this.repository.update(runId, (now) => asIdle(withFindings(decide(now), findings)));
       if (decision === 'accept') this.acceptInOtherRuns(decided, violations);
       await this.undecided.removeResolved(decided);
     });
@@ -80,8 +80,8 @@ export class RunEdits {
   private acceptInOtherRuns({ id, folder }: RunRecord, violations: readonly Violation[]): void {
     const isDecided = (violation: Violation): boolean => violations.some((each) => each.id === violation.id);
     // The run whose agent made the change may have stopped before it recorded the violation.
-    const originIds = this.records.store.read(id, 'baseline')?.inherited?.map(({ runId }) => runId) ?? [];
-    for (const other of this.records.open(realPathOrSelf(folder))) {
+    const originIds = this.repository.store.read(id, 'baseline')?.inherited?.map(({ runId }) => runId) ?? [];
+    for (const other of this.repository.open(realPathOrSelf(folder))) {
       const isOrigin = originIds.includes(other.id);
       if (other.id === id || !(isOrigin || other.breaches.some(isDecided))) continue;
       this.change(other.id, (now) => ({
@@ -93,7 +93,7 @@ export class RunEdits {
 
   /** Updates the stop reason too, unless a process is driving the run and will set it itself. */
   private change(runId: string, change: (record: RunRecord) => RunRecord): void {
-    this.records.update(runId, (now) => (now.progress.driven ? change(now) : asIdle(change(now))));
+    this.repository.update(runId, (now) => (now.progress.driven ? change(now) : asIdle(change(now))));
   }
 
   private async diffOf({ subject, before, after }: Violation): Promise<string> {

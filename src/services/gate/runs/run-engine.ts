@@ -23,7 +23,7 @@ export class RunEngine {
   readonly onStopped = this.stopped.event;
 
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly queries: RunQueries,
     private readonly locks: RunLocks,
     private readonly loop: RunLoop,
@@ -32,7 +32,7 @@ export class RunEngine {
   ) {}
 
   async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: StopReason }> {
-    const record = this.records.find(runId);
+    const record = this.repository.find(runId);
     if (!record || !isOpenRun(record)) return this.outcomeOfClosed(runId);
     const run = await this.withSession(runId, options, (session, before) => {
       // A retry after an outage is automatic, so it must not extend the limits.
@@ -71,12 +71,12 @@ export class RunEngine {
 
   /** Stores the findings only for an open run that no process is driving. */
   async judge(runId: string): Promise<Run> {
-    const record = this.records.find(runId);
+    const record = this.repository.find(runId);
     if (!record) return this.queries.require(runId);
     if (record.status === 'FINISHED') return this.comparer.compare(toPublicRun(record), { fresh: true });
     const findings = await this.rounds.inspect(record);
     const isIdle = (await this.locks.ownerLabel(runId)) === undefined;
-    const current = this.records.update(runId, (now) =>
+    const current = this.repository.update(runId, (now) =>
       isIdle && now.updatedAt === record.updatedAt ? asIdle(withFindings(now, findings)) : now,
     );
     const { gate, breaches, failures } = withFindings(current, findings);
@@ -84,11 +84,11 @@ export class RunEngine {
   }
 
   async close(runId: string): Promise<Run> {
-    const record = this.records.find(runId);
+    const record = this.repository.find(runId);
     if (!record || !isOpenRun(record)) return this.judge(runId);
     const closed = await this.locks.withLock(runId, async () => {
-      const findings = await this.rounds.inspect(this.records.require(runId));
-      return this.records.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
+      const findings = await this.rounds.inspect(this.repository.require(runId));
+      return this.repository.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
     });
     return closed.status === 'FINISHED' ? toPublicRun(closed) : this.queries.require(runId);
   }
@@ -99,9 +99,9 @@ export class RunEngine {
     work: (session: RunSession, before: StopReason | undefined) => Promise<StopReason | undefined>,
   ): Promise<Run> {
     const lock = await this.locks.acquire(runId, signal);
-    const session = new RunSession(runId, this.records, lock, unattended, lastOutage);
+    const session = new RunSession(runId, this.repository, lock, unattended, lastOutage);
     try {
-      const before = this.records.requireOpen(runId).halt;
+      const before = this.repository.requireOpen(runId).halt;
       session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));
       const stopReason = await work(session, before).catch(stopReasonOf);
       const ended = session.update((record) => {

@@ -20,7 +20,7 @@ type Request = Parameters<Runs['reopen']>[0];
 /** Applies a resume's options: to the run itself where possible, and otherwise to a new run. */
 export class RunResumer {
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly locks: RunLocks,
     private readonly creator: RunCreator,
     private readonly conversations: Conversations,
@@ -30,9 +30,9 @@ export class RunResumer {
   async reopen(request: Request): Promise<string> {
     const { folder, name, profilePath, templatePath } = request;
     validateRequestText(request);
-    const [row] = this.records.named(await realRoot(folder), name);
+    const [row] = this.repository.named(await realRoot(folder), name);
     if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
-    const record = this.records.require(row.id);
+    const record = this.repository.require(row.id);
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
@@ -43,17 +43,17 @@ export class RunResumer {
   }
 
   async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
-    if (!isOpenRun(this.records.require(runId))) return;
+    if (!isOpenRun(this.repository.require(runId))) return;
     const record = await this.update(runId, (now) => setProgress(now, { settings, variables }));
     for (const conversation of this.conversationsOf(record)) conversation.configure(settings);
   }
 
   private update(runId: string, change: (record: RunRecord) => RunRecord): Promise<RunRecord> {
-    return this.locks.withLock(runId, () => this.records.update(runId, change));
+    return this.locks.withLock(runId, () => this.repository.update(runId, change));
   }
 
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
-    const frozen = this.records.store.read(id, 'baseline')?.profile;
+    const frozen = this.repository.store.read(id, 'baseline')?.profile;
     const isSame = isSameProfile(frozen, await loadProfile(path));
     return !isSame || (await realRoot(path)) !== (await realRoot(profile.path));
   }

@@ -15,11 +15,11 @@ export function AutomatedMessageLine({ id, text, origin }: AutomatedMessageProps
   const { label, untrusted } = origin;
   const [open, toggle] = useDisclosure(id);
   return (
-    <div class="errand">
+    <div class="automated-message">
       <button type="button" class="step-line" aria-expanded={open} onClick={toggle}>
         <Icon name="milestone" />
         <span class="visually-hidden">Wheelhouse: </span>
-        <span class="errand-label truncate" title={label}>
+        <span class="automated-message-label truncate" title={label}>
           {label}
         </span>
         <Icon name={open ? 'chevron-down' : 'chevron-right'} />

@@ -8,7 +8,7 @@ import { plainOutput } from '../../text/terminal';
 /** The elements that show what `searchableTexts` returns. A step's summary line mostly repeats it, so is left out. */
 export const SEARCHED_ELEMENTS = [
   '.markdown, .plain-text, .code-box, .command-text, .command-output, .diff-lines, .edit-line .truncate',
-  '.errand-label, :is([data-kind=tool], [data-kind=subagent], [data-kind=unknown]) .step-subject',
+  '.automated-message-label, :is([data-kind=tool], [data-kind=subagent], [data-kind=unknown]) .step-subject',
 ].join();
 
 const cache = new WeakMap<Item, readonly string[]>();

@@ -86,7 +86,7 @@ describe('automatic switching', () => {
   it('gives an automated message the outcome of the turn that continued it, and repeats no command', async () => {
     fixture.model.push(exec('echo once'), runsOut('ada'), text('Done.'));
     const view = window.start();
-    const outcome = await view.conversation.runAutomated({ id: 'errand-1', label: 'Task', text: 'Do it' });
+    const outcome = await view.conversation.runAutomated({ id: 'message-1', label: 'Task', text: 'Do it' });
     assert.deepEqual([outcome.status, outcome.reply], ['completed', 'Done.']);
     // On another home, Codex adds a description of the sandbox.
     const added = fixture.model.requests[2]!.body.input.filter(

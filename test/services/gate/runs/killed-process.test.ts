@@ -13,17 +13,17 @@ import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture
 
 describe('a run whose process is killed', () => {
   const suite = useRuns();
-  let driver: ChildProcess | undefined;
-  after(() => driver?.kill('SIGKILL'));
+  let owner: ChildProcess | undefined;
+  after(() => owner?.kill('SIGKILL'));
 
-  const killMidTurn = [() => driver?.kill('SIGKILL'), gate().step];
+  const killMidTurn = [() => owner?.kill('SIGKILL'), gate().step];
 
   async function driveUntilKilled(id: string, folder: string, status = ''): Promise<void> {
     const program = [bundled(join(__dirname, 'kill-at-status.ts')), folder, status];
-    driver = spawn(process.execPath, program, { env: suite.fixture.env, stdio: 'inherit' });
-    await once(driver, 'exit');
+    owner = spawn(process.execPath, program, { env: suite.fixture.env, stdio: 'inherit' });
+    await once(owner, 'exit');
     // The close of the process's socket can be noticed after its exit.
-    await poll('the run to lose its driver', async () => !(await suite.runs.get(id))!.driver);
+    await poll('the run to lose its owner', async () => !(await suite.runs.get(id))!.ownerLabel);
   }
 
   it('resumes from every status, with the same plan and conversation', async function () {

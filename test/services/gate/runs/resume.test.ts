@@ -86,7 +86,7 @@ describe('a resumed run', () => {
     suite.model.push([turn.step], ...onlySays('Done.'));
     const driving = drive();
     await turn.reached;
-    assert.equal((await other.runs.get(id))?.driver, 'First');
+    assert.equal((await other.runs.get(id))?.ownerLabel, 'First');
     await assert.rejects(other.runs.drive(id), /active in “First”/);
     await other.runs.stop(id);
     assertStopped(await driving, 'stopped');

@@ -26,7 +26,7 @@ const WRITER_RETRY_MS = 250;
 export interface ThreadSettings extends TurnSettings {
   /** Replaces the system prompt. */
   readonly instructions?: string;
-  /** Present once an event has driven the conversation: the secret variables that it is still allowed to have. */
+  /** Set once an event has started a turn in the conversation: the secret variables that it is still allowed to have. */
   readonly variables?: readonly string[];
 }
 

@@ -24,12 +24,12 @@ export const BLOCKER_TOOL_SPEC = {
 };
 
 /** Returns the tool's reply to the agent. */
-export function reportBlocker(records: RunRepository, input: unknown, conversationId: string): string {
+export function reportBlocker(repository: RunRepository, input: unknown, conversationId: string): string {
   const { data, error } = report.safeParse(input);
   if (!data) return `Nothing was reported. Correct this and call again:\n${z.prettifyError(error)}`;
-  const run = records.open().find((record) => usesConversation(record, conversationId));
+  const run = repository.open().find((record) => usesConversation(record, conversationId));
   if (!run) return 'Nothing was reported, because this conversation has no open run. Tell the user instead.';
-  records.update(run.id, (record) => {
+  repository.update(run.id, (record) => {
     const blocked = addBlocker(record, {
       kind: data.kind === 'wrong_test' ? 'wrongTest' : 'external',
       raisedBy: 'agent',

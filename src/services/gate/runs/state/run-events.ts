@@ -18,12 +18,12 @@ export class RunEvents {
   readonly onChange = this.changed.event;
 
   constructor(
-    records: RunRepository,
+    repository: RunRepository,
     private readonly queries: RunQueries,
     peers: Peers,
     private readonly log: Log,
   ) {
-    records.onWrite((runId) => {
+    repository.onWrite((runId) => {
       this.changed.fire(runId);
       // Notify peers on a later tick, after any enclosing transaction has ended.
       this.track(nextTick().then(() => peers.notifyAll({ type: 'runChanged', runId })));

@@ -13,44 +13,44 @@ import { idleStopReason } from './stop-reasons';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
 
-/** Reads runs in their public form: with their driver, and without the engine's internal `progress`. */
+/** Reads runs in their public form: with their owner, and without the engine's internal `progress`. */
 export class RunQueries {
   /** The runs last seen being driven. Their process may exit without notifying anyone. */
   private readonly driven = new Set<string>();
 
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly locks: RunLocks,
   ) {}
 
   async get(runId: string): Promise<Run | undefined> {
-    return this.records.store.get(runId) && this.require(runId);
+    return this.repository.store.get(runId) && this.require(runId);
   }
 
   async require(runId: string): Promise<Run> {
-    const record = this.records.find(runId);
-    if (!record) return damagedRun(this.records.requireRow(runId));
+    const record = this.repository.find(runId);
+    if (!record) return damagedRun(this.repository.requireRow(runId));
     // A closed run's stored gate describes the files at the time it closed, not the current ones.
     if (!isOpenRun(record)) return asUncompared(toPublicRun(record));
     if (!record.progress.driven) return toPublicRun(record);
     this.driven.add(runId);
-    const driver = await this.locks.ownerLabel(runId);
-    if (driver !== undefined) return { ...toPublicRun(record), driver };
-    // The run may have stopped normally during the lookup of its driver.
-    if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.require(runId);
+    const ownerLabel = await this.locks.ownerLabel(runId);
+    if (ownerLabel !== undefined) return { ...toPublicRun(record), ownerLabel };
+    // The run may have stopped normally during the lookup of its owner.
+    if (this.repository.find(runId)?.updatedAt !== record.updatedAt) return this.require(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
     return { ...toPublicRun(record), halt: idleStopReason({ ...record, breaches: [], halt }) };
   }
 
   async list(folders: readonly string[]): Promise<Run[]> {
-    const rows = this.records.within(await Promise.all(folders.map(realRoot)));
+    const rows = this.repository.within(await Promise.all(folders.map(realRoot)));
     return Promise.all(rows.map(({ id }) => this.require(id)));
   }
 
   async latest(folder: string, name?: string): Promise<Run | undefined> {
     const root = await realRoot(folder);
-    const open = name === undefined ? this.records.open(root)[0] : undefined;
-    const found = open ?? this.records.named(root, name)[0];
+    const open = name === undefined ? this.repository.open(root)[0] : undefined;
+    const found = open ?? this.repository.named(root, name)[0];
     return found && this.get(found.id);
   }
 

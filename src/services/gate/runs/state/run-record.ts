@@ -37,7 +37,7 @@ export interface RunProgress {
   readonly sandboxFault?: string;
   /** The ids of the violations that predate the agent's work. Set while an agent works, and left set by a kill. */
   readonly breachesBefore?: readonly string[];
-  /** Set while a process drives the run. If it is set and no process owns the lock, the driver was killed. */
+  /** Set while a process drives the run. If it is set and no process owns the lock, that process was killed. */
   readonly driven: boolean;
   /** The profile's file changed while the run was being driven, so the agent may have edited it. */
   readonly profileInDoubt?: boolean;
@@ -62,7 +62,7 @@ export interface RunProgress {
   }[];
 }
 
-export interface RunRecord extends Omit<Run, 'driver'> {
+export interface RunRecord extends Omit<Run, 'ownerLabel'> {
   readonly progress: RunProgress;
 }
 

@@ -14,7 +14,7 @@ export class RunSession {
 
   constructor(
     readonly runId: string,
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     readonly lock: RunLock,
     readonly unattended: boolean,
     /** The outage that this session retries after. Cleared once the model answers. */
@@ -27,11 +27,11 @@ export class RunSession {
 
   /** Do not keep the result across an `await`: a person or the agent may block the run meanwhile. */
   get record(): RunRecord {
-    return this.records.require(this.runId);
+    return this.repository.require(this.runId);
   }
 
   get baseline(): Baseline {
-    const baseline = this.records.store.read(this.runId, 'baseline');
+    const baseline = this.repository.store.read(this.runId, 'baseline');
     if (!baseline) throw new RunStoppedError('failed', DAMAGED_RUN);
     return baseline;
   }
@@ -40,7 +40,7 @@ export class RunSession {
   update(change: (record: RunRecord) => RunRecord): RunRecord {
     const elapsedMs = this.isTimed ? performance.now() - this.countedUntil : 0;
     this.countedUntil = performance.now();
-    return this.records.update(this.runId, (record) => {
+    return this.repository.update(this.runId, (record) => {
       const seconds = Math.round(record.used.seconds * 1000 + elapsedMs) / 1000;
       return change({ ...record, used: { ...record.used, seconds } });
     });

@@ -6,9 +6,9 @@ import { FILE_CONDITIONS, type GuardFindings } from '../../guard/tamper-guard';
 import { asSentence, PASSED } from './stop-reasons';
 
 /** Whether the stored gate claims a pass that may be stale. While a process drives the run, it is kept current. */
-export function hasStoredPass({ status, driver, gate }: Run): boolean {
+export function hasStoredPass({ status, ownerLabel, gate }: Run): boolean {
   if (status === 'FINISHED') return true;
-  return driver === undefined && gate.some(({ id, holds }) => id === 'tree_unchanged' && holds);
+  return ownerLabel === undefined && gate.some(({ id, holds }) => id === 'tree_unchanged' && holds);
 }
 
 /** For a run that was not compared with the present files, or cannot be. */

@@ -73,7 +73,7 @@ export function idleStopReason(record: RunRecord): StopReason | undefined {
   if (status === 'BLOCKED_EXTERNAL') return keepOr('blocked', blockedMessage(record));
   if (breaches.length > 0) return keepOr('held', heldMessage(record));
   const wasWaiting = halt?.kind === 'blocked' || halt?.kind === 'held';
-  return wasWaiting ? newStopReason('stopped', 'Nothing holds the run any more. Resume it to go on.') : halt;
+  return wasWaiting ? newStopReason('stopped', 'The run no longer waits for you. Resume it to go on.') : halt;
 }
 
 export function asIdle(record: RunRecord): RunRecord {

@@ -6,7 +6,7 @@ export type StatusEvent =
   | 'workDone'
   | 'checksFailed'
   | 'checksPassed'
-  /** The pass no longer counts, or there is more to do. */
+  /** A run that had passed is outdated, or has new work. */
   | 'reopened'
   | 'gatePassed'
   | 'blocked'

@@ -14,7 +14,7 @@ import type { UndecidedChanges } from './undecided-changes';
 /** Builds a run's baseline: the current files, with earlier agents' unaccepted changes reverted. */
 export class BaselineBuilder {
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly guard: TamperGuard,
     private readonly undecided: UndecidedChanges,
     private readonly worktrees: Worktrees,
@@ -36,8 +36,8 @@ export class BaselineBuilder {
       run.id !== approvedFor &&
       run.progress.profileInDoubt &&
       realPathOrSelf(run.profile.path) === path &&
-      !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile);
-    const suspect = this.records.open().find(isSuspect);
+      !isSameProfile(this.repository.store.read(run.id, 'baseline')?.profile, profile);
+    const suspect = this.repository.open().find(isSuspect);
     if (!suspect) return;
     const approve = 'or read it and resume that run with `--profile` and `--force`';
     throw new InputError(
@@ -55,7 +55,7 @@ export class BaselineBuilder {
     this.refuseSuspectProfile(profile, baseline.profilePath);
     const frozen = await this.freeze(record.folder, profile, baseline.profilePath);
     session.update((now) => {
-      this.records.store.write(now.id, 'baseline', frozen);
+      this.repository.store.write(now.id, 'baseline', frozen);
       const renamed = { ...now.profile, id: profile.id, name: profile.name };
       const changed = { ...now, profile: renamed, checks: pendingChecks(profile) };
       return setProgress(changed, { sandboxFault: undefined });

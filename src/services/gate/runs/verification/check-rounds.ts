@@ -23,7 +23,7 @@ export interface CheckEnvironment {
 /** Runs the rounds of checks for a run, and stores their results and the guard's findings. */
 export class CheckRounds {
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly guard: TamperGuard,
     private readonly environment: CheckEnvironment,
     private readonly sandbox: RunSandbox,
@@ -36,7 +36,7 @@ export class CheckRounds {
     if (baseline.tests) return;
     const fresh = await this.guard.runBaseline(baseline, () => this.runChecks(session, baseline, 'baseline'));
     session.update((record) => {
-      this.records.store.write(record.id, 'baseline', fresh);
+      this.repository.store.write(record.id, 'baseline', fresh);
       return withChecksPending(record);
     });
   }
@@ -60,7 +60,7 @@ export class CheckRounds {
       throw new RunStoppedError('needsPerson', message);
     }
     session.update((now) => {
-      this.records.store.write(now.id, 'baseline', fresh);
+      this.repository.store.write(now.id, 'baseline', fresh);
       return setProgress(isFirst ? withChecksPending(now) : now, { sandboxFault: '' });
     });
   }
@@ -75,7 +75,7 @@ export class CheckRounds {
     const verification = await this.guard.verify(baseline, run, previous);
     const findings = await this.inspect(session.record, verification);
     session.update((record) => {
-      this.records.store.write(record.id, 'verification', verification);
+      this.repository.store.write(record.id, 'verification', verification);
       const used = { ...record.used, loops: record.used.loops + loops };
       return withFindings(withRound({ ...record, used }, verification), findings);
     });
@@ -84,7 +84,7 @@ export class CheckRounds {
 
   inspect({ id, accepted }: RunRecord, verification = this.lastRound(id)): Promise<GuardFindings> {
     const acceptedIds = accepted.map((violation) => violation.id);
-    return this.guard.inspect(this.records.store.read(id, 'baseline'), verification, acceptedIds);
+    return this.guard.inspect(this.repository.store.read(id, 'baseline'), verification, acceptedIds);
   }
 
   isOutdated({ runId, baseline }: RunSession): Promise<boolean> {
@@ -92,7 +92,7 @@ export class CheckRounds {
   }
 
   private lastRound(runId: string): RoundResult | undefined {
-    return this.records.store.read(runId, 'verification');
+    return this.repository.store.read(runId, 'verification');
   }
 
   private async runChecks(session: RunSession, baseline: Baseline, name: string): Promise<CheckResult[]> {

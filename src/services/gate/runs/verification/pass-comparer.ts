@@ -29,7 +29,7 @@ export class PassComparer {
   private disposed = false;
 
   constructor(
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly rounds: CheckRounds,
     private readonly trees: ProjectTrees,
     private readonly onInvalidated: (runId: string) => void,
@@ -61,7 +61,7 @@ export class PassComparer {
   }
 
   private async scan(run: Run, batcher?: ChangeBatcher): Promise<Run> {
-    const record = this.records.find(run.id);
+    const record = this.repository.find(run.id);
     if (!record) return asUncompared(run);
     if (!existsSync(run.folder)) return asUncompared(run, 'Its folder no longer exists.');
     const start = performance.now();
@@ -99,7 +99,7 @@ export class PassComparer {
 
   /** A file that the run ignores, such as a log that grows all day, must not cause a scan. */
   private async affects(runId: string, paths: readonly string[]): Promise<boolean> {
-    const baseline = this.records.store.read(runId, 'baseline');
+    const baseline = this.repository.store.read(runId, 'baseline');
     if (!baseline) return false;
     const { folder, files, profilePath, tree } = baseline;
     const protectedFiles = new Map(files);

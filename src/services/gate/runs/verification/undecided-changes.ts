@@ -16,7 +16,7 @@ const UNDONE_KEPT_MS = 90 * 24 * 3_600_000;
 export class UndecidedChanges {
   constructor(
     private readonly store: UndecidedStore,
-    private readonly records: RunRepository,
+    private readonly repository: RunRepository,
     private readonly guard: TamperGuard,
     private readonly git: Git,
   ) {}
@@ -29,7 +29,7 @@ export class UndecidedChanges {
 
   async afterAgent(record: RunRecord): Promise<void> {
     await this.recordAgentChanges(record);
-    const round = this.records.store.read(record.id, 'verification');
+    const round = this.repository.store.read(record.id, 'verification');
     const lost = unaccepted(record, round?.reportBreaches ?? []).filter(({ kind }) => kind !== 'report');
     const subjects = new Set(lost.map(({ subject }) => subject));
     const { folder: path = '', tests: expectations = [] } = this.baselineOf(record) ?? {};
@@ -49,7 +49,7 @@ export class UndecidedChanges {
       baseline?.inherited?.find((each) => each.runId === runId && each.origin === subject);
     const own = this.store.all().filter((change) => change.runId === record.id || inheritedAs(change));
     if (!baseline || own.length === 0) return;
-    const round = this.records.store.read(record.id, 'verification');
+    const round = this.repository.store.read(record.id, 'verification');
     const open = new Set((await this.fileViolations(record)).map(({ subject }) => subject));
     const lost = new Set(unaccepted(record, round?.reportBreaches ?? []).map(({ subject }) => subject));
     const accepted = new Set(record.accepted.map(({ subject }) => subject));
@@ -73,7 +73,7 @@ export class UndecidedChanges {
   /** The undecided changes in this folder, including those of a run that is still active or was killed. */
   async within(given: string): Promise<UndecidedChange[]> {
     const folder = realPathOrSelf(given);
-    for (const record of this.records.open()) {
+    for (const record of this.repository.open()) {
       const other = realPathOrSelf(record.folder);
       if (isInside(folder, other) || isInside(other, folder)) await this.recordAgentChanges(record);
     }
@@ -168,7 +168,7 @@ export class UndecidedChanges {
   }
 
   private baselineOf({ id }: RunRecord): Baseline | undefined {
-    return this.records.store.read(id, 'baseline');
+    return this.repository.store.read(id, 'baseline');
   }
 }
 

@@ -17,7 +17,7 @@ export interface TimedPath {
 export interface RotatedFiles {
   /** Oldest first. They are already open, so another rotation cannot affect this read. */
   readonly files: LogFile[];
-  /** Files in a subfolder that has its own log of the same name. Only a mark can show that one is ours. */
+  /** Files in a subfolder that has its own log of the same name. One counts only if our cursor already names it. */
   readonly foreign: LogFile[];
   /** Files that cannot be opened, or are compressed in a format that we cannot unpack. */
   readonly unreadable: TimedPath[];
