@@ -202,7 +202,7 @@ describe('monitors on the command line', () => {
     assert.match((await cli.exits(1, store)).stderr, /is a folder/);
     const typo = ['command', '--thread', 'gone', '--', 'no-such-program'];
     const { stderr } = await cli.exits(0, ['monitor', 'add', ...typo]);
-    assert.match(stderr, /warning: "no-such-program" is no program.*\nwarning: Thread gone is not open/);
+    assert.match(stderr, /warning: "no-such-program" is not on PATH.*\nwarning: Thread gone is not open/);
     await printed(start(['service', 'run']).child.stderr, /Monitor “no-such-program”: .* was not found/);
     await cli.exits(0, ['monitor', 'remove', 'no-such-program']);
   });

@@ -139,6 +139,8 @@ describe('unreviewed edits', () => {
       [await original(), fixture.reviews(second.id)],
       [lines({ 2: 'a', 18: 'c' }), ['a.txt unreviewed']],
     );
+    // The view gets its patches once a frame, and the file also began as unreviewed.
+    await fixture.view.until(() => fixture.view.turns[0]!.changes!.files[2]!.review === 'undone');
     await fixture.review.undo.redoLast(fixture.conversation);
     await fixture.view.until(() => fixture.view.turns[0]!.changes!.files[2]!.review === 'unreviewed');
     assert.deepEqual(fixture.view.turns[0]!.changes!.reviews, { partly: 1, kept: 2, unreviewed: 1 });
