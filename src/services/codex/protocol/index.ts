@@ -74,6 +74,7 @@ export {
   type ExternalTurnState,
 } from './threads/external-server-client';
 export type { LiveThread } from './threads/live-thread';
+export { endOrphanedCalls } from './threads/orphaned-calls';
 export { sideRequest, type SideRequest } from './threads/side-request';
 export {
   RECONNECTING,

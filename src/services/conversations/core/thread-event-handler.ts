@@ -56,7 +56,7 @@ export class ThreadEventHandler implements ConversationFeature {
       case 'toolUse':
         return event.waitFor(recorder.onToolUse(event, ownership.thread?.isSandboxed ?? false));
       case 'closed':
-        recorder.close(event.leftRunning ?? false);
+        recorder.close(event);
         return this.controller.afterClose(transcript.interruptRunningTurn());
       case 'toolCall':
       case 'goal':

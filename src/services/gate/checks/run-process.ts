@@ -26,10 +26,10 @@ export interface ProcessResult {
 export async function runProcess(options: ProcessOptions): Promise<ProcessResult> {
   const { command, cwd, timeoutSec, signal, watchdog, onOutput } = options;
   const [program = '', ...args] = command;
-  const marker = `WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`;
+  const marker = { [`WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`]: '1' };
   const child = startCommand(program, args, {
     cwd,
-    env: { ...options.env, [marker]: '1' },
+    env: { ...options.env, ...marker },
     extendEnv: false,
     stdin: 'ignore',
     buffer: false,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors';
 import type { TurnChanges } from '../../../shared/review';
-import type { AppliedPatch, ThreadEvent } from '../../codex/protocol';
+import { endOrphanedCalls, type AppliedPatch, type ThreadEvent } from '../../codex/protocol';
 import type { FromPlatform } from '../../platform/platform';
 import { SerialQueue } from '../../platform/serial-queue';
 import { DOUBTS, LEFT_RUNNING_NOTE } from '../changes/card-notes';
@@ -27,6 +27,7 @@ export interface TurnRecorderParts extends FromPlatform<'log'> {
 }
 
 type ToolUseEvent = Extract<ThreadEvent, { type: 'toolUse' }>;
+type ClosedEvent = Extract<ThreadEvent, { type: 'closed' }>;
 
 /**
  * Takes a checkpoint whenever one of a conversation's calls starts or ends. What changes between two checkpoints is
@@ -105,9 +106,11 @@ export class TurnRecorder {
     return this.enqueue(() => this.handle(event, isSandboxed));
   }
 
-  /** Call it when Codex unloads the thread or stops. With `leftRunning`, a shared server may continue the turn. */
-  close(leftRunning = false): void {
+  /** Call it when Codex unloads the thread or stops. */
+  close({ hasCrashed, leftRunning }: ClosedEvent): void {
     void this.enqueue(async () => {
+      // Calls can outlive a crash, and what they wrote after the last checkpoint could not be undone.
+      if (hasCrashed) await endOrphanedCalls(this.calls);
       await this.recordUnfinishedPatches(new Map());
       await this.advance(new Map());
       this.subagentOwners.clear();

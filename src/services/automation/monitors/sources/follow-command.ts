@@ -22,10 +22,10 @@ export async function followCommand(
   signal: AbortSignal,
 ): Promise<string> {
   if (!existsSync(folder)) return `The folder ${folder} does not exist.`;
-  const mark = `WHEELHOUSE_MONITOR_${randomBytes(8).toString('hex').toUpperCase()}`;
+  const marker = { [`WHEELHOUSE_MONITOR_${randomBytes(8).toString('hex').toUpperCase()}`]: '1' };
   const child = startCommand(program, args, {
     cwd: folder,
-    env: { ...withoutHostVariables(env), PWD: folder, [mark]: '1' },
+    env: { ...withoutHostVariables(env), PWD: folder, ...marker },
     extendEnv: false,
     // Keep stdin open and empty, since many watch commands exit when it closes.
     stdin: 'pipe',
@@ -42,7 +42,7 @@ export async function followCommand(
   // Kill leftover child processes, which would keep the output pipes open.
   const cleanedUp = new Promise((resolve) => child.nodeChildProcess.once('exit', resolve)).then(() => {
     child.kill('SIGKILL');
-    return killOrphans(mark);
+    return killOrphans(marker);
   });
   const follow = async (stream: AsyncIterable<Buffer>): Promise<void> => {
     for await (const lines of scanLines(stream, scanner, { isComplete: true })) await onLines(lines);

@@ -52,6 +52,7 @@ export class Connection {
   private readonly ended = Promise.withResolvers<void>();
   private readonly handlers: RequestHandler[] = [];
   private open = true;
+  private wasAskedToClose = false;
 
   readonly onNotification = this.notified.event;
   readonly closed = this.ended.promise;
@@ -77,6 +78,11 @@ export class Connection {
 
   get isShared(): boolean {
     return this.transport.shared ?? false;
+  }
+
+  /** The server was a process of ours, and ended without being asked to. */
+  get hasCrashed(): boolean {
+    return !this.open && !this.isShared && !this.wasAskedToClose;
   }
 
   async initialize(clientVersion: string): Promise<RpcResult<'initialize'>> {
@@ -110,6 +116,7 @@ export class Connection {
   }
 
   async close(): Promise<void> {
+    if (this.open) this.wasAskedToClose = true;
     await this.transport.close();
     await this.closed;
   }

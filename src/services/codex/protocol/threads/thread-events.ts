@@ -60,7 +60,7 @@ export type ThreadEvent =
       readonly answer: (result: Promise<string>) => void;
     }
   /** The last event: Codex unloaded the thread or stopped. `leftRunning`: a shared server may continue the turn. */
-  | { readonly type: 'closed'; readonly leftRunning?: boolean };
+  | { readonly type: 'closed'; readonly hasCrashed?: boolean; readonly leftRunning?: boolean };
 
 /** The key of the warning that Codex is retrying a model request. */
 export const RECONNECTING = 'retry';

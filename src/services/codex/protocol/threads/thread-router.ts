@@ -40,7 +40,8 @@ export class ThreadRouter {
     connection.onNotification((notification) => this.route(notification));
     connection.handleRequests((request) => this.handleRequest(request));
     void connection.closed.then(() => {
-      for (const thread of this.threads.values()) thread.receive({ type: 'closed' });
+      const { hasCrashed } = connection;
+      for (const thread of this.threads.values()) thread.receive({ type: 'closed', hasCrashed });
       return this.hook.dispose();
     });
   }
