@@ -37,6 +37,8 @@ interface SourceDescription<Config> {
   readonly icon: string;
   /** Whether the chat shows its events' titles. False if a title only repeats the start of the body. */
   readonly hasTitles: boolean;
+  /** Whether the chat shows its events in the font of prose, rather than that of code. */
+  readonly isProse: boolean;
   /** The source's entries in the form's list of sources. */
   readonly picks: readonly { label: string; description: string; preset?: Partial<Config> }[];
   /** The help of its subcommand of `monitor add` and `monitor watch`, or false if it has none. */
@@ -72,6 +74,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   agmsg: {
     icon: 'mail',
     hasTitles: true,
+    isProse: true,
     picks: [{ label: 'agmsg mail', description: 'for one member of a team' }],
     help: 'a team member’s unread agmsg mail',
     instruction: 'Read the mail, and if it needs an answer, reply through agmsg.',
@@ -119,6 +122,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   file: {
     icon: 'file-text',
     hasTitles: false,
+    isProse: false,
     picks: [{ label: 'A file', description: 'the lines appended to it' }],
     help: 'the lines that are appended to a file',
     describe: ({ path }) => path.split(/[\\/]/).at(-1) ?? path,
@@ -147,6 +151,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   command: {
     icon: 'terminal',
     hasTitles: false,
+    isProse: false,
     picks: [{ label: 'A command', description: 'the lines that it prints' }],
     help: 'the lines that a long-running command prints',
     describe: ({ command }) => command.join(' '),
@@ -163,6 +168,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   webhook: {
     icon: 'plug',
     hasTitles: false,
+    isProse: false,
     picks: [{ label: 'A webhook', description: 'posts from programs on this machine' }],
     help: 'what programs on this machine post to a port',
     describe: ({ port }) => `Webhook on port ${port}`,
@@ -181,6 +187,7 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
   editor: {
     icon: 'warning',
     hasTitles: true,
+    isProse: false,
     picks: [
       { label: 'A failed task', description: 'in this window', preset: { on: 'taskFailed' } },
       { label: 'New errors', description: 'in Problems, in saved files', preset: { on: 'newErrors' } },

@@ -33,10 +33,10 @@ export function EventCard({ id, text, origin: { label, untrusted = '[]' }, mark 
   const [open, toggle] = useDisclosure(id);
   const events = useMemo(() => parseEvents(untrusted), [untrusted]);
   const heading = eventHeading(label, mark);
-  const { icon, hasTitles } = SOURCES[mark.source];
+  const { icon, hasTitles, isProse } = SOURCES[mark.source];
   const hidden = events.length - COLLAPSED_EVENTS;
   return (
-    <div class="card event-card" role="group" aria-label={heading} data-source={mark.source}>
+    <div class="card event-card" role="group" aria-label={heading} data-font={isProse ? 'prose' : 'code'}>
       <div class="card-header">
         <Icon name={icon} />
         <span class="event-heading">{heading}</span>
