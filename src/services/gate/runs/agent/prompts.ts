@@ -25,7 +25,7 @@ const ADVICE: Readonly<Record<Failure['kind'], string>> = {
     'A task that ran in parallel conflicts with the files here. Its other files are merged. ' +
     'Work the patch of each conflicting file into that file by hand, and keep what both sides meant.',
   rejected:
-    'A person rejected a change to what judges the work. Put it back exactly as it was, ' +
+    'A person rejected a change to the tests or their configuration. Put it back exactly as it was, ' +
     'and meet the objective without it.',
 };
 
