@@ -1,4 +1,4 @@
-import { parseSettings, type Settings, type SettingsReader } from '../shared/settings';
+import { parseSettings, type SettingsReader } from '../shared/settings';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
 import { createSchedules, type Schedules } from './automation/schedules';
@@ -110,14 +110,12 @@ export function createServices(given: ServicesOptions): Services {
 function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Services {
   const { label, env, userHome, log } = options;
   const { buffers = NO_BUFFERS, readSettings = parseSettings } = options;
-  const chatSettings = (): Settings<'chat'> => readSettings('chat');
-  const ruleSettings = (): Settings<'promptRules'> => readSettings('promptRules');
   const { database } = storage;
   options.openFolders?.().forEach(registerProject);
   const git = new Git(env);
   const peers = new Peers(database, data.sockets, label, log);
   const leases = new Leases(database, peers);
-  const platform = { label, env, userHome, log, data, database, git, peers, leases };
+  const platform = { label, env, userHome, log, readSettings, data, database, git, peers, leases };
   const worktreeStore = new WorktreeStore(database, data.worktrees);
   const backups = new WorktreeBackups(data.worktreeBackups);
   const projects = new Projects(data.scratch, worktreeStore);
@@ -134,7 +132,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const installs = new WindowInstalls(installer, codex, options.settings, log);
   const threadHistory = new ThreadHistory(server);
   const promptStore = new PromptStore(database, home);
-  const promptRules = new PromptRules(promptStore, ruleSettings, codex);
+  const promptRules = new PromptRules(promptStore, () => readSettings('promptRules'), codex);
   const maskSecrets = (text: string): string => codex.policies.secrets().mask(text);
   const usage = new UsageTracker(new UsageStore(database, home), () => readSettings('usage'), peers, home);
 
@@ -157,7 +155,6 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     ...fromCodex,
     projects,
     usage,
-    chatSettings,
     recorderFor: reviewing.recorderFor,
     trashedThreads: () => trashStore.hiddenThreadIds(),
   });
@@ -187,7 +184,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
 
   const images = new ImageStore(data.images, database);
   const search = new MentionSearch(() => server.connection(), history);
-  const titleAndSuggestions = new TitleAndSuggestions(threadHistory, chatSettings, log);
+  const titleAndSuggestions = new TitleAndSuggestions(threadHistory, () => readSettings('chat'), log);
   const composer = new ComposerService({ conversations, runs, log, images, search, titleAndSuggestions });
   const chatServices = { conversations, setup, accounts, checkouts, runs, usage, composer, log };
   const trash = new Trash({
@@ -248,11 +245,9 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     usage,
     promptRules,
     codexGui: new CodexGui({
-      env,
-      userHome,
+      ...platform,
       home,
       accounts,
-      ruleSettings,
       schedules: scheduling.repository,
       scratch: data.scratch,
     }),

@@ -1,7 +1,6 @@
-import type { Settings } from '../../shared/settings';
 import type { PromptStore } from '../codex/prompt-rules';
 import type { Codex } from '../codex/setup';
-import type { Database } from '../platform/database/database';
+import type { FromPlatform } from '../platform/platform';
 import { Conversations } from './conversations';
 import { AgentToolRegistry } from './core/agent-tool-registry';
 import { ConversationReferences } from './core/references';
@@ -15,11 +14,10 @@ import type { ConversationServices } from './wired-conversation';
 
 type BuiltHere = 'home' | 'setup' | 'references' | 'tools' | 'dividers' | 'accessOptions' | 'releaseSeconds';
 
-export interface ConversationsParts extends Omit<ConversationServices, BuiltHere> {
-  readonly database: Database;
+export interface ConversationsParts
+  extends Omit<ConversationServices, BuiltHere>, FromPlatform<'database' | 'readSettings'> {
   readonly codex: Codex;
   readonly promptStore: PromptStore;
-  readonly chatSettings: () => Settings<'chat'>;
   readonly trashedThreads: () => ReadonlySet<string>;
 }
 
@@ -33,7 +31,7 @@ export interface ConversationsFeature {
 }
 
 export function createConversations(parts: ConversationsParts): ConversationsFeature {
-  const { database, leases, peers, threadHistory, chatSettings } = parts;
+  const { database, leases, peers, threadHistory, readSettings } = parts;
   const { home, setup, server, policies } = parts.codex;
   const store = new ConversationStore(database, home);
   const hasOwner = (id: string): Promise<boolean> => leases.isOwned(conversationLeaseName(home, id));
@@ -41,11 +39,11 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
     ...parts,
     home,
     setup,
-    references: new ConversationReferences({ threadHistory, store, hasOwner, chatSettings }),
+    references: new ConversationReferences({ ...parts, store, hasOwner }),
     tools: new AgentToolRegistry(),
     dividers: new DividerStore(database, home),
     accessOptions: (folder) => policies.options(server, folder),
-    releaseSeconds: () => chatSettings().releaseAfterSeconds,
+    releaseSeconds: () => readSettings('chat').releaseAfterSeconds,
   });
   const history = new History(threadHistory, store, parts.projects, {
     hasOwner,

@@ -1,3 +1,4 @@
+import type { SettingsReader } from '../../shared/settings';
 import type { Database } from './database/database';
 import type { DataFolder } from './files/data-folder';
 import type { Git } from './git/git';
@@ -11,6 +12,7 @@ interface Platform {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
   readonly log: Log;
+  readonly readSettings: SettingsReader;
   readonly data: DataFolder;
   readonly database: Database;
   readonly git: Git;

@@ -1,6 +1,6 @@
 import type { ConversationAttachment } from '../../../shared/attachments';
-import type { Settings } from '../../../shared/settings';
 import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
+import type { FromPlatform } from '../../platform/platform';
 import type { ConversationStore } from '../store/conversation-store';
 import type { MessagePayload } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
@@ -11,11 +11,10 @@ const SHARED_BYTES = 48_000;
 /** The most running conversations that a message lists. */
 const MAX_RUNNING = 16;
 
-export interface ReferenceSources {
+export interface ReferenceSources extends FromPlatform<'readSettings'> {
   readonly threadHistory: ThreadHistory;
   readonly store: ConversationStore;
   readonly hasOwner: (conversationId: string) => Promise<boolean>;
-  readonly chatSettings: () => Settings<'chat'>;
 }
 
 /** What a message tells Codex of other conversations, as it stands when the message goes out. */
@@ -28,7 +27,7 @@ export class ConversationReferences {
     const bytes = Math.min(MAX_CONTEXT_BYTES, SHARED_BYTES / attached.length);
     const entries = await Promise.all(attached.map((one) => this.recent(conversationId, one, bytes)));
     const running =
-      !origin && this.sources.chatSettings().shareRunningConversations
+      !origin && this.sources.readSettings('chat').shareRunningConversations
         ? await this.running(conversationId)
         : [];
     if (running.length > 0) entries.push({ otherConversationsRunningNow: running });

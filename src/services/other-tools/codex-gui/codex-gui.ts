@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import type { Accounts } from '../../codex/accounts';
-import type { RuleSettings } from '../../codex/prompt-rules';
 import type { FromPlatform } from '../../platform/platform';
 import { importGuiProviders, type ImportedProvider } from './import-providers';
 import { importGuiRules, type ImportedRules } from './import-rules';
 import { importGuiSchedules, type ImportedSchedule, type ScheduleDestination } from './import-schedules';
 
-export interface CodexGuiParts extends ScheduleDestination, FromPlatform<'env' | 'userHome'> {
+export interface CodexGuiParts
+  extends ScheduleDestination, FromPlatform<'env' | 'userHome' | 'readSettings'> {
   readonly accounts: Accounts;
-  readonly ruleSettings: () => RuleSettings;
 }
 
 /** Imports the providers, prompt rules and scheduled tasks of Codex GUI. Its files are only read. */
@@ -30,7 +29,7 @@ export class CodexGui {
 
   /** Saves nothing: the caller must save the returned lists. */
   importRules(file: string): Promise<ImportedRules> {
-    return importGuiRules(file, this.parts.ruleSettings());
+    return importGuiRules(file, this.parts.readSettings('promptRules'));
   }
 
   importSchedules(file: string, { paused = false } = {}): Promise<ImportedSchedule[]> {
