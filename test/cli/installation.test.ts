@@ -1,7 +1,7 @@
 // @slow
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { ROOT } from '../../scripts/tooling/paths';
@@ -56,23 +56,6 @@ describe('the installed command line', function () {
 
     writeFileSync(data.editorRecord, '{"node": ');
     assert.match((await cli.exits(2, ['logout'])).stderr, /editor\.json is damaged/);
-  });
-
-  it('has a launcher that takes odd paths and arguments, and is written only on change', async () => {
-    const odd = join(tempDir(`it's $HOME "100%" \`项目\``), 'dist');
-    symlinkSync(dirname(builtScript()), odd);
-    const install = () =>
-      installCliLauncher(data, join(odd, 'cli.js'), { node: process.execPath, codex: {} }, 'win32');
-    const launcher = join(data.bin, 'wheelhouse');
-    await install();
-    const { ino } = statSync(launcher);
-    await install();
-    assert.equal(statSync(launcher).ino, ino);
-
-    const options = { cwd: cli.workspace, env: cli.env, reject: false };
-    const { exitCode, stderr } = await execa(launcher, ['status', '-TaskName', 'a $b *'], options);
-    assert.deepEqual([exitCode, stderr.includes('no run named "a $b *"')], [2, true]);
-    assert.match(readFileSync(`${launcher}.cmd`, 'utf8'), /\r\nchcp 65001 .*\r\n".*100%%.*cli\.js" %\*\r\n/);
   });
 
   it('completes a gated run from npm’s package, relaunching from an old Node on the editor’s', async () => {

@@ -42,13 +42,10 @@ describe('the structure of the source', () => {
     );
   });
 
-  it('has at most 16 entries in services, and no folder of tests that is not one of them', () => {
+  it('has at most 16 entries in services, and a folder of tests for each folder there', () => {
     const entries = readdirSync(join(ROOT, 'src/services'));
     assert.ok(entries.length <= 16, entries.join());
-    assert.deepEqual(
-      foldersIn('test/services').filter((name) => !entries.includes(name)),
-      [],
-    );
+    assert.deepEqual(foldersIn('test/services'), foldersIn('src/services'));
   });
 
   it('exports no name twice', () => {
