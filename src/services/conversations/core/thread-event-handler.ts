@@ -57,7 +57,7 @@ export class ThreadEventHandler implements ConversationFeature {
         return event.waitFor(recorder.onToolUse(event, ownership.thread?.isSandboxed ?? false));
       case 'closed':
         recorder.close(event);
-        return this.controller.afterClose(transcript.interruptRunningTurn());
+        return this.controller.afterClose(transcript.interruptRunningTurn(), event.hasCrashed);
       case 'toolCall':
       case 'goal':
       case 'prompt':

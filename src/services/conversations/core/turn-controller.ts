@@ -79,9 +79,18 @@ export class TurnController {
     if (turn.status !== 'completed') this.queue.pauseUserMessages();
   }
 
-  afterClose(wasTurnRunning: boolean): void {
-    // A later drain may have loaded the thread again by the time this runs.
-    this.lock.runInBackground(async () => this.ownership.thread ?? this.ownership.release());
+  afterClose(wasTurnRunning: boolean, hasCrashed = false): void {
+    this.lock.runInBackground(async () => {
+      // Another process must not start a turn while calls that outlived the crash can still write.
+      if (hasCrashed) await this.recorder.settled();
+      // A later drain may have loaded the thread again by the time this runs.
+      if (this.ownership.thread) return;
+      await this.ownership.release();
+      if (!hasCrashed) return;
+      // Other windows found the conversation taken meanwhile, and may have queued a message.
+      this.ownership.notifyPeers();
+      this.wakeSender();
+    });
     this.state.update(() => {
       if (wasTurnRunning) this.queue.pauseUserMessages();
       this.state.storeActivity();
