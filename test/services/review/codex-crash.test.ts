@@ -99,8 +99,9 @@ printf %s "$request" | '${bwrap}' "$@"
     fixture.model.push(patch('*** Update File: late.txt\n@@\n-late\n+next'));
     await view.send('Again');
     await view.conversation.settled();
-    assert.equal(view.conversation.state.ownedBy, 'Second');
+    const owner = view.conversation.state.ownedBy;
     write();
+    assert.equal(owner, 'Second');
 
     await view.ended(2);
     await Promise.all([view.conversation.settled(), fixture.conversation.settled()]);
