@@ -12,6 +12,7 @@ export function registerRunStatusBar(list: RunList): vscode.Disposable {
   const openedAt = Date.now();
   const item = vscode.window.createStatusBarItem('wheelhouse.run', vscode.StatusBarAlignment.Left);
   item.name = 'Gated Run';
+  let shownId: string | undefined;
 
   function show(runs: readonly Run[]): void {
     const run =
@@ -25,7 +26,10 @@ export function registerRunStatusBar(list: RunList): vscode.Disposable {
     item.accessibilityInformation = { label: `Gated run ${shortRunName(run)}: ${label}`, role: 'button' };
     item.backgroundColor =
       tone === 'waiting' ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
-    item.command = { title: 'Open', command: 'wheelhouse.run.open', arguments: [{ runId: run.id }] };
+    // VS Code unregisters a command with arguments when it is replaced, so a click that is under way would fail.
+    if (run.id !== shownId)
+      item.command = { title: 'Open', command: 'wheelhouse.run.open', arguments: [{ runId: run.id }] };
+    shownId = run.id;
     item.show();
   }
   return vscode.Disposable.from(item, list.onChange(show));
