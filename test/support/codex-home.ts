@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../../src/services/platform/files/atomic-write';
 
 export interface CodexHomeOptions {
   /** The default is the only bundled model that takes plain tool calls. */
@@ -32,8 +33,11 @@ export function writeCodexHome(dir: string, url: string, options: CodexHomeOptio
   const { model = 'gpt-5.5', providerName = 'Scripted', retries = 0 } = options;
   const { top = '', features = '', provider = '', tables = '' } = options;
   mkdirSync(dir, { recursive: true });
-  writeFileSync(
-    join(dir, 'config.toml'),
+  const file = join(dir, 'config.toml');
+  // A running Codex would read a half-written file as an empty configuration, and ask for a sign-in.
+  const write = existsSync(file) ? replaceFile : writeFileSync;
+  write(
+    file,
     `model = "${model}"
 model_provider = "scripted"
 chatgpt_base_url = "${new URL(url).origin}/backend-api/"
