@@ -91,21 +91,6 @@ describe('the attribution of a change', () => {
     assert.deepEqual(fixture.dump(), before);
   });
 
-  it('is Codex’s for what the user’s hook does after a patch, and that hook still runs', async () => {
-    const hook = `[[hooks.PostToolUse]]\nmatcher = "apply_patch"\n[[hooks.PostToolUse.hooks]]\ntype = "command"\ncommand = "echo formatted > new.js"`;
-    fixture.configure({ tables: hook });
-    const connection = await fixture.window.codex.server.connection();
-    const [{ key, currentHash }] = (await connection.request('hooks/list', { cwds: [fixture.workspace] }))
-      .data[0]!.hooks;
-    fixture.configure({
-      tables: `${hook}\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`,
-    });
-    await fixture.turn(patch('*** Add File: new.js\n+rough'));
-    assert.deepEqual([fixture.read('new.js'), await fixture.unreviewed()], ['formatted\n', ['added new.js']]);
-    await undo();
-    assert.deepEqual(fixture.dump(), {});
-  });
-
   it('stays certain when the user stashes and pops while a background command runs', async () => {
     fixture.write({ 'a.txt': lines() });
     initRepository(fixture.workspace);

@@ -23,7 +23,7 @@ const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
 export interface IntervalActivity {
   readonly commands?: RunningCommands;
   readonly patches?: { readonly turn: TurnRef; readonly list: readonly LocatedPatch[] };
-  /** The span in which the only running command was waiting for its automatic approval review. */
+  /** The span in which the only running command was waiting for its automatic approval review, or had not begun. */
   readonly idle?: TimeSpan;
   /** Why changes in this interval may not all be Codex's. */
   readonly doubt?: string;
@@ -107,7 +107,7 @@ export class ChangeAttributor {
     for (const step of [...observed, ...uncovered]) {
       const own = patches.filter(({ path, movedTo }) => path === step.path || movedTo === step.path);
       const isOnlyEdit = own.length === 1 && observed.filter(({ path }) => path === step.path).length === 1;
-      const exact = isOnlyEdit && own[0] ? await this.narrowToPatch(step, own[0], interval.activity) : step;
+      const exact = isOnlyEdit && own[0] ? await this.narrowToPatch(step, own[0], interval) : step;
       steps.push({ ...exact, from: own.find(({ movedTo }) => movedTo === step.path)?.path });
     }
     const outside = patches.flatMap(({ path, movedTo = path }) => [path, movedTo]).filter(isAbsolute);
@@ -123,10 +123,12 @@ export class ChangeAttributor {
   private async narrowToPatch(
     step: TurnChange,
     patch: LocatedPatch,
-    { commands, doubt }: IntervalActivity,
+    { folder, activity: { commands, idle, doubt } }: CheckpointInterval,
   ): Promise<TurnChange> {
     if (patch.isUnfinished) return { ...step, doubt };
-    if (commands?.inBackground === false || patch.change !== 'update' || patch.movedTo) return step;
+    if (patch.change !== 'update' || patch.movedTo) return step;
+    const isLater = !idle || (await changedOutsideSpan(folder, [step], idle)).length > 0;
+    if (commands?.inBackground === false && isLater) return step;
     const before = revertUpdate(patch, await this.contents.load(step.after));
     return before
       ? { ...step, before: await this.contents.store(before, step.before) }
@@ -173,6 +175,10 @@ export class ChangeAttributor {
       !affectsFile(step) && SANDBOX_FOLDERS.has(step.path) && !used.has(step.path);
     const marked = (activity.idle ? await changedOutsideSpan(folder, observed, activity.idle) : observed)
       .filter((step) => !isSandboxFolder(step) || doubt === DOUBTS.cutOff)
+      // A deletion is dated by its folder, whose time a patch beside it changes too.
+      .map((step) =>
+        activity.idle && activity.patches && !step.after ? { ...step, doubt: DOUBTS.patched } : step,
+      )
       .map((step) => (doubt ? { ...step, doubt } : step));
 
     const lookups = await this.find(from.snapshot, pathsOf([...marked.filter(affectsFile), ...omissions]));

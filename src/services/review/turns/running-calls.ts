@@ -12,6 +12,8 @@ export interface RunningCall {
   readonly kind: CallKind;
   /** `announced`: only its hook has run so far. `waiting`: it is blocked until a person answers. */
   readonly state: 'announced' | 'waiting' | 'running' | 'background';
+  /** A patch whose end can wait for the hooks after it: ours is sure to follow, and nothing delayed the patch. */
+  readonly endsWithHooks?: boolean;
   readonly usesGit?: boolean;
   /** A sandboxed call cannot write to `.git`. An approval may lift that restriction. */
   readonly isSandboxed: boolean;
@@ -45,8 +47,16 @@ export function nextCalls(
     case 'turnStarted':
     case 'reviewed':
       return calls;
-    case 'announced':
-      return next.set(use.callId, { threadId, ...defaults, kind: use.kind, state: 'announced' });
+    case 'announced': {
+      const { callId, kind } = use;
+      const endsWithHooks = kind === 'patch';
+      return next.set(callId, { threadId, ...defaults, kind, state: 'announced', endsWithHooks });
+    }
+    case 'delayed':
+      for (const [id, call] of threadCalls) next.set(id, { ...call, endsWithHooks: false });
+      return next;
+    case 'userHook':
+      return next.set(use.callId, { threadId, ...defaults, kind: 'command', state: 'announced' });
     case 'started': {
       const usesGit = USES_GIT.test(use.command ?? '');
       return next.set(use.callId, {
@@ -82,6 +92,15 @@ export function nextCalls(
       }
       return next;
   }
+}
+
+/** Whether our hook is about to follow this patch. For a patch sent through the shell, hooks use another call id. */
+export function awaitsHooks(calls: RunningCalls, callId: string): boolean {
+  const patch = calls.get(callId);
+  return (
+    patch?.state === 'running' &&
+    [...calls.values()].some(({ threadId, endsWithHooks }) => endsWithHooks && threadId === patch.threadId)
+  );
 }
 
 export function runningCommands(calls: RunningCalls): RunningCommands | undefined {

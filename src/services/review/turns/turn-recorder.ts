@@ -11,12 +11,21 @@ import type { UndoNote, UndoStore } from '../store/undo-store';
 import type { FileTransactions } from '../write/file-transactions';
 import type { IntervalActivity } from './change-attributor';
 import { locatePatch } from './patch-changes';
-import { mayCommit, needsCheckpoint, nextCalls, runningCommands, type RunningCalls } from './running-calls';
+import {
+  awaitsHooks,
+  mayCommit,
+  needsCheckpoint,
+  nextCalls,
+  runningCommands,
+  type RunningCalls,
+} from './running-calls';
 import type { TurnLog } from './turn-log';
 import type { TurnWriter } from './turn-writer';
 
 /** While the user types, the folder is scanned at most this often. */
 const WARM_INTERVAL_MS = 60_000;
+/** A hook that starts later than this after its command follows a poll, so the model has been thinking in between. */
+const HOOK_DELAY_MS = 1000;
 
 export interface TurnRecorderParts extends FromPlatform<'log'> {
   readonly turns: TurnLog;
@@ -41,6 +50,13 @@ export class TurnRecorder {
   private calls: RunningCalls = new Map();
   /** What Codex has done since `latest`, apart from the running `calls`. */
   private activity: IntervalActivity = {};
+  /**
+   * A patch's end, held until the next event. The user's hooks start right after it without waiting for us, and a
+   * checkpoint that covers only the patch would take their changes for the user's own.
+   */
+  private heldPatch?: { readonly endedAt: number; release(): Promise<void> };
+  /** When each call ended, since the model last got results. Their hooks continue from the last checkpoint. */
+  private readonly endTimes = new Map<string, number>();
   private liveTurn?: TurnRef;
   private lastTurn?: TurnRef;
   /** Maps each subagent's thread to the turn that started it. */
@@ -103,7 +119,14 @@ export class TurnRecorder {
 
   /** Resolves when Codex may go on. Never rejects. */
   onToolUse(event: ToolUseEvent, isSandboxed: boolean): Promise<void> {
-    return this.enqueue(() => this.handle(event, isSandboxed));
+    const { use } = event;
+    const handle = (): Promise<void> => this.handle(event, isSandboxed);
+    return this.run(async () => {
+      if (use.step !== 'userHook' || !this.calls.get(use.follows)?.endsWithHooks) await this.releasePatch();
+      if (use.step === 'ended' && use.patches && use.at && awaitsHooks(this.calls, use.callId))
+        this.heldPatch = { endedAt: use.at, release: handle };
+      else await handle();
+    });
   }
 
   /** Call it when Codex unloads the thread or stops. */
@@ -114,6 +137,7 @@ export class TurnRecorder {
       await this.recordUnfinishedPatches(new Map());
       await this.advance(new Map());
       this.subagentOwners.clear();
+      this.endTimes.clear();
       await this.endTurn(leftRunning ? [LEFT_RUNNING_NOTE] : []);
     });
   }
@@ -124,7 +148,7 @@ export class TurnRecorder {
   }
 
   settled(): Promise<void> {
-    return this.queue.run(() => Promise.resolve());
+    return this.enqueue(() => {});
   }
 
   private async handle({ use, isSubagent, isWaiting }: ToolUseEvent, isSandboxed: boolean): Promise<void> {
@@ -146,6 +170,11 @@ export class TurnRecorder {
 
     const known = 'callId' in use ? this.calls.get(use.callId ?? '') : undefined;
     const next = nextCalls(this.calls, use, { turn, isSandboxed });
+    if (use.step === 'userHook') {
+      const delay = use.at - (this.endTimes.get(use.follows) ?? -Infinity);
+      if (this.heldPatch || delay <= HOOK_DELAY_MS) return this.addHook(next);
+    }
+    if (use.step === 'ended' && use.at && known?.state === 'running') this.endTimes.set(use.callId, use.at);
     const applied = use.step === 'ended' && use.patches;
     if (applied) await this.recordPatches(known?.turn ?? turn, applied, false);
     else await this.recordUnfinishedPatches(next);
@@ -164,7 +193,28 @@ export class TurnRecorder {
     } else {
       this.calls = next;
     }
+    if (use.step !== 'returned' && use.step !== 'turnEnded') return;
+    this.endTimes.clear();
     if (use.step === 'turnEnded' && !isSubagent) await this.endTurn();
+    else if (this.latest && !this.liveTurn) await this.publish();
+  }
+
+  private async releasePatch(): Promise<void> {
+    const { heldPatch } = this;
+    this.heldPatch = undefined;
+    await heldPatch?.release().catch((error: unknown) => this.logError(error));
+  }
+
+  /** Counts a hook as running since its call ended. A checkpoint now could come after the hook has written. */
+  private async addHook(next: RunningCalls): Promise<void> {
+    const { heldPatch, latest } = this;
+    const commands = runningCommands(this.calls) ?? this.activity.commands;
+    if (heldPatch && latest && !commands)
+      this.activity = { ...this.activity, idle: { from: latest.checkpoint.at, to: heldPatch.endedAt } };
+    else if (heldPatch && commands?.inBackground)
+      this.activity = { ...this.activity, doubt: DOUBTS.background };
+    this.calls = next;
+    await this.publish();
   }
 
   /** A patch that fails or is interrupted may have written some of its files. */
@@ -232,7 +282,7 @@ export class TurnRecorder {
 
   private async publish(): Promise<void> {
     const { id, conversationId, liveTurn, calls } = this;
-    if (!liveTurn && !this.isPrepared && calls.size === 0) this.latest = undefined;
+    if (!liveTurn && !this.isPrepared && calls.size + this.endTimes.size === 0) this.latest = undefined;
     const commands = runningCommands(calls);
     const open: OpenCheckpoint | undefined = this.latest && {
       id,
@@ -247,6 +297,10 @@ export class TurnRecorder {
   }
 
   private enqueue(task: () => unknown): Promise<void> {
+    return this.run(() => this.releasePatch().then(task));
+  }
+
+  private run(task: () => unknown): Promise<void> {
     return this.queue.run(async () => void (await task())).catch((error: unknown) => this.logError(error));
   }
 

@@ -33,8 +33,8 @@ export class ThreadRouter {
     hookFolder: string,
   ) {
     this.hook = new ToolHook(hookFolder, async () => {
-      // This round trip ensures that `hook/started` for the connecting hook has already been received.
-      await connection.request('thread/loaded/list', { limit: 1 }).catch(() => undefined);
+      // The connecting hook's `hook/started` may still be on its way.
+      await this.catchUp();
       await Promise.all(this.hookRuns.values());
     });
     connection.onNotification((notification) => this.route(notification));
@@ -82,9 +82,15 @@ export class ThreadRouter {
     const use = toToolUse(notification, this.connection.isShared);
     if (use && method === 'hook/started' && toHookRun(params.run)) {
       const { id } = params.run;
-      const ready = this.dispatchToolUse(use, () => this.hookRuns.has(id));
-      this.hookRuns.set(id, ready);
+      const dispatch = (): Promise<void> => this.dispatchToolUse(use, () => this.hookRuns.has(id));
+      // Plugins' hooks are reported after ours, but run beside it. They must be known when the call ends.
+      this.hookRuns.set(id, use.step === 'ended' ? this.catchUp().then(dispatch) : dispatch());
     } else if (use) void this.dispatchToolUse(use);
+  }
+
+  /** Resolves when the notifications that Codex has sent so far have been received. Never rejects. */
+  private catchUp(): Promise<unknown> {
+    return this.connection.request('thread/loaded/list', { limit: 1 }).catch(() => undefined);
   }
 
   /** Resolves when the owning thread is ready for Codex to continue. Never rejects. */

@@ -32,8 +32,12 @@ export function toHookRun(
 ): { is: 'patch' | 'command' | 'end'; callId: string } | undefined {
   const name = run.statusMessage ?? '';
   if (run.source !== 'sessionFlags' || !Object.hasOwn(HOOKS, name)) return undefined;
-  const callId = run.id.slice(run.id.indexOf(run.sourcePath) + run.sourcePath.length + 1);
-  return { is: HOOKS[name as keyof typeof HOOKS].is, callId };
+  return { is: HOOKS[name as keyof typeof HOOKS].is, callId: callIdOf(run) };
+}
+
+/** The id of the call that a hook runs for. Codex puts it at the end of the run's id. */
+export function callIdOf({ id, sourcePath }: v2.HookRunSummary): string {
+  return id.slice(id.indexOf(sourcePath) + sourcePath.length + 1);
 }
 
 /**

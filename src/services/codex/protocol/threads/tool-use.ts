@@ -1,6 +1,6 @@
 import type { ServerNotification, ServerRequest, v2 } from '../generated';
 import { toAppliedPatch, type AppliedPatch } from '../translation/file-edits';
-import { toHookRun } from './tool-hook';
+import { callIdOf, toHookRun } from './tool-hook';
 
 export type CallKind = 'patch' | 'command' | 'mcp';
 
@@ -15,6 +15,10 @@ export type ToolUse = { readonly threadId: string } & (
   | { readonly step: 'turnStarted'; readonly turnId: string; readonly outlivesUs: boolean }
   /** The call is about to run, and has done nothing yet. Codex is blocked on our hook. */
   | { readonly step: 'announced'; readonly turnId: string; readonly callId: string; readonly kind: CallKind }
+  /** A hook of the user's has started after the call `follows`. It does not wait for us, so it may have written. */
+  | { readonly step: 'userHook'; readonly callId: string; readonly follows: string; readonly at: number }
+  /** An automatic review or a slow hook kept the thread's patch waiting, so others had time to edit its files. */
+  | { readonly step: 'delayed' }
   /** The call may have run already. A command that the sandbox denies at once has neither this step nor an item. */
   | {
       readonly step: 'started';
@@ -32,12 +36,16 @@ export type ToolUse = { readonly threadId: string } & (
       readonly step: 'ended';
       readonly callId: string;
       readonly hasRun: boolean;
+      /** Absent when a hook reports the end. */
+      readonly at?: number;
       readonly patches?: readonly AppliedPatch[];
     }
   /** The model has the result of every call. A command that still runs is in the background from here on. */
   | { readonly step: 'returned' }
   | { readonly step: 'turnEnded' }
 );
+
+const SLOW_HOOK_MS = 1000;
 
 const KINDS: Partial<Record<v2.ThreadItem['type'], CallKind>> = {
   commandExecution: 'command',
@@ -56,18 +64,18 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
     case 'hook/started': {
       const { threadId, turnId } = params;
       const run = toHookRun(params.run);
-      if (!run)
-        return isUserPostHook(params.run)
-          ? { step: 'announced', threadId, turnId: turnId ?? '', callId: params.run.id, kind: 'command' }
-          : undefined;
+      if (!run) return toUserHook(threadId, params.run);
       const { is, callId } = run;
       return is === 'end'
         ? { step: 'ended', threadId, callId, hasRun: true }
         : { step: 'announced', threadId, turnId: turnId ?? '', callId, kind: is };
     }
-    case 'hook/completed':
-      if (!isUserPostHook(params.run)) return undefined;
-      return { step: 'ended', threadId: params.threadId, callId: params.run.id, hasRun: true };
+    case 'hook/completed': {
+      const { threadId, run } = params;
+      if (isUserHook(run, 'postToolUse')) return { step: 'ended', threadId, callId: run.id, hasRun: true };
+      const isBefore = isUserHook(run, 'preToolUse') || isUserHook(run, 'permissionRequest');
+      return isBefore && Number(run.durationMs) >= SLOW_HOOK_MS ? { step: 'delayed', threadId } : undefined;
+    }
     case 'item/started': {
       const { threadId, turnId, item } = params;
       const kind = KINDS[item.type];
@@ -77,25 +85,33 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
     }
     case 'item/autoApprovalReview/completed': {
       const { threadId, targetItemId: callId, action, startedAtMs: from, completedAtMs: to } = params;
+      if (action.type === 'applyPatch') return { step: 'delayed', threadId };
       const hasWaited = action.type === 'command' || action.type === 'mcpToolCall';
       return hasWaited && callId ? { step: 'reviewed', threadId, callId, during: { from, to } } : undefined;
     }
     case 'item/completed': {
-      const { threadId, item } = params;
+      const { threadId, item, completedAtMs: at } = params;
       if (!KINDS[item.type]) return undefined;
       const isApplied = item.type === 'fileChange' && item.status === 'completed';
       const hasRun = item.type === 'commandExecution' ? item.exitCode !== null : isApplied;
       const patches = isApplied ? item.changes.map(toAppliedPatch) : undefined;
-      return { step: 'ended', threadId, callId: item.id, hasRun, patches };
+      return { step: 'ended', threadId, callId: item.id, hasRun, at, patches };
     }
     default:
       return undefined;
   }
 }
 
-/** A user's hook that runs after a call, such as a formatter, counts as part of that call's work. */
-function isUserPostHook(run: v2.HookRunSummary): boolean {
-  return run.eventName === 'postToolUse' && run.executionMode === 'sync' && !toHookRun(run);
+function toUserHook(threadId: string, run: v2.HookRunSummary): ToolUse | undefined {
+  if (!isUserHook(run, 'postToolUse')) return undefined;
+  // Codex reports this time in whole seconds.
+  const at = Number(run.startedAt) * 1000;
+  return { step: 'userHook', threadId, callId: run.id, follows: callIdOf(run), at };
+}
+
+/** Whether it is a hook of the user's that Codex waits for. */
+function isUserHook(run: v2.HookRunSummary, event: v2.HookEventName): boolean {
+  return run.eventName === event && run.executionMode === 'sync' && !toHookRun(run);
 }
 
 /** The call that is blocked until this request is answered. A command that asks for the network keeps running. */
