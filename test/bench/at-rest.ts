@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newChat } from '../support/chat-page';
+import { chooseOnListRow } from '../support/context-menu';
 import type { EditorWindow } from '../support/editor-window';
 import { poll } from '../support/poll';
 import { text } from '../support/replies';
 import { tempDir } from '../support/temp';
-import { workbench } from '../support/workbench';
 import { median, type Row } from './measure';
 import { EMPTY, launchProbed, OURS, type Probe, type Report } from './probed-editor';
 
@@ -95,7 +95,7 @@ async function rest(probe: Probe) {
 async function disableHere(window: EditorWindow): Promise<void> {
   await window.runCommand('Extensions: Show Enabled Extensions');
   const entry = window.page.locator('.extension-list-item').filter({ hasText: 'Wheelhouse for Codex' });
-  await workbench(window).chooseFromMenu(entry, 'Disable (Workspace)');
+  await chooseOnListRow(entry, 'Disable (Workspace)');
   await window.runCommand('Extensions: Show Disabled Extensions');
   await entry.waitFor();
 }

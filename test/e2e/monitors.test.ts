@@ -38,6 +38,13 @@ describe('Monitors', () => {
     await ui.pickerInput.press('Enter');
   }
 
+  async function remove(name: RegExp): Promise<void> {
+    const confirm = editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' });
+    await ui.chooseUntilAccepted(row(name), 'Remove Monitor', confirm);
+    await confirm.click();
+    await row(name).waitFor({ state: 'detached' });
+  }
+
   before(async () => {
     // Tall, because a tree renders only its visible rows.
     editor = await launchWheelhouse({ viewport: { width: 1100, height: 1800 } });
@@ -70,8 +77,11 @@ describe('Monitors', () => {
   });
 
   it('keeps mail while it is paused, and shows it in a dry run', async () => {
-    await ui.chooseFromMenu(row(/^agmsg dev\/sally, Watching/), 'Pause Monitor');
-    await row(/^agmsg dev\/sally, Paused/).waitFor();
+    await ui.chooseUntilAccepted(
+      row(/^agmsg dev\/sally, Watching/),
+      'Pause Monitor',
+      row(/^agmsg dev\/sally, Paused/),
+    );
     agmsg.sendAll(['First', 'Second', 'Third', 'Fourth']);
     await editor.runCommand('Wheelhouse: Dry-Run Monitor');
     await shown(/4\sevents\sto\sdeliver/);
@@ -159,9 +169,7 @@ describe('Monitors', () => {
   });
 
   it('removes a monitor after asking', async () => {
-    await ui.chooseFromMenu(row(/^Alerts/), 'Remove Monitor');
-    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
-    await row(/^Alerts/).waitFor({ state: 'detached' });
+    await remove(/^Alerts/);
     await row(/^agmsg dev\/sally, /).click();
   });
 
@@ -187,15 +195,10 @@ describe('Monitors', () => {
     await row(/^Échec, failed/).hover();
     await editor.screenshot('monitors-not-handled');
     editor.model.push(text('Looked.'));
-    await row(/^Échec, failed/)
-      .getByRole('button', { name: /^Retry/ })
-      .click();
-    await row(/^Not handled/).waitFor({ state: 'detached' });
+    await ui.pressUntilAccepted(row(/^Échec, failed/), 'Retry', { hidden: row(/^Not handled/) });
     await row(/^Deliveries, last/).click();
     await row(/^Échec, handled/).waitFor();
-    await ui.chooseFromMenu(row(/^app\.log, /), 'Remove Monitor');
-    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
-    await row(/^app\.log, /).waitFor({ state: 'detached' });
+    await remove(/^app\.log, /);
     await row(/^agmsg dev\/sally, /).click();
   });
 

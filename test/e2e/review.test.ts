@@ -153,9 +153,7 @@ describe('Reviewing', () => {
     await editor.screenshot('review-all');
     await editor.runCommand('View: Close All Editors');
 
-    await row('old.txt').hover();
-    await row('old.txt').getByLabel('Keep Changes in File').click();
-    await row('old.txt').waitFor({ state: 'detached' });
+    await ui.pressUntilAccepted(row('old.txt'), 'Keep Changes in File', { hidden: row('old.txt') });
 
     for (const name of ['run.sh', 'moved.txt']) {
       await row(name).click();

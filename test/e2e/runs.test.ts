@@ -260,8 +260,11 @@ describe('Gated runs', () => {
     editor.model.push(...project.wrongAttempt(), [working.step, text('Never mind.')]);
     await startRun('Add by hand');
     await working.reached;
-    await ui.chooseFromMenu(row('Add by hand, Fixing'), 'Block Run…');
-    await ui.picker.getByText('What does the run have to wait for?').waitFor();
+    await ui.chooseUntilAccepted(
+      row('Add by hand, Fixing'),
+      'Block Run…',
+      ui.picker.getByText('What does the run have to wait for?'),
+    );
     await ui.pickerInput.fill('Ask the team.');
     await ui.pickerInput.press('Enter');
     await card().getByRole('list', { name: 'Blockers' }).getByText('Ask the team.').waitFor();
@@ -292,8 +295,11 @@ describe('Gated runs', () => {
       await Promise.race([working.reached, cli.then(({ stderr }) => assert.fail(stderr))]);
       await row('Plan the sum, Implementing').waitFor();
       await row('Earlier runs, 1').waitFor();
-      await ui.chooseFromMenu(row('Plan the sum, Implementing'), 'Stop Run');
-      await row('Plan the sum, Stopped').waitFor();
+      await ui.chooseUntilAccepted(
+        row('Plan the sum, Implementing'),
+        'Stop Run',
+        row('Plan the sum, Stopped'),
+      );
       assert.notEqual((await cli).exitCode, 0);
     } finally {
       cli.kill();

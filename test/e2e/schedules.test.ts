@@ -43,21 +43,19 @@ describe('Schedules', () => {
     await choose(/Save/);
 
     editor.model.push(text('A quiet day.'));
-    await ui.chooseFromMenu(row(/^Sum up the day, Weekdays at 17:30/), 'Run Schedule Now');
-    await row(/^Sum up the day/)
-      .locator('.monaco-tl-twistie')
-      .click();
-    await row(/done · A quiet day\./).click();
+    const [schedule, result] = [row(/^Sum up the day, Weekdays at 17:30/), row(/done · A quiet day\./)];
+    await schedule.locator('.monaco-tl-twistie').click();
+    await ui.chooseUntilAccepted(schedule, 'Run Schedule Now', result);
+    await result.click();
     await (await findChat(editor)).frame.getByRole('log').getByText('A quiet day.').waitFor();
   });
 
   it('edits, pauses and filters', async () => {
-    await ui.chooseFromMenu(row(/^Sum up the day/), 'Edit Schedule');
+    await ui.chooseUntilAccepted(row(/^Sum up the day/), 'Edit Schedule', ui.picker);
     await choose(/Name/);
     await answer('What is it called', 'Evening');
     await choose(/Save/);
-    await ui.chooseFromMenu(row(/^Evening/), 'Pause Schedule');
-    await row(/^Evening, paused/).waitFor();
+    await ui.chooseUntilAccepted(row(/^Evening/), 'Pause Schedule', row(/^Evening, paused/));
     await editor.runCommand('Wheelhouse: Filter Schedules by Status');
     await choose(/Active/);
     await editor.page.locator('.welcome-view').getByRole('button', { name: 'Show All Schedules' }).click();
@@ -83,8 +81,9 @@ describe('Schedules', () => {
     await answer('Words in the name', 'LICENCES');
     await row(/^Evening/).waitFor({ state: 'detached' });
     await editor.screenshot('schedules-search');
-    await ui.chooseFromMenu(row(/^Audit, paused/), 'Delete Schedule');
-    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
+    const confirm = editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' });
+    await ui.chooseUntilAccepted(row(/^Audit, paused/), 'Delete Schedule', confirm);
+    await confirm.click();
     await editor.page.locator('.welcome-view').getByRole('button', { name: 'Show All Schedules' }).click();
     await row(/^Evening/).waitFor();
     assert.equal(await row(/^Audit/).count(), 0);

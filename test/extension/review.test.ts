@@ -109,6 +109,15 @@ describe('reviewing', () => {
     assert.equal(onDisk(uri), 'A\nb\nc\nd\ne\nf\ng\n');
   });
 
+  it('leaves the open file alone when a menu has lost its row to a refresh', async () => {
+    const uri = await editedFile();
+    for (const command of ['undoFile', 'keepFile', 'undoGroup', 'keepGroup'])
+      await run(`wheelhouse.review.${command}`, undefined, undefined);
+    assert.deepEqual([onDisk(uri), await listed()], [AFTER, [uri.fsPath]]);
+    await run('wheelhouse.review.undoFile');
+    assert.equal(onDisk(uri), BEFORE);
+  });
+
   it('counts unsaved text as the file, and never as Codex’s', async () => {
     const uri = await editedFile();
     const editor = vscode.window.activeTextEditor!;

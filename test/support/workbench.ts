@@ -14,6 +14,19 @@ export function workbench({ page, runCommand }: EditorWindow) {
   const historyRow = (name: string | RegExp) => history.getByRole('treeitem', { name, exact: true });
   const notification = (text: string) => page.locator('.notification-toast').filter({ hasText: text });
 
+  /** A tree refuses a row's command while it is being refreshed. It says so, and the user tries again. */
+  async function untilAccepted(label: string, act: () => Promise<void>, outcome: Outcome): Promise<void> {
+    const refusal = notification('being refreshed');
+    await act();
+    await poll(`"${label}" to be carried out`, async () => {
+      if (await refusal.isHidden())
+        return 'hidden' in outcome ? outcome.hidden.isHidden() : outcome.isVisible();
+      await runCommand('Notifications: Clear All Notifications');
+      await refusal.waitFor({ state: 'detached' });
+      await act();
+    });
+  }
+
   return {
     picker,
     pickerInput: picker.locator('input[type=text]'),
@@ -45,20 +58,11 @@ export function workbench({ page, runCommand }: EditorWindow) {
       await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
     },
 
-    /** From the menu of a row in a tree or a list. */
-    chooseFromMenu: chooseOnListRow,
+    chooseUntilAccepted: (row: Locator, label: string, outcome: Outcome) =>
+      untilAccepted(label, () => chooseOnListRow(row, label), outcome),
 
-    /** History and Plugins refuse a row's command while they are being refreshed. They say so, and the user tries again. */
-    async chooseUntilAccepted(row: Locator, label: string, outcome: Outcome): Promise<void> {
-      const refusal = notification('being refreshed');
-      await chooseOnListRow(row, label);
-      await poll(`"${label}" to be carried out`, async () => {
-        if (await refusal.isHidden())
-          return 'hidden' in outcome ? outcome.hidden.isHidden() : outcome.isVisible();
-        await runCommand('Notifications: Clear All Notifications');
-        await refusal.waitFor({ state: 'detached' });
-        await chooseOnListRow(row, label);
-      });
-    },
+    /** Presses a button that shows on a row under the mouse. */
+    pressUntilAccepted: (row: Locator, label: string, outcome: Outcome) =>
+      untilAccepted(label, () => row.hover().then(() => row.getByLabel(label).click()), outcome),
   };
 }

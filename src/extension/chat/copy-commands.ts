@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { requireRow, type CommandMap } from '../ui/commands';
+import type { CommandMap } from '../ui/commands';
 import { offerCommand, showStatusMessage, withStatusBar } from '../ui/dialogs';
 import type { ChatViews, ConversationArgs } from './chat-views';
 
@@ -47,7 +47,7 @@ export function copyCommands(chats: ChatViews, runtime: EditorRuntime): CommandM
     void offerCommand(`Exported the conversation to ${basename(file.fsPath)}.`, 'Open', 'vscode.open', file);
   }
 
-  return requireRow({ forkConversation, copyConversation, exportConversation });
+  return { forkConversation, copyConversation, exportConversation };
 }
 
 function exportFileName(title: string): string {

@@ -3,7 +3,7 @@ import type { Conversation, HistoryFilter } from '../../services/conversations';
 import type { HistoryEntry } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { registerCommands, requireRow } from '../ui/commands';
+import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
 import { HistoryTree } from './history-tree';
 import { searchHistory } from './search-history';
@@ -22,7 +22,7 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
   const view = vscode.window.createTreeView('wheelhouse.history', { treeDataProvider: tree });
   const trashCommands = new TrashCommands(runtime, chats);
 
-  const rowCommands = requireRow({
+  const commands = {
     'history.open': (target: Target) => chats.reveal(chats.resolve(target)),
     'history.openInTab': (target: Target) => chats.openTab(chats.resolve(target)),
     'history.pin': ({ entry }: Target) => runtime.services.history.setPinned(entry, true),
@@ -34,9 +34,6 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
     'bin.restore': (target: TrashArgs) => trashCommands.restore(target),
     'bin.restoreInto': (target?: TrashArgs) => trashCommands.restoreInto(target?.deleted),
     'bin.deleteForGood': ({ deleted }: TrashArgs) => trashCommands.empty(deleted),
-  });
-  const commands = {
-    ...rowCommands,
     'history.showMore': (filter: HistoryFilter) => runtime.services.history.showMore(filter),
     'history.refresh': () => {
       runtime.loaded?.history.refresh();

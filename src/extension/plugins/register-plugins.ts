@@ -4,7 +4,7 @@ import type { PluginService } from '../../services/codex/plugins';
 import { messageOf } from '../../shared/errors';
 import { openLoginPage } from '../codex/sign-in';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { registerCommands, requireRow } from '../ui/commands';
+import { registerCommands } from '../ui/commands';
 import { workspaceFolders } from '../ui/current-editor';
 import { confirm, withNotification } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
@@ -32,8 +32,6 @@ export function registerPlugins(runtime: EditorRuntime, log: EditorLog): vscode.
     'toolbox.addServer': () => askToAddServer(plugins()),
     'toolbox.refresh': () => plugins().invalidate(),
     'toolbox.turnOn': () => plugins().turnPluginsOn(),
-  };
-  const rowCommands = requireRow({
     'toolbox.enable': (row: PluginsArgs) => setEnabled(plugins(), row, true),
     'toolbox.disable': (row: PluginsArgs) => setEnabled(plugins(), row, false),
     'toolbox.remove': (row: PluginsArgs) => remove(plugins(), row),
@@ -42,11 +40,11 @@ export function registerPlugins(runtime: EditorRuntime, log: EditorLog): vscode.
     'toolbox.signIn': ({ server }: RowOfKind<'server'>) => signIn(plugins(), server.name),
     'toolbox.open': (row: RowOfKind<'skill' | 'fault'>) =>
       vscode.window.showTextDocument(vscode.Uri.file((row.kind === 'skill' ? row.skill : row.fault).path)),
-  });
+  };
 
   return vscode.Disposable.from(
     tree,
-    registerCommands({ ...commands, ...rowCommands }, log),
+    registerCommands(commands, log),
     runtime.whenLoaded(({ plugins }) => plugins.onChange(() => tree.refresh())),
     // Other windows and editors can change the plugins too. A hidden tree defers its refresh.
     tree.view.onDidChangeVisibility(({ visible }) => visible && tree.refresh()),
