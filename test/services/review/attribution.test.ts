@@ -1,14 +1,13 @@
 // @slow
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
-import { userTexts } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, initRepository } from '../../support/git';
 import { poll } from '../../support/poll';
-import { call, escalatedExec, exec, gate, patch, text } from '../../support/replies';
+import { escalatedExec, exec, gate, patch, text } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
-import { createReviewFixture, lines, listed, type ReviewFixture } from './fixture';
+import { createReviewFixture, delegating, lines, listed, type ReviewFixture } from './fixture';
 
 describe('the attribution of a change', () => {
   let fixture: ReviewFixture;
@@ -320,14 +319,11 @@ describe('the attribution of a change', () => {
 
   it('belongs to the turn that started a subagent, also after that turn’s end', async () => {
     const pause = gate();
-    const steps = [[pause.step, exec('echo sub > by-subagent')], text('Helped.')];
     await fixture.close();
-    fixture = await createReviewFixture(undefined, (request) => {
-      if (userTexts(request).at(-1) === 'Help') return steps.shift()!;
-      return request.body.input.at(-1).role === 'user' && userTexts(request).at(-1) === 'Delegate'
-        ? call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' })
-        : text('Done.');
-    });
+    fixture = await createReviewFixture(
+      undefined,
+      delegating([pause.step, exec('echo sub > by-subagent')], text('Helped.')),
+    );
     await fixture.view.send('Delegate');
     await pause.reached;
     await fixture.view.until(() => fixture.view.turns[0]?.status === 'completed');

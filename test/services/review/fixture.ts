@@ -3,9 +3,9 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { UnsavedBuffers } from '../../../src/services/review/files/unsaved-buffers';
 import type { SnapshotLimits } from '../../../src/services/snapshots/snapshots';
-import { createChatFixture, type View } from '../../support/chat-fixture';
+import { createChatFixture, userTexts, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
-import { exec, gate, text, type Reply } from '../../support/replies';
+import { call, exec, gate, text, type Reply } from '../../support/replies';
 import type { Script } from '../../support/scripted-model';
 import { shellGate } from '../../support/shell-gate';
 
@@ -30,6 +30,17 @@ export function dump(root: string, folder = ''): Record<string, string> {
   }
   return found;
 }
+
+/** A model that answers "Delegate" by starting a subagent, to which it gives `replies`. */
+export const delegating =
+  (...replies: Reply[]): Script =>
+  (request) => {
+    const message = userTexts(request).at(-1);
+    if (message === 'Help') return replies.shift()!;
+    return request.body.input.at(-1).role === 'user' && message === 'Delegate'
+      ? call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' })
+      : text('Done.');
+  };
 
 /** One window and one conversation, with editors whose unsaved text a test sets in `unsaved`. */
 export async function createReviewFixture(

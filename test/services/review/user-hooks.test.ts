@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { userTexts } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { startProxy } from '../../support/loopback-proxy';
 import { keepPluginsLocal, MCP_SERVER, writeMarketplace } from '../../support/marketplace';
@@ -10,7 +9,7 @@ import { poll } from '../../support/poll';
 import { call, exec, gate, patch, text } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
-import { createReviewFixture, lines, type ReviewFixture } from './fixture';
+import { createReviewFixture, delegating, lines, type ReviewFixture } from './fixture';
 
 const FORMAT = { PostToolUse: 'echo formatted > new.js; echo generated > index.js' };
 const CALLS = {
@@ -162,8 +161,7 @@ describe('the attribution of a change around the user’s hooks', () => {
   });
 
   it('is the user’s during a patch, also in a patched file, if the hook after it leaves that alone', async () => {
-    const additions = Array.from({ length: 5 }, (_, index) => `*** Add File: new/${index}\n+x`);
-    await duringHook([UPDATE, ...additions].join('\n'), () => {
+    await duringHook(`*** Add File: new.js\n+x\n${UPDATE}`, () => {
       rmSync(fixture.at('old.txt'));
       return edit(EDITS);
     });
@@ -189,21 +187,15 @@ describe('the attribution of a change around the user’s hooks', () => {
         exec(`${command}; touch codex`, { yield_time_ms: 250 }),
         { type: 'response.completed', response: { id: 'r' } },
       ],
-      [open, end, () => edit(EDITS, 2100), pollCall],
+      [open, end, () => edit(EDITS, 300), pollCall],
     );
     await assertEditsStay();
   });
 
   it('is Codex’s after a subagent’s command, also when the turn has ended', async () => {
     const pause = gate();
-    const steps = [[pause.step, CALLS.command], text('Helped.')];
     await fixture.close();
-    fixture = await createReviewFixture(undefined, (request) => {
-      if (userTexts(request).at(-1) === 'Help') return steps.shift()!;
-      return request.body.input.at(-1).role === 'user' && userTexts(request).at(-1) === 'Delegate'
-        ? call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' })
-        : text('Done.');
-    });
+    fixture = await createReviewFixture(undefined, delegating([pause.step, CALLS.command], text('Helped.')));
     await addHooks({ PostToolUse: `[ -e new.js ] || exit 0; ${FORMAT.PostToolUse}` });
     await fixture.view.send('Delegate');
     await pause.reached;

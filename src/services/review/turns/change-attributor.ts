@@ -127,7 +127,8 @@ export class ChangeAttributor {
   ): Promise<TurnChange> {
     if (patch.isUnfinished) return { ...step, doubt };
     if (patch.change !== 'update' || patch.movedTo) return step;
-    const isLater = !idle || (await changedOutsideSpan(folder, [step], idle)).length > 0;
+    // Without slack, since the patch's own write comes in the span's last moment.
+    const isLater = !idle || (await changedOutsideSpan(folder, [step], idle, 0)).length > 0;
     if (commands?.inBackground === false && isLater) return step;
     const before = revertUpdate(patch, await this.contents.load(step.after));
     return before

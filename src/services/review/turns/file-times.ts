@@ -9,11 +9,12 @@ import type { TurnChange } from '../store/turn-store';
 /** File times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
-/** Drops the changes whose file was last changed within the span. */
+/** Drops the changes whose file was last changed within the span. One in its last `slackMs` may be later, and stays. */
 export async function changedOutsideSpan(
   folder: string,
   changes: readonly TurnChange[],
   { from, to }: TimeSpan,
+  slackMs = CLOCK_SLACK_MS,
 ): Promise<TurnChange[]> {
   const found: TurnChange[] = [];
   for (const change of changes) {
@@ -22,7 +23,7 @@ export async function changedOutsideSpan(
     const paths = change.after ? [change.path] : ['', ...ancestorPaths(change.path)];
     const changedAt =
       paths.flatMap((path) => lstatIfExists(join(folder, path))?.ctimeMs ?? []).at(-1) ?? Infinity;
-    if (changedAt < from || changedAt > to - CLOCK_SLACK_MS) found.push(change);
+    if (changedAt < from || changedAt > to - slackMs) found.push(change);
   }
   return found;
 }

@@ -25,7 +25,7 @@ import type { TurnWriter } from './turn-writer';
 /** While the user types, the folder is scanned at most this often. */
 const WARM_INTERVAL_MS = 60_000;
 /** A hook that starts later than this after its command follows a poll, so the model has been thinking in between. */
-const HOOK_DELAY_MS = 1000;
+const HOOK_DELAY_MS = 250;
 
 export interface TurnRecorderParts extends FromPlatform<'log'> {
   readonly turns: TurnLog;

@@ -11,7 +11,7 @@ import {
 import { messageOf } from '../../../../shared/errors';
 import { Emitter, type Disposable } from '../../../platform/events';
 import type { Log } from '../../../platform/log';
-import type { ServerNotification, ServerRequest } from '../generated';
+import type { ServerNotificationEnvelope, ServerRequest } from '../generated';
 import type { RpcMethod, RpcParams, RpcResult } from './methods';
 import { requireSupportedServer } from './version';
 
@@ -48,7 +48,7 @@ export type RequestHandler = (request: ServerRequest) => Promise<object> | undef
 /** Typed JSON-RPC with one app-server, for as long as its transport lasts. */
 export class Connection {
   private readonly rpc: MessageConnection;
-  private readonly notified = new Emitter<ServerNotification>();
+  private readonly notified = new Emitter<ServerNotificationEnvelope>();
   private readonly ended = Promise.withResolvers<void>();
   private readonly handlers: RequestHandler[] = [];
   private open = true;
@@ -66,7 +66,7 @@ export class Connection {
     private readonly log: Log,
   ) {
     this.rpc = createMessageConnection(new Reader(transport, log), new Writer(transport));
-    this.rpc.onNotification((method, params) => this.notified.fire({ method, params } as ServerNotification));
+    this.rpc.onNotification((_method, message) => this.notified.fire(message as ServerNotificationEnvelope));
     this.rpc.onRequest((_method, request) => this.handleRequest(request as ServerRequest));
     this.rpc.onClose(() => this.end());
     this.rpc.listen();
@@ -161,8 +161,9 @@ class Reader extends AbstractMessageReader {
   private async read(deliver: DataCallback): Promise<void> {
     for await (const json of this.transport.messages) {
       const message = this.parse(json);
-      // vscode-jsonrpc passes a handler only the params, but we need the id to match `serverRequest/resolved`.
-      if (Message.isRequest(message)) deliver({ ...message, params: message } as Message);
+      // vscode-jsonrpc passes a handler only the params, but we need a request's id and a notification's time.
+      if (Message.isRequest(message) || Message.isNotification(message))
+        deliver({ ...message, params: message } as Message);
       else if (message) deliver(message);
     }
   }

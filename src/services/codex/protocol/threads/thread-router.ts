@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../../shared/prompts';
 import type { FileEdit } from '../../../../shared/transcript';
 import type { TomlTable } from '../../../platform/files/toml-table';
-import type { RequestId, ServerNotification, ServerRequest, v2 } from '../generated';
+import type {
+  RequestId,
+  ServerNotification,
+  ServerNotificationEnvelope,
+  ServerRequest,
+  v2,
+} from '../generated';
 import type { Connection } from '../rpc/connection';
 import { toToolResponse } from '../translation/agent-tools';
 import { toDenial } from '../translation/auto-review';
@@ -64,7 +70,7 @@ export class ThreadRouter {
       this.proposedEdits.set(item.id, item.changes.map(toProposedEdit));
   }
 
-  private route(notification: ServerNotification): void {
+  private route(notification: ServerNotificationEnvelope): void {
     this.track(notification);
     this.routeToolUse(notification);
     const { threadId } = (notification.params ?? {}) as { threadId?: string };
@@ -76,7 +82,7 @@ export class ThreadRouter {
     thread.receive(event);
   }
 
-  private routeToolUse(notification: ServerNotification): void {
+  private routeToolUse(notification: ServerNotificationEnvelope): void {
     const { method, params } = notification;
     if (method === 'hook/completed') this.hookRuns.delete(params.run.id);
     const use = toToolUse(notification, this.connection.isShared);

@@ -1,4 +1,4 @@
-import type { ServerNotification, ServerRequest, v2 } from '../generated';
+import type { ServerNotificationEnvelope, ServerRequest, v2 } from '../generated';
 import { toAppliedPatch, type AppliedPatch } from '../translation/file-edits';
 import { callIdOf, toHookRun } from './tool-hook';
 
@@ -53,7 +53,10 @@ const KINDS: Partial<Record<v2.ThreadItem['type'], CallKind>> = {
   mcpToolCall: 'mcp',
 };
 
-export function toToolUse({ method, params }: ServerNotification, isShared: boolean): ToolUse | undefined {
+export function toToolUse(
+  { method, params, emittedAtMs }: ServerNotificationEnvelope,
+  isShared: boolean,
+): ToolUse | undefined {
   switch (method) {
     case 'turn/started':
       return { step: 'turnStarted', threadId: params.threadId, turnId: params.turn.id, outlivesUs: isShared };
@@ -64,7 +67,7 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
     case 'hook/started': {
       const { threadId, turnId } = params;
       const run = toHookRun(params.run);
-      if (!run) return toUserHook(threadId, params.run);
+      if (!run) return toUserHook(threadId, params.run, emittedAtMs ?? Date.now());
       const { is, callId } = run;
       return is === 'end'
         ? { step: 'ended', threadId, callId, hasRun: true }
@@ -102,10 +105,8 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
   }
 }
 
-function toUserHook(threadId: string, run: v2.HookRunSummary): ToolUse | undefined {
+function toUserHook(threadId: string, run: v2.HookRunSummary, at: number): ToolUse | undefined {
   if (!isUserHook(run, 'postToolUse')) return undefined;
-  // Codex reports this time in whole seconds.
-  const at = Number(run.startedAt) * 1000;
   return { step: 'userHook', threadId, callId: run.id, follows: callIdOf(run), at };
 }
 
