@@ -53,9 +53,14 @@ export function chatPage(frame: Frame) {
     /** Presses a button of the prompt, such as "Allow" or "Decline". */
     answer: (label: string) => prompt.getByRole('button', { name: label, exact: true }).click(),
 
+    /** VS Code can focus the view once more after a command, which closes the menu. It is then opened again. */
     async pick(picker: 'Model' | 'Effort' | 'Access', choice: string | RegExp): Promise<void> {
-      await button(new RegExp(`^${picker}\\b`)).click();
-      await frame.getByRole('menuitemradio', { name: choice }).click();
+      const opener = button(new RegExp(`^${picker}\\b`));
+      await poll(`${choice} in the ${picker} menu`, async () => {
+        if ((await opener.getAttribute('aria-expanded')) !== 'true') await opener.click();
+        const clicked = frame.getByRole('menuitemradio', { name: choice }).click({ timeout: 5000 });
+        return clicked.then(() => true).catch(() => false);
+      });
     },
 
     waitForText: (text: string | RegExp) => log.getByText(text).last().waitFor(),
