@@ -5,11 +5,14 @@ import { InputError } from '../../platform/input-error';
 export type GateFileKind = 'profile' | 'template';
 
 const OR_CREATE_PROFILE =
-  ', such as a file with {"checks": [{"id": "test", "command": ["npm", "test"]}]}' +
-  ', or run “Wheelhouse: Create Verification Profile” in the editor';
+  ', or create one with "wheelhouse init" or with “Wheelhouse: Create Verification Profile” in the editor';
 
 export function gateFolder(folder: string, kind: GateFileKind): string {
   return join(folder, '.codex', 'wheelhouse', `${kind}s`);
+}
+
+export function profileFile(folder: string, name = 'default'): string {
+  return join(gateFolder(folder, 'profile'), `${name}.json`);
 }
 
 /** Absolute paths: `default.json` first, then by name. */

@@ -1,14 +1,11 @@
 import assert from 'node:assert/strict';
-import { delimiter, join } from 'node:path';
-import { ROOT } from '../../../../scripts/tooling/paths';
 import { loadProfile, proposeProfile } from '../../../../src/services/gate/profiles';
 import { writeFiles } from '../../../support/codex-fixture';
-import { SOURCE_FILE, SUM_TESTS, sumOf, TEST_FILE } from '../../../support/gated-project';
 import { projectWith, verify } from '../checks/fixture';
 import { saved } from './fixture';
 
 const manifest = (scripts: object, more?: object) => JSON.stringify({ scripts, ...more });
-const env = { ...process.env, PATH: join(ROOT, 'node_modules', '.bin') + delimiter + process.env.PATH };
+const PNPM = 'pnpm --recursive --no-bail --if-present run test';
 
 async function commandsFor(files: Record<string, string>) {
   const { checks } = await loadProfile(saved((await proposeProfile(projectWith(files))).text));
@@ -16,20 +13,6 @@ async function commandsFor(files: Record<string, string>) {
 }
 
 describe('a proposed profile', () => {
-  const RUNNERS = {
-    'node --test': SUM_TESTS,
-    mocha: SUM_TESTS.replace("const { test } = require('node:test')", 'const test = it'),
-  };
-  for (const [script, tests] of Object.entries(RUNNERS))
-    it(`runs "${script}" from package.json, with a report`, async () => {
-      const files = { 'package.json': manifest({ test: script }), [TEST_FILE]: tests };
-      const root = projectWith({ ...files, [SOURCE_FILE]: sumOf('a - b') });
-      const [result] = await verify(root, (await proposeProfile(root)).text, { env });
-      assert.ok(result?.report && 'tests' in result.report, JSON.stringify(result));
-      assert.equal(result.report.tests.map(({ status }) => status).join(), 'passed,failed');
-      assert.match(result.excerpt, /^Failed: .*adds two numbers/);
-    });
-
   it('runs a Makefile’s checking targets, and no other', async () => {
     const root = projectWith({ Makefile: 'lint := x\ndeploy:\n\tfalse\ntest: \n\ttest -f fixed\n' });
     const { text } = await proposeProfile(root);
@@ -50,19 +33,54 @@ describe('a proposed profile', () => {
   it('finds Cargo, Go and Python projects, also one level down', async () => {
     const files = { 'Cargo.toml': '', 'api/go.mod': '', 'ml/pytest.ini': '', 'ml/uv.lock': '' };
     assert.deepEqual(await commandsFor({ ...files, 'vendor/go.mod': '' }), [
-      '.: cargo test --workspace',
+      '.: cargo test --workspace --no-fail-fast',
       'api: go vet ./...',
       'api: go test ./...',
-      'ml: uv run python -m pytest --junitxml=.pytest_cache/junit.xml',
+      'ml: uv run python -m pytest',
     ]);
     assert.deepEqual(await commandsFor({ 'tests/test_a.py': 'import unittest' }), [
       '.: python3 -m unittest discover -s tests',
     ]);
   });
 
-  it('is a starter that fails on purpose where there is nothing to propose', async () => {
-    const root = projectWith({ 'package.json': manifest({ test: 'echo "Error: no test specified"' }) });
-    const { text, isStarter } = await proposeProfile(root);
-    assert.deepEqual([isStarter, (await verify(root, text))[0]?.status], [true, 'fail']);
+  it('adds a report only for Bun, and proposes no placeholder script', async () => {
+    const commands = (test: string) => commandsFor({ 'package.json': manifest({ lint: 'eslint', test }) });
+    assert.equal((await commands('mocha'))[1], '.: npm run test');
+    assert.match((await commands('bun test'))[1]!, /^\.: npm run test -- --reporter=junit/);
+    assert.deepEqual(await commands('echo "Error: no test specified"'), ['.: npm run lint']);
+  });
+
+  it('runs a workspace’s scripts with one command, where the root has none', async () => {
+    const packages = { 'libs/a/package.json': manifest({ test: 'jest' }), 'libs/b/package.json': '{}' };
+    const root = { 'package.json': manifest({}, { workspaces: { packages: ['./libs/*'] } }) };
+    for (const [files, command] of [
+      [{ 'yarn.lock': '' }, 'npm run test --workspaces --if-present'],
+      [{ 'yarn.lock': '', '.yarnrc.yml': '' }, 'yarn workspaces foreach --all --topological-dev run test'],
+      [{ 'pnpm-workspace.yaml': '\ufeffpackages: # all\r\n\r\n  - "libs/**"\r\nother:\r\n  - x\r\n' }, PNPM],
+      [{ 'pnpm-workspace.yaml': "packages: ['libs/*', '!libs/b']" }, PNPM],
+    ] as const)
+      assert.deepEqual(await commandsFor({ ...root, ...packages, ...files }), [`.: ${command}`]);
+  });
+
+  it('runs each package by itself where one command cannot', async () => {
+    const a = { 'packages/a/package.json': manifest({ test: 'jest' }) };
+    const watching = { 'packages/b/package.json': manifest({ test: 'jest --watch' }) };
+    const declared = { 'package.json': manifest({}, { workspaces: ['packages/*'] }) };
+    for (const files of [a, { ...a, 'package.json': '{}' }, { ...a, ...watching, ...declared }])
+      assert.deepEqual(await commandsFor(files), ['packages/a: npm run test']);
+  });
+
+  it('finds Ruff, mypy, Maven and Gradle', async () => {
+    const settings = '[tool.ruff.lint]\r\n[tool.mypy]\r\nstrict = true\r\n[tool.other]\r\nfiles = []\r\n';
+    assert.deepEqual(await commandsFor({ 'pyproject.toml': settings }), [
+      '.: ruff check --no-fix .',
+      '.: mypy .',
+    ]);
+    assert.deepEqual(await commandsFor({ 'mypy.ini': '\ufeff[mypy]\nfiles = src', 'uv.lock': '' }), [
+      '.: uv run python -m mypy',
+    ]);
+    const [maven, gradle] = await commandsFor({ 'pom.xml': '', mvnw: '', 'app/build.gradle.kts': '' });
+    assert.match(maven!, /^\.: \.\/mvnw --offline .* test$/);
+    assert.match(gradle!, /^app: gradle --offline .* cleanTest test$/);
   });
 });

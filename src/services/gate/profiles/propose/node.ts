@@ -2,14 +2,22 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
-import type { ProjectFolder, ProposedCheck } from './project-folder';
+import { inSubfolder, type ProjectFolder, type ProposedCheck } from './project-folder';
+import { findPackages, pnpmPatterns } from './workspaces';
 
 /** The report goes under `node_modules`, which projects already ignore. */
-const REPORT = 'node_modules/.cache/wheelhouse/junit.xml';
+const BUN_REPORT = 'node_modules/.cache/wheelhouse/junit.xml';
 
 const LOCK_FILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
+const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
 
-const STEPS = [
+interface Step {
+  readonly id: string;
+  readonly title: string;
+  readonly scripts: readonly string[];
+}
+
+const STEPS: readonly Step[] = [
   { id: 'typecheck', title: 'Types', scripts: ['typecheck', 'type-check', 'check-types'] },
   { id: 'lint', title: 'Lint', scripts: ['lint'] },
   { id: 'build', title: 'Build', scripts: ['build'] },
@@ -19,72 +27,97 @@ const STEPS = [
 /** Matches a script that rewrites the sources, never ends, or is the placeholder from `npm init`. */
 const UNUSABLE = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
 
-const texts = z.record(z.string(), z.string()).catch({});
-const manifest = z.object({ packageManager: z.string().catch(''), scripts: texts, devDependencies: texts });
-type Manifest = z.infer<typeof manifest>;
+const globs = z.array(z.string());
+const manifest = z.object({
+  packageManager: z.string().catch(''),
+  scripts: z.record(z.string(), z.string()).catch({}),
+  workspaces: z.union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)]).catch([]),
+});
 
-interface ReporterOptions {
-  readonly args?: readonly string[];
-  readonly env?: Readonly<Record<string, string>>;
+interface NodePackage extends z.infer<typeof manifest> {
+  readonly folder: ProjectFolder;
 }
 
+/** The root's own script wins. For a step that it lacks, the scripts of the workspace's packages are used. */
 export async function proposeForNode(project: ProjectFolder): Promise<ProposedCheck[]> {
   if (!project.names.includes('package.json')) return [];
-  const written = await readManifest(project);
-  const manager = detectManager(project, written);
-  return STEPS.flatMap(({ id, title, scripts }): ProposedCheck[] => {
-    const name = scripts.find((script) => written.scripts[script] && !UNUSABLE.test(written.scripts[script]));
-    if (!name) return [];
-    const script = written.scripts[name] ?? '';
-    const command = [manager, 'run', name];
-    if (id !== 'test') return [{ id, title, command, problem_matcher: matcherFor(script) }];
+  const root = await readPackage(project);
+  const manager = detectManager(root);
+  const declared = manager === 'pnpm' ? pnpmPatterns(await project.read(PNPM_WORKSPACE)) : root.workspaces;
+  const folders = await findPackages(project, declared.length > 0 ? declared : ['packages/*']);
+  const members = await Promise.all(folders.map(readPackage));
 
-    const reporting = reporterOptions(script, written);
-    if (reporting?.args) command.push(...(manager === 'npm' ? ['--'] : []), ...reporting.args);
-    // CI keeps runners out of their watch mode.
-    const env = { CI: 'true', ...reporting?.env };
-    return [{ id, title, command, env, report: reporting && { format: 'junit', path: REPORT } }];
+  return STEPS.flatMap((step): ProposedCheck[] => {
+    const own = packageCheck(step, root, manager);
+    if (own.length > 0) return own;
+    const shared = declared.length > 0 ? sharedScript(step, members) : undefined;
+    const separate = members
+      .filter(({ scripts }) => !shared || !scripts[shared])
+      .flatMap((member) =>
+        packageCheck(step, member, manager).map((check) => inSubfolder(project, member.folder, check)),
+      );
+    if (!shared) return separate;
+    const script = members.map(({ scripts }) => scripts[shared] ?? '').join('\n');
+    return [{ ...stepCheck(step, inEveryPackage(root, manager, shared)), script }, ...separate];
   });
 }
 
-async function readManifest(project: ProjectFolder): Promise<Manifest> {
+function stepCheck({ id, title }: Step, command: readonly string[]): ProposedCheck {
+  // CI keeps runners out of their watch mode.
+  return { id, title, command, ...(id === 'test' && { env: { CI: 'true' } }) };
+}
+
+function packageCheck(step: Step, { scripts }: NodePackage, manager: string): ProposedCheck[] {
+  const name = step.scripts.find((each) => scripts[each] && !UNUSABLE.test(scripts[each]));
+  if (!name) return [];
+  const script = scripts[name] ?? '';
+  const check = { ...stepCheck(step, [manager, 'run', name]), script };
+  if (step.id !== 'test') return [{ ...check, problem_matcher: matcherFor(script) }];
+  // Added arguments reach only the script's last command.
+  if (!/\bbun\s+test\b[^&;|]*$/.test(script)) return [check];
+  const flags = [
+    ...(manager === 'npm' ? ['--'] : []),
+    '--reporter=junit',
+    `--reporter-outfile=${BUN_REPORT}`,
+  ];
+  return [{ ...check, command: [...check.command, ...flags], report: { format: 'junit', path: BUN_REPORT } }];
+}
+
+/** A script that some packages have, and that is usable in all of those. */
+function sharedScript(step: Step, members: readonly NodePackage[]): string | undefined {
+  return step.scripts.find((name) => {
+    const texts = members.flatMap(({ scripts }) => scripts[name] || []);
+    return texts.length > 0 && !texts.some((text) => UNUSABLE.test(text));
+  });
+}
+
+/** Names no package, so that one that is added later is checked too. */
+function inEveryPackage({ folder, packageManager }: NodePackage, manager: string, script: string): string[] {
+  if (manager === 'pnpm') return ['pnpm', '--recursive', '--no-bail', '--if-present', 'run', script];
+  if (manager === 'bun') return ['bun', 'run', '--filter', '*', script];
+  const isModernYarn = /^yarn@(?!1\.)/.test(packageManager) || folder.names.includes('.yarnrc.yml');
+  if (manager === 'yarn' && isModernYarn)
+    return ['yarn', 'workspaces', 'foreach', '--all', '--topological-dev', 'run', script];
+  // Also for Yarn 1, whose own command fails at a package without the script.
+  return ['npm', 'run', script, '--workspaces', '--if-present'];
+}
+
+async function readPackage(folder: ProjectFolder): Promise<NodePackage> {
   try {
-    return manifest.parse(JSON.parse(await project.read('package.json')));
+    return { ...manifest.parse(JSON.parse(await folder.read('package.json'))), folder };
   } catch (error) {
     const cause = error instanceof z.ZodError ? 'It is not an object.' : messageOf(error);
-    throw new InputError(`${join(project.path, 'package.json')} cannot be read: ${cause}`);
+    throw new InputError(`${join(folder.path, 'package.json')} cannot be read: ${cause}`);
   }
 }
 
-function detectManager({ names }: ProjectFolder, { packageManager }: Manifest): string {
+function detectManager({ folder: { names }, packageManager }: NodePackage): string {
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(packageManager)?.[1];
   const locked = Object.entries(LOCK_FILES).find(([, lock]) => names.some((name) => name.startsWith(lock)));
-  return declared ?? locked?.[0] ?? 'npm';
+  return declared ?? locked?.[0] ?? (names.includes(PNPM_WORKSPACE) ? 'pnpm' : 'npm');
 }
 
 function matcherFor(script: string): string | undefined {
   if (/\btsc\b/.test(script)) return '$tsc';
   return /\beslint\b/.test(script) ? '$eslint-stylish' : undefined;
-}
-
-function reporterOptions(script: string, { devDependencies }: Manifest): ReporterOptions | undefined {
-  // Added arguments reach only the script's last command.
-  const last = script.split(/&&|[;|]/).at(-1) ?? '';
-  const runs = (runner: string): boolean => last.split(/\s+/).includes(runner);
-  if (runs('--test') && !/--test-reporter|NODE_OPTIONS/.test(script)) {
-    // Use NODE_OPTIONS, because Node takes no options after the names of the test files.
-    const to = (reporter: string, path: string): string =>
-      `--test-reporter=${reporter} --test-reporter-destination=${path}`;
-    return { env: { NODE_OPTIONS: `${to('spec', 'stdout')} ${to('junit', REPORT)}` } };
-  }
-  if (runs('vitest'))
-    return { args: ['--reporter=default', '--reporter=junit', `--outputFile.junit=${REPORT}`] };
-  if (runs('mocha')) return { args: ['--reporter=xunit', `--reporter-option=output=${REPORT}`] };
-  if (runs('bun') && runs('test')) return { args: ['--reporter=junit', `--reporter-outfile=${REPORT}`] };
-  if (runs('jest') && devDependencies['jest-junit'])
-    return {
-      args: ['--reporters=default', '--reporters=jest-junit'],
-      env: { JEST_JUNIT_OUTPUT_FILE: REPORT },
-    };
-  return undefined;
 }

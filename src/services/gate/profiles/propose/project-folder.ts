@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathWithin } from '../../../platform/files/paths';
 import { decodeUtf8 } from '../../../platform/files/text';
 import type { Check } from '../profile-types';
 
@@ -12,6 +13,8 @@ export interface ProposedCheck {
   readonly env?: Readonly<Record<string, string>>;
   readonly problem_matcher?: string;
   readonly report?: Check['report'];
+  /** The shell commands that it runs, as far as they are known. Not part of the profile. */
+  readonly script?: string;
 }
 
 export interface ProjectFolder {
@@ -27,4 +30,12 @@ export async function openProject(path: string): Promise<ProjectFolder> {
     names: (await readdir(path).catch(() => [])).sort(),
     read: async (name) => decodeUtf8(await readFile(join(path, name)).catch(() => undefined)),
   };
+}
+
+/** Turns a check of `child` into one of `root`. */
+export function inSubfolder(root: ProjectFolder, child: ProjectFolder, check: ProposedCheck): ProposedCheck {
+  const { id, title, workdir: inner, ...rest } = check;
+  const path = pathWithin(root.path, child.path) ?? '.';
+  const workdir = inner ? `${path}/${inner}` : path;
+  return { id: `${path.replaceAll('/', '-')}-${id}`, title: `${title} in ${path}`, workdir, ...rest };
 }
