@@ -8,6 +8,7 @@ import { addAccountCommands } from './commands/accounts';
 import { addAppHookCommands } from './commands/app-hook';
 import { addDoctorCommand } from './commands/doctor';
 import { addGateCommands } from './commands/gate';
+import { addInitCommand } from './commands/init';
 import { addInstallCommands } from './commands/install';
 import { addLoginCommands } from './commands/login';
 import { addMonitorCommands } from './commands/monitor';
@@ -45,16 +46,32 @@ const GROUPS = {
     addRemoteCommands,
   ],
   'Automation:': [addMonitorCommands, addAgmsgCommands, addScheduleCommands, addServiceCommands],
-  'Setup:': [addInstallCommands, addLoginCommands, addAccountCommands, addTrustCommand, addDoctorCommand],
+  'Setup:': [
+    addInitCommand,
+    addInstallCommands,
+    addLoginCommands,
+    addAccountCommands,
+    addTrustCommand,
+    addDoctorCommand,
+  ],
 };
+
+/** These commands are about a project's runs, so they find the project from any of its subfolders. */
+const PROJECT_GROUPS: readonly string[] = [
+  'Runs:',
+  'Run control:',
+  'Reports:',
+] satisfies (keyof typeof GROUPS)[];
 
 const HELP_FOOTER = `
 Examples:
+  wheelhouse init
   wheelhouse verify --profile checks.json
   wheelhouse run --task-name dates --objective "Fix the date parser"
   wheelhouse resume --task-name dates --prompt "Keep the old format too"
 
-The project is the current folder, or CODEX_CONTROL_REPO_ROOT.
+The project is the current folder, or CODEX_CONTROL_REPO_ROOT. Commands about
+runs also look above the current folder, for one that has a profile or a run.
 Flags can also be spelled as in PowerShell: -TaskName for --task-name.
 Exit codes: 0 done or passed, 1 failed, 2 bad input, 3 waits for a person.`;
 
@@ -101,6 +118,10 @@ function createProgram(runtime: CliRuntime): Command {
     program.commandsGroup(heading);
     for (const addCommands of adders) addCommands(program, runtime);
   }
+  program.hook('preAction', async (_, command) => {
+    const hasOwnProfile = command.getOptionValue('profile') !== undefined;
+    if (PROJECT_GROUPS.includes(command.helpGroup()) && !hasOwnProfile) await runtime.useEnclosingProject();
+  });
   return program.helpCommand('help [command]', 'print a command’s flags');
 }
 

@@ -61,7 +61,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerWorktrees(chats, runtime, log),
     registerTerminal(context, log),
     registerTuiProfile(context),
-    registerVerification(context, log),
+    registerVerification(runtime, context, log),
     registerRuns(chats, runtime, context, log),
     registerMonitors(chats, runtime, log),
     registerSchedules(chats, runtime, log),

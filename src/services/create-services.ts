@@ -1,3 +1,4 @@
+import type { TriedProfile } from '../shared/check-trials';
 import { parseSettings, type SettingsReader } from '../shared/settings';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
@@ -22,6 +23,7 @@ import {
 } from './conversations';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
 import { createRuns, findReports, gateRoots, type Runs, type WatchFolder } from './gate';
+import { tryProposal, type TrialOptions } from './gate/init';
 import { CodexGui } from './other-tools/codex-gui';
 import { Storage } from './platform/database/storage';
 import { logListenerErrors } from './platform/events';
@@ -89,6 +91,8 @@ export interface Services {
   readonly codexGui: CodexGui;
   /** A person's decision on the project that holds this folder. Resolves with the project. */
   trustProject(folder: string, isTrusted: boolean): Promise<string>;
+  /** Proposes checks for the folder, and tries them in the sandbox. Saves nothing. */
+  tryProposal(folder: string, options: TrialOptions): Promise<TriedProfile>;
   openChat(port: ChatPort, conversation: Conversation): ChatSession;
   dispose(): Promise<void>;
 }
@@ -256,6 +260,8 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       await setTrust(await codex.defaultServer.server.connection(), project, isTrusted);
       return project;
     },
+    tryProposal: (folder, trial) =>
+      tryProposal(folder, { env, dataFolder: data.path, launch: () => codex.launch() }, trial),
     openChat: (port, conversation) => new ChatSession(port, conversation, chatServices),
     dispose: createShutdown(log, [
       () => installs.dispose(),

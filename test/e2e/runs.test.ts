@@ -93,8 +93,8 @@ describe('Gated runs', () => {
     await chat.input.fill('Make the sum right');
     rmSync(join(editor.workspace, project.PROFILE_FILE));
     await chat.button('Start Gated Run').click();
-    await choose(/Create Verification Profile/);
-    await answerQuestions();
+    await choose(/fix/);
+    await dialog().getByText('This project has no profile yet').waitFor();
     await editor.screenshot('runs-start');
     await dialog().getByRole('button', { name: 'Cancel' }).click();
     assert.equal(await chat.input.inputValue(), 'Make the sum right');

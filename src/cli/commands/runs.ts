@@ -13,6 +13,7 @@ import { runCommandText, runLines, textSection } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { profileForNewRun } from './init';
 
 type NewRunFlags = RunFlags & { readonly objective: string };
 
@@ -68,7 +69,7 @@ async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
 
 async function create(runtime: CliRuntime, { runs }: Services, flags: NewRunFlags): Promise<Run> {
   const request = await runRequest(runtime, flags);
-  const profilePath = request.profilePath ?? (await runtime.gateFile('profile'));
+  const profilePath = request.profilePath ?? (await profileForNewRun(runtime));
   return runs.create({ ...request, objective: flags.objective, profilePath });
 }
 

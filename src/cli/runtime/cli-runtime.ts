@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { createRequire, enableCompileCache } from 'node:module';
 import { homedir } from 'node:os';
@@ -24,6 +24,7 @@ import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import type { SettingsReader } from '../../shared/settings';
 import { redact } from '../../shared/redact';
+import { findProject } from '../lookup/find-project';
 import { oneLine, printErr } from '../output/terminal';
 import type { CodexCommand } from './codex-command';
 
@@ -34,6 +35,7 @@ export class CliRuntime {
   private readonly opened: Services[] = [];
   private readonly damaged = new AbortController();
   private isClosing = false;
+  private enclosingProject?: string;
   /** Drops warnings after Ctrl-C (which Codex gets too) and while closing, since both cut requests off. */
   private readonly log: Log = {
     info() {},
@@ -71,7 +73,18 @@ export class CliRuntime {
     const chosen = process.env.CODEX_CONTROL_REPO_ROOT?.trim();
     if (chosen && !statSync(chosen, { throwIfNoEntry: false })?.isDirectory())
       throw new InputError(`${chosen} is not a folder. Correct CODEX_CONTROL_REPO_ROOT.`);
-    return realpathSync.native(chosen || '.');
+    return this.enclosingProject ?? realpathSync.native(chosen || '.');
+  }
+
+  /** Makes `folder` the project that the current folder lies in, unless the environment names the project. */
+  async useEnclosingProject(): Promise<void> {
+    if (process.env.CODEX_CONTROL_REPO_ROOT?.trim()) return;
+    let services: Services | undefined;
+    const hasRuns = async (folder: string): Promise<boolean> =>
+      existsSync(this.data.database) && (await (services ??= this.open()).runs.latest(folder)) !== undefined;
+    this.enclosingProject = await findProject(this.folder, hasRuns);
+    // The command opens its own services, perhaps with another Codex.
+    await this.close();
   }
 
   /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */

@@ -7,7 +7,7 @@ import type { Run } from '../../shared/gate';
 import { isOpenRun } from '../../shared/status-label';
 import { revealFileError } from '../ui/open';
 import { loadProfilesApi } from '../verification/profiles-api';
-import { ask, askObjective, askPlan, confirmRunStart } from './start-questions';
+import { ask, askObjective, askPlan, askProfile, confirmRunStart } from './start-questions';
 
 const MAX_NAME_CHARS = 80;
 
@@ -37,7 +37,7 @@ export class RunStarter {
   }
 
   private async create(
-    { runs }: Services,
+    services: Services,
     from: Conversation,
     { folder, prompt, ...given }: { folder: string; objective?: string; prompt?: string },
   ): Promise<Run | undefined> {
@@ -45,10 +45,14 @@ export class RunStarter {
     if (!objective) return undefined;
     if (!given.objective) this.draftObjective = objective;
 
-    const profilePath = await ask.profile(folder);
-    if (profilePath === undefined) return undefined;
-    const profile = await loadProfilesApi(this.context).loadProfile(profilePath).catch(revealFileError);
-    const plan = await askPlan(folder);
+    const { runs } = services;
+    const { loadProfile, profileFile, saveProfile } = loadProfilesApi(this.context);
+    const chosen = await askProfile(services, folder);
+    if (chosen === undefined) return undefined;
+    const isNew = typeof chosen !== 'string';
+    const profilePath = isNew ? profileFile(folder) : chosen;
+    const profile = isNew ? chosen : await loadProfile(chosen).catch(revealFileError);
+    const plan = await askPlan(folder, isNew);
     if (!plan) return undefined;
 
     const name = firstLine(objective, MAX_NAME_CHARS);
@@ -56,6 +60,7 @@ export class RunStarter {
     const open = latest.find((run) => run && isOpenRun(run));
     const mode = await confirmRunStart({ name, folder }, profile, open);
     if (!mode) return undefined;
+    if (isNew) await saveProfile(profilePath, chosen.text);
 
     const { model, effort } = from.state.settings;
     const request = {

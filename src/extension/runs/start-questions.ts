@@ -1,14 +1,19 @@
 import * as vscode from 'vscode';
-import { findTemplates, type Profile } from '../../services/gate';
+import type { Services } from '../../services/create-services';
+import { findProfiles, findTemplates, type Profile } from '../../services/gate';
+import type { TriedProfile } from '../../shared/check-trials';
 import { count, firstLine, truncateList } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { unsavedFiles } from '../chat/unsaved-files';
 import { browseJson } from '../ui/dialogs';
+import { escapeLinks } from '../ui/escape';
 import { fileItem, required, Wizard } from '../ui/wizard';
+import { trialSummary, tryChecksWithProgress } from '../verification/create-profile';
 import { shortRunName } from './run-list';
 
 const MAX_LISTED_CHECKS = 8;
 const MAX_COMMAND_CHARS = 100;
+const SAVES_PROFILE = 'This project has no profile yet. Starting saves one with these checks:';
 
 export const ask = new Wizard('Start Gated Run');
 
@@ -21,8 +26,28 @@ export function askObjective(value: string): Promise<string | undefined> {
   });
 }
 
-export async function askPlan(folder: string): Promise<{ templatePath?: string } | undefined> {
+/** A profile that is proposed and tried, and not yet saved. */
+export type NewProfile = TriedProfile & { readonly text: string };
+
+/** Resolves with a profile's path, or with a new profile if the folder has none. Cancelling that offers the list. */
+export async function askProfile(
+  services: Services,
+  folder: string,
+): Promise<string | NewProfile | undefined> {
+  const hasProfile = (await findProfiles(folder)).length > 0;
+  const tried = hasProfile ? undefined : await tryChecksWithProgress(services, folder);
+  if (tried?.text !== undefined) return { ...tried, text: tried.text };
+  if (tried) void vscode.window.showWarningMessage(escapeLinks(trialSummary(tried)));
+  return ask.profile(folder);
+}
+
+/** With `onlyForTemplates`, a folder without templates gets no question, and Codex plans. */
+export async function askPlan(
+  folder: string,
+  onlyForTemplates: boolean,
+): Promise<{ templatePath?: string } | undefined> {
   const found = await findTemplates(folder);
+  if (onlyForTemplates && found.length === 0) return {};
   return ask.pick<{ templatePath?: string }>('Where do the tasks come from?', [
     { label: '$(sparkle) Let Codex plan', description: 'in a read-only turn', choose: () => ({}) },
     ...found.map((path) => ({
@@ -40,19 +65,12 @@ export async function askPlan(folder: string): Promise<{ templatePath?: string }
 /** `open` is an unfinished run in the same folder. */
 export async function confirmRunStart(
   { name, folder }: Pick<Run, 'name' | 'folder'>,
-  { checks }: Profile,
+  profile: Profile | NewProfile,
   open: Run | undefined,
 ): Promise<{ planOnly: boolean } | undefined> {
-  const commands = checks.map(
-    ({ command, unsandboxed, grants }) =>
-      `• ${firstLine(command.join(' '), MAX_COMMAND_CHARS)}${unsandboxed ? ' (with your rights)' : grants ? ' (granted more)' : ''}`,
-  );
   const unsaved = unsavedFiles(folder).length;
   const detail = [
-    checks.some(({ unsandboxed }) => unsandboxed)
-      ? 'Some of these checks run code that the agent wrote outside the sandbox:'
-      : 'These checks run with the agent’s access:',
-    truncateList(commands, MAX_LISTED_CHECKS).join('\n'),
+    ...('trials' in profile ? [SAVES_PROFILE, trialSummary(profile)] : checkParagraphs(profile)),
     open &&
       (open.name === name
         ? 'This supersedes the open run of the same name.'
@@ -63,4 +81,17 @@ export async function confirmRunStart(
   const options = { modal: true, detail: detail.filter(Boolean).join('\n\n') };
   const answer = await vscode.window.showInformationMessage(question, options, 'Start', 'Plan Only');
   return answer && { planOnly: answer === 'Plan Only' };
+}
+
+function checkParagraphs({ checks }: Profile): string[] {
+  const commands = checks.map(
+    ({ command, unsandboxed, grants }) =>
+      `• ${firstLine(command.join(' '), MAX_COMMAND_CHARS)}${unsandboxed ? ' (with your rights)' : grants ? ' (granted more)' : ''}`,
+  );
+  return [
+    checks.some(({ unsandboxed }) => unsandboxed)
+      ? 'Some of these checks run code that the agent wrote outside the sandbox:'
+      : 'These checks run with the agent’s access:',
+    truncateList(commands, MAX_LISTED_CHECKS).join('\n'),
+  ];
 }

@@ -78,7 +78,7 @@ export class Wizard {
     const found = await findProfiles(folder);
     const create: PickItem<string> = {
       label: '$(add) Create Verification Profile',
-      detail: 'Proposes checks for this project, and opens them for you to look over',
+      detail: 'Proposes checks for this project, tries them, and opens them for you to look over',
       choose: async () => {
         await vscode.commands.executeCommand('wheelhouse.createProfile', vscode.Uri.file(folder));
         return this.profile(folder, first);

@@ -1,0 +1,1 @@
+export { tryProposal, type TrialOptions } from './try-proposal';

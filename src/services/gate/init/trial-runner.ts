@@ -1,0 +1,127 @@
+import { mkdtemp, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CheckTrial } from '../../../shared/check-trials';
+import { messageOf } from '../../../shared/errors';
+import { truncateList } from '../../../shared/format';
+import { WORKSPACE } from '../../codex/protocol';
+import { runChecks, type CheckSandbox } from '../checks';
+import { homeFolder } from '../checks/check-invocation';
+import { findSandboxFault, type SandboxFault } from '../checks/sandbox-faults';
+import type { Check } from '../profiles/profile-types';
+import type { ProposedCheck } from '../profiles/propose/project-folder';
+import { createDownloadLog } from './download-log';
+import { downloadObstacle, missingDependency } from './obstacles';
+import { ProjectCopy } from './project-copy';
+
+const MAX_NAMED_FILES = 3;
+
+type TrialResult = Omit<CheckTrial, 'id' | 'command' | 'workdir'>;
+
+interface Attempt {
+  readonly result: TrialResult;
+  /** The output shows that a write was denied. It does not reliably show where. */
+  readonly needsWriting?: boolean;
+  readonly lacksDependency?: boolean;
+}
+
+interface TrialRunnerOptions {
+  readonly folder: string;
+  /** For logs. The caller removes it. */
+  readonly temp: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly sandbox: CheckSandbox;
+  readonly timeoutSec: number;
+  readonly signal: AbortSignal;
+}
+
+/**
+ * Tries a check in the project itself, which the sandbox makes read-only. One that fails there may only need to
+ * write, so it is tried again in a copy. Checks share that copy, so tests find what a build has left in it.
+ */
+export class TrialRunner {
+  private copy?: Promise<ProjectCopy>;
+
+  constructor(private readonly options: TrialRunnerOptions) {}
+
+  async run(check: ProposedCheck): Promise<TrialResult> {
+    const { folder, sandbox, signal } = this.options;
+    const { result: inPlace, needsWriting, lacksDependency } = await this.attempt(check, folder);
+    const mayNeedBuild = lacksDependency && this.copy !== undefined;
+    if (inPlace.status !== 'red' && !needsWriting && !mayNeedBuild) return inPlace;
+
+    let copy: ProjectCopy;
+    try {
+      copy = await (this.copy ??= ProjectCopy.create(folder, sandbox.folders.dataFolder, signal));
+    } catch (error) {
+      signal.throwIfAborted();
+      const reason = `It writes to the project, which could not be copied: ${messageOf(error)}.`;
+      return needsWriting ? { status: 'not_tried', reason } : inPlace;
+    }
+    const { result: inCopy, lacksDependency: copyLacksDependency } = await this.attempt(check, copy.path);
+    const rewritten = truncateList(await copy.takeRewritten(), MAX_NAMED_FILES).join(', ');
+    if (rewritten && inCopy.status !== 'cannot_run') {
+      const reason = `In a copy of the project it changed ${rewritten}.`;
+      // Tests stay in, since a profile without them would prove little.
+      if (check.id.endsWith('test')) return { ...inCopy, reason };
+      // Later checks must see the user's files, so they get a new copy.
+      await this.removeCopy();
+      return { ...inCopy, status: 'rewrites_files', reason };
+    }
+    // The copy lacks dependencies that lie beside the project, or that a tool finds by the project's path.
+    return copyLacksDependency && !needsWriting ? inPlace : inCopy;
+  }
+
+  async removeCopy(): Promise<void> {
+    await (await this.copy?.catch(() => undefined))?.remove();
+    this.copy = undefined;
+  }
+
+  private async attempt(proposed: ProposedCheck, root: string): Promise<Attempt> {
+    const { folder, temp, env, sandbox, timeoutSec, signal } = this.options;
+    const isInPlace = root === folder;
+    const writable = await mkdtemp(join(temp, 'check-'));
+    const downloads = await createDownloadLog(writable, env);
+    // pytest would warn that it cannot write its cache, and that would count as a need to write.
+    const pytest = { PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} -o cache_dir=$TMPDIR/pytest` };
+    const check = toTrialCheck(proposed, timeoutSec, { ...downloads.env, ...(isInPlace && pytest) });
+    // The project is named also for the copy, whose links may lead to it: it may lie in the writable /tmp.
+    const filesystem = {
+      ':workspace_roots': { '.': isInPlace ? 'read' : 'write' },
+      [folder]: 'read',
+      [writable]: 'write',
+    };
+    const agent = { profile: { extends: WORKSPACE, filesystem }, project: folder };
+    const confined = { hasAgent: true, sandbox: () => Promise.resolve({ ...sandbox, agent }) };
+    const [ran] = await runChecks({ root, checks: [check], logFolder: temp, env, signal, ...confined });
+    signal.throwIfAborted();
+    if (!ran) throw new Error(`The check "${check.id}" gave no result.`);
+
+    const { exitCode, durationMs, excerpt, summary } = ran;
+    const cannotRun = (reason: string): Attempt => ({ result: { status: 'cannot_run', reason, excerpt } });
+    const download = await downloadObstacle(await downloads.read(), root);
+    if (download) return cannotRun(download);
+    if (exitCode === undefined && durationMs >= timeoutSec * 1000)
+      return { result: { status: 'slow', reason: `It was stopped after ${timeoutSec} s, with no result.` } };
+
+    const output = await readFile(ran.logPath, 'utf8');
+    const fault = await findSandboxFault(output, { root, home: homeFolder(env), withheld: [] });
+    const needsWriting = fault?.setting === false || fault?.setting.write !== undefined;
+    if (ran.status === 'pass') return { result: { status: 'green', durationMs }, needsWriting };
+    const missing = missingDependency(output, exitCode);
+    if (missing) return { ...cannotRun(missing), needsWriting, lacksDependency: true };
+    if (fault) return { ...cannotRun(faultText(fault)), needsWriting };
+    const reason = exitCode === undefined ? `It failed: ${summary}.` : undefined;
+    return { result: { status: 'red', reason, durationMs, excerpt } };
+  }
+}
+
+function faultText({ needs, setting }: SandboxFault): string {
+  return `It needs to ${needs}. To allow that, add it to the profile with "sandbox": ${JSON.stringify(setting)}`;
+}
+
+/** Has no report, because the sandbox would create a report's file in the project beforehand. */
+function toTrialCheck(proposed: ProposedCheck, timeoutSec: number, env: Check['env']): Check {
+  const { id, title, command, workdir = '.' } = proposed;
+  const fixed = { required: true, sandbox: true, dependsOn: [], problemMatchers: [] };
+  return { ...fixed, id, title, command, workdir, timeoutSec, env: { ...proposed.env, ...env } };
+}

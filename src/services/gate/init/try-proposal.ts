@@ -1,0 +1,82 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isKeptTrial, type CheckTrial, type TriedProfile } from '../../../shared/check-trials';
+import { messageOf } from '../../../shared/errors';
+import { firstLine } from '../../../shared/format';
+import type { LaunchSpec } from '../../codex/protocol';
+import { standaloneSandbox, trySandbox, type CheckSandbox } from '../checks';
+import type { ProposedCheck } from '../profiles/propose/project-folder';
+import { proposeChecks } from '../profiles/propose/propose-profile';
+import { profileText } from '../profiles/propose/save-profile';
+import { obstacleBeforeRunning } from './obstacles';
+import { TrialRunner } from './trial-runner';
+
+const DEFAULT_TIMEOUT_SEC = 60;
+
+export interface TrialOptions {
+  readonly signal: AbortSignal;
+  /** How long a check may take before it is stopped and called slow. */
+  readonly timeoutSec?: number;
+  readonly onStart?: (check: Pick<CheckTrial, 'id' | 'command'>) => void;
+}
+
+interface TrialHost {
+  readonly env: NodeJS.ProcessEnv;
+  readonly dataFolder: string;
+  readonly launch: () => Promise<LaunchSpec>;
+}
+
+/** Proposes checks and tries them in the sandbox, or runs none if there is no sandbox. Writes nothing in `given`. */
+export async function tryProposal(
+  given: string,
+  host: TrialHost,
+  options: TrialOptions,
+): Promise<TriedProfile> {
+  const folder = await realpath(given);
+  const checks = await proposeChecks(folder);
+  if (checks.length === 0) return { trials: [] };
+
+  const temp = await realpath(await mkdtemp(join(tmpdir(), 'wheelhouse-init-')));
+  const { env } = host;
+  const trials: CheckTrial[] = [];
+  let runner: TrialRunner | undefined;
+  let noSandbox: string | undefined;
+  try {
+    const sandbox = await openSandbox(host, temp, options.signal);
+    const { timeoutSec = DEFAULT_TIMEOUT_SEC, signal } = options;
+    if (typeof sandbox === 'string') noSandbox = firstLine(sandbox, 300);
+    else runner = new TrialRunner({ folder, temp, env, sandbox, timeoutSec, signal });
+    for (const check of checks) trials.push(await tryCheck(check));
+  } finally {
+    await runner?.removeCopy();
+    await rm(temp, { recursive: true, force: true });
+  }
+  const keptIds = new Set(trials.filter(isKeptTrial).map(({ id }) => id));
+  const kept = checks.filter(({ id }) => keptIds.has(id));
+  return { trials, noSandbox, text: kept.length > 0 ? profileText(folder, kept) : undefined };
+
+  async function tryCheck(check: ProposedCheck): Promise<CheckTrial> {
+    const about = { id: check.id, command: check.command, workdir: check.workdir };
+    const reason = obstacleBeforeRunning(check, folder, env, runner !== undefined);
+    if (reason) return { ...about, status: 'cannot_run', reason };
+    if (!runner) return { ...about, status: 'not_tried' };
+    options.onStart?.(about);
+    return { ...about, ...(await runner.run(check)) };
+  }
+}
+
+/** Resolves with the cause if Codex is missing or its sandbox cannot start. */
+async function openSandbox(
+  host: TrialHost,
+  temp: string,
+  signal: AbortSignal,
+): Promise<CheckSandbox | string> {
+  try {
+    const sandbox = standaloneSandbox(await host.launch(), host.dataFolder);
+    return (await trySandbox(sandbox, temp, temp, signal)) ?? sandbox;
+  } catch (error) {
+    signal.throwIfAborted();
+    return messageOf(error);
+  }
+}
