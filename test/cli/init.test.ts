@@ -30,16 +30,17 @@ describe('wheelhouse init', () => {
   const statuses = ({ checks }: { checks: { id: string; status: string }[] }) =>
     checks.map(({ id, status }) => `${id} ${status}`);
 
-  it('keeps red and slow checks, and leaves out one whose program is missing', async () => {
+  it('keeps red and slow checks, and leaves out one that lacks a program or does nothing', async () => {
     write({
       'package.json': manifest({ lint: 'no-such-linter .', test: 'node --test' }),
-      Makefile: 'check:\n\ttail -f /dev/null\n',
+      Makefile: 'check:\n\ttail -f /dev/null\ntest:\n\tfalse\n',
       [TEST_FILE]: SUM_TESTS,
       [SOURCE_FILE]: sumOf('a - b'),
     });
     const { stdout } = await cli.exits(0, ['init', '--timeout-sec', '6']);
     assert.match(stdout, /Cannot run, left out: npm run lint — .*no-such-linter/);
     assert.match(stdout, /Red: npm run test[^]*Slow: make check[^]*--allow-existing-failures/);
+    assert.match(stdout, /left out: make test — .*\.PHONY: test/);
     assert.deepEqual(await savedIds(), ['test', 'make-check']);
   });
 

@@ -13,7 +13,7 @@ describe('A project without a profile', () => {
 
   before(async () => {
     const files = {
-      Makefile: 'lint:\n\tno-such-linter\ncheck:\n\ttrue\ntest:\n\tnode --test\n',
+      Makefile: '.PHONY: test\nlint:\n\tno-such-linter\ncheck:\n\ttrue\ntest:\n\tnode --test\n',
       [project.TEST_FILE]: project.SUM_TESTS,
       [project.SOURCE_FILE]: project.sumOf('a - b'),
     };

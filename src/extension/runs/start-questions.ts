@@ -13,7 +13,7 @@ import { shortRunName } from './run-list';
 
 const MAX_LISTED_CHECKS = 8;
 const MAX_COMMAND_CHARS = 100;
-const SAVES_PROFILE = 'This project has no profile yet. Starting saves one with these checks:';
+const SAVES_PROFILE = 'This project has no profile yet. Starting saves one, from these checks:';
 
 export const ask = new Wizard('Start Gated Run');
 

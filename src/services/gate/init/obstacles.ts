@@ -1,4 +1,5 @@
 // Tells a check that cannot run from one that is red. Each function gives the reason, or undefined if it finds none.
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { firstLine } from '../../../shared/format';
@@ -16,6 +17,7 @@ const NOT_FOUND_LINE = /^.*(not found|No such file or directory).*$/m;
 const RELAYED_NOT_FOUND = /\bError 127$|^npm (error|ERR!) code 127$|exit code 127\b/m;
 const MISSING_PROGRAM =
   /^.*python[\d.]*(\.exe)?: No module named .*$|^.* is not recognized as an internal.*$/m;
+const UP_TO_DATE = /^make\S*: ['`](\w+)' is up to date/m;
 const NOT_DOWNLOADED = /in offline mode|for offline mode|org\.gradle\.wrapper\.(Download|Install)/;
 
 export function obstacleBeforeRunning(
@@ -36,6 +38,19 @@ export async function downloadObstacle(downloads: string, root: string): Promise
   if (host) return `It downloads from ${host}, and a check has no network.`;
   const fault = await findSandboxFault(downloads, { root, home: root, withheld: [] });
   return fault && 'It downloads from a server on this machine, and a check has no network.';
+}
+
+/** Make skips a target that is not `.PHONY` if a folder has its name, and exits with 0. */
+export function skippedTarget(
+  { command: [program, target = ''] }: ProposedCheck,
+  cwd: string,
+  output: string,
+): string | undefined {
+  const isSkipped = program === 'make' && UP_TO_DATE.exec(output)?.[1] === target;
+  const isFolder = isSkipped && statSync(resolve(cwd, target), { throwIfNoEntry: false })?.isDirectory();
+  return isFolder
+    ? `It does nothing, since a folder has that name. Add ".PHONY: ${target}" to the Makefile.`
+    : undefined;
 }
 
 export function missingDependency(rawOutput: string, exitCode: number | undefined): string | undefined {

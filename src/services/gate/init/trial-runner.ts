@@ -10,7 +10,7 @@ import { findSandboxFault, type SandboxFault } from '../checks/sandbox-faults';
 import type { Check } from '../profiles/profile-types';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
 import { createDownloadLog } from './download-log';
-import { downloadObstacle, missingDependency } from './obstacles';
+import { downloadObstacle, missingDependency, skippedTarget } from './obstacles';
 import { ProjectCopy } from './project-copy';
 
 const MAX_NAMED_FILES = 3;
@@ -96,7 +96,9 @@ export class TrialRunner {
     signal.throwIfAborted();
     if (!ran) throw new Error(`The check "${check.id}" gave no result.`);
 
-    const { exitCode, durationMs, excerpt, summary } = ran;
+    const { exitCode, durationMs, summary } = ran;
+    // The copy is gone by the time that anyone reads this.
+    const excerpt = ran.excerpt.replaceAll(root, () => folder);
     const cannotRun = (reason: string): Attempt => ({ result: { status: 'cannot_run', reason, excerpt } });
     const download = await downloadObstacle(await downloads.read(), root);
     if (download) return cannotRun(download);
@@ -104,6 +106,8 @@ export class TrialRunner {
       return { result: { status: 'slow', reason: `It was stopped after ${timeoutSec} s, with no result.` } };
 
     const output = await readFile(ran.logPath, 'utf8');
+    const skipped = skippedTarget(proposed, join(root, check.workdir), output);
+    if (skipped) return cannotRun(skipped);
     const fault = await findSandboxFault(output, { root, home: homeFolder(env), withheld: [] });
     const needsWriting = fault?.setting === false || fault?.setting.write !== undefined;
     if (ran.status === 'pass') return { result: { status: 'green', durationMs }, needsWriting };
