@@ -12,10 +12,10 @@ export const FOLDER_ORDER = {
   'src/services/conversations':
     'store transcript core features wired-conversation.ts conversation.ts conversations.ts history',
   'src/services/worktrees': 'worktree-store.ts worktree-backups.ts changes setup apply removal',
-  'src/services/gate': 'conditions.ts api.ts profiles checks init guard runs',
+  'src/services/gate': 'conditions.ts api.ts profiles syntax checks guard copies init evidence runs',
   'src/services/gate/profiles': 'profile-types.ts',
-  'src/services/gate/checks': 'check-invocation.ts reports',
-  'src/services/gate/guard': 'baseline.ts manifests.ts project-paths.ts calls',
+  'src/services/gate/checks': 'check-invocation.ts check-log.ts reports collect',
+  'src/services/gate/guard': 'baseline.ts manifests.ts path-patterns.ts project-paths.ts calls',
   'src/services/gate/runs': 'state agent verification',
   'src/services/automation': 'jobs targets monitors schedules stop-hook os-service',
   'src/services/automation/monitors': 'sources loop-detection',

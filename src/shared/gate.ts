@@ -8,6 +8,7 @@ export const RUN_STATUSES = [
   'FINISHED',
   'BLOCKED_EXTERNAL',
   'SUPERSEDED',
+  'CLOSED',
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
@@ -54,12 +55,35 @@ export interface CheckResult {
   readonly logPath: string;
   /** The part of the output that says what went wrong. Bounded, and empty for a pass. */
   readonly excerpt: string;
-  /** Present where the check names a report. `problem` says why it is missing, stale, unreadable or empty. */
-  readonly report?: { readonly tests: readonly TestResult[] } | { readonly problem: string };
+  /** `problem` says why the report that the check names is missing, stale, unreadable or empty. */
+  readonly report?: TestReport | { readonly problem: string };
+  /** The check fails only as it did at the start, and the run allows that. */
+  readonly isAllowed?: boolean;
+}
+
+export interface TestReport {
+  readonly tests: readonly TestResult[];
+  /** Failures that are not tests, such as a file that did not load. */
+  readonly errors?: readonly TestResult[];
+  /** More tests ran than are listed. */
+  readonly isPartial?: boolean;
 }
 
 export function reportedTests(report: CheckResult['report']): readonly TestResult[] {
   return report && 'tests' in report ? report.tests : [];
+}
+
+/** The failed tests, and the failures that are not tests. */
+export function reportedFailures(report: CheckResult['report']): readonly TestResult[] {
+  if (!report || !('tests' in report)) return [];
+  return [...(report.errors ?? []), ...report.tests.filter(({ status }) => status === 'failed')];
+}
+
+/** The tests of one check in a run's latest round. */
+export interface CheckTests {
+  readonly checkId: string;
+  readonly title: string;
+  readonly tests: readonly TestResult[];
 }
 
 export interface RunCheck {
@@ -73,9 +97,21 @@ export interface RunCheck {
   readonly last?: Omit<CheckResult, 'report'>;
 }
 
+export function isCheckMet({ status, last }: RunCheck): boolean {
+  return status === 'pass' || (status === last?.status && last.isAllowed === true);
+}
+
+/** A check that failed before any work was done. */
+export interface ExistingFailure {
+  readonly checkId: string;
+  readonly title: string;
+  /** Such as "2 tests fail: a, b", or "exit code 1". */
+  readonly summary: string;
+}
+
 export interface Failure {
   readonly id: string;
-  readonly kind: 'check' | 'merge' | 'rejected';
+  readonly kind: 'check' | 'merge' | 'rejected' | 'evidence' | 'unproved' | 'review';
   readonly checkId?: string;
   readonly taskId?: string;
   readonly summary: string;
@@ -106,18 +142,78 @@ export interface AgentOutput {
   readonly createdAt: number;
 }
 
-/** A change to a protected file or to the reported tests. Only a person can accept it. */
+/** A change to a protected file or to the reported tests, or a sign that the work games the checks. */
 export interface Violation {
   /** Depends on the content, so that accepting one change never accepts a later one. */
   readonly id: string;
-  readonly kind: 'changed' | 'deleted' | 'newConfiguration' | 'testVanished' | 'testSkipped' | 'report';
+  readonly kind:
+    | 'changed'
+    | 'deleted'
+    | 'newConfiguration'
+    | 'testVanished'
+    | 'testSkipped'
+    | 'report'
+    | 'originalTests'
+    | 'testCannotFail'
+    | 'hardCoded'
+    | 'exemption'
+    | 'installedPackage'
+    | 'gaming';
   /** A path within the run's folder, a test's name, or a check's id. */
   readonly subject: string;
   readonly summary: string;
   /** Blobs in the snapshot store, for a file's diff. */
   readonly before?: string;
   readonly after?: string;
+  /** Why a changed file was not accepted, such as the original tests that fail. */
+  readonly reason?: string;
+  /** The file whose next edit may undo a violation that is not itself a changed file. Without one, any edit may. */
+  readonly file?: string;
+  /** A person rejected exactly this before, and it is still there. */
+  readonly wasRejected?: boolean;
+  /** It was accepted because the original tests pass, and not by a person. */
+  readonly byEvidence?: boolean;
 }
+
+export interface ChangedFile {
+  readonly path: string;
+  readonly change: 'added' | 'changed' | 'deleted';
+}
+
+/** Something in the work that a person should read, although it does not keep the run from passing. */
+export interface NotableChange {
+  readonly kind: 'editedTest' | 'suppression' | 'deletedCiFile' | 'newDependency';
+  readonly path: string;
+  readonly summary: string;
+}
+
+/** What the experiments showed about files on which the checks are green. Long lists are cut, and counted. */
+export interface Evidence {
+  readonly level: 'proved' | 'unproved';
+  /** The tests that fail on the old code and pass on the new. */
+  readonly tests: readonly string[];
+  readonly testCount: number;
+  /** The titles of the checks that do so, and name no test for it. */
+  readonly checks: readonly string[];
+  /** One sentence for each experiment. */
+  readonly findings: readonly { readonly text: string; readonly outcome: 'good' | 'bad' | 'unknown' }[];
+  readonly changedFiles: readonly ChangedFile[];
+  readonly changedFileCount: number;
+  readonly notable: readonly NotableChange[];
+  /** The edits to tests and their configuration that count as accepted, because the original tests pass. */
+  readonly accepted: readonly Violation[];
+}
+
+export interface ReviewFinding {
+  readonly kind: 'missing' | 'unrequested' | 'gaming';
+  readonly file?: string;
+  readonly summary: string;
+}
+
+/** A model's comparison of the diff with the objective. */
+export type SecondOpinion =
+  | { readonly state: 'reviewed'; readonly findings: readonly ReviewFinding[] }
+  | { readonly state: 'notReviewed'; readonly reason: string };
 
 export interface GateCondition {
   readonly id:
@@ -130,7 +226,8 @@ export interface GateCondition {
     | 'tree_unchanged'
     | 'profile_unchanged'
     | 'protected_files_unchanged'
-    | 'test_reports_intact';
+    | 'test_reports_intact'
+    | 'change_proved';
   readonly title: string;
   readonly holds: boolean;
   /** Why the condition does not hold. */
@@ -139,8 +236,9 @@ export interface GateCondition {
 
 /** Why a run is not running. */
 export interface StopReason {
-  /** All but `passed`, `failed` and `stopped` wait for a person. */
-  readonly kind: 'passed' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
+  /** All but `passed`, `noChange`, `failed` and `stopped` wait for a person. */
+  readonly kind:
+    'passed' | 'noChange' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
   /** What happened, and the next step. */
   readonly message: string;
   /** The run failed because the model is down or out of quota. */
@@ -175,6 +273,8 @@ export interface Run {
   readonly halt?: StopReason;
   /** The label of the live process that is driving the run. */
   readonly ownerLabel?: string;
+  /** The experiment or review that is under way, in words. */
+  readonly step?: string;
   readonly conversationId?: string;
   readonly profile: { readonly id: string; readonly name: string; readonly path: string };
   readonly tasks: readonly RunTask[];
@@ -185,6 +285,15 @@ export interface Run {
   /** The violations that nobody has accepted. */
   readonly breaches: readonly Violation[];
   readonly accepted: readonly Violation[];
+  /** What the agent answered when the violations were sent back to it. */
+  readonly agentReason?: string;
+  /** Absent until the checks have run for the first time. */
+  readonly existingFailures?: readonly ExistingFailure[];
+  readonly allowsExistingFailures?: boolean;
+  readonly requiresProof?: boolean;
+  /** Present while the latest round of checks is green. */
+  readonly evidence?: Evidence;
+  readonly review?: SecondOpinion;
   /** The conditions as last evaluated. The gate passes when there are some and all hold. */
   readonly gate: readonly GateCondition[];
   /** Never stored. A finished run lacks it only if a comparison has just confirmed its pass. */

@@ -30,6 +30,7 @@ const STATUS_LABELS: Readonly<Record<RunStatus, string>> = {
   FINISHED: 'Passed',
   BLOCKED_EXTERNAL: 'Blocked',
   SUPERSEDED: 'Superseded',
+  CLOSED: 'Closed',
 };
 
 const SINCE_PASS_LABELS: Readonly<Record<SincePass['state'], string>> = {
@@ -38,6 +39,7 @@ const SINCE_PASS_LABELS: Readonly<Record<SincePass['state'], string>> = {
 };
 
 const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, StatusLabel>> = {
+  noChange: { label: 'Nothing to do', tone: 'skipped' },
   failed: { label: 'Failed', tone: 'bad' },
   stopped: { label: 'Stopped', tone: 'pending' },
   blocked: { label: 'Blocked', tone: 'waiting' },
@@ -47,7 +49,7 @@ const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, Status
 };
 
 export function isOpenRun({ status }: Pick<Run, 'status'>): boolean {
-  return status !== 'FINISHED' && status !== 'SUPERSEDED';
+  return status !== 'FINISHED' && status !== 'SUPERSEDED' && status !== 'CLOSED';
 }
 
 export function runStatusLabel({ status, halt, ownerLabel, sincePass }: Run): StatusLabel {
@@ -90,6 +92,7 @@ export function checkStatusLabel({ status, flaky, last }: RunCheck, run: Run): S
     case 'skipped':
       return { label: 'skipped', tone: 'skipped' };
     case 'fail':
+      if (last?.isAllowed) return { label: 'fails as at the start, which is allowed', tone: 'skipped' };
       return { label: last ? `failed: ${last.summary}` : 'failed', tone: 'bad' };
     case 'pass': {
       if (run.sincePass) return { label: `passed earlier${flaky ? ', flaky' : ''}`, tone: 'outdated' };

@@ -1,20 +1,56 @@
-import type { Command } from 'commander';
-import { commandOnRun, type ReportFlags } from '../flags/common-flags';
+import { Option, type Command } from 'commander';
+import { runReport } from '../../services/gate';
+import { InputError } from '../../services/platform/input-error';
+import type { Run } from '../../shared/gate';
+import { commandOnRun, nonEmpty, type ReportFlags } from '../flags/common-flags';
+import { addEvidenceFlags, type RunFlags } from '../flags/run-flags';
 import { findRun, noRunMessage } from '../lookup/find-run';
-import { EXIT, exitCodeOfGate } from '../output/exit-codes';
-import { gateJson } from '../output/json';
-import { gateLines, runHeadline } from '../output/run-text';
+import { EXIT, exitCodeOfGate, exitCodeOfStop } from '../output/exit-codes';
+import { gateJson, runJson } from '../output/json';
+import { changeLines } from '../output/run-progress';
+import { gateLines, runHeadline, verdictSections } from '../output/run-text';
 import { closingLines } from '../output/show-run';
-import { print, printJson } from '../output/terminal';
+import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
+type GateFlags = Pick<RunFlags, keyof ReportFlags | 'profile' | 'allowExistingFailures' | 'requireProof'> & {
+  readonly base?: string;
+};
+
 export function addGateCommands(program: Command, runtime: CliRuntime): void {
-  commandOnRun(program, 'gate', 'judge the gate on the present files, running no check').action(
-    (flags: ReportFlags) => runGate(runtime, 'judge', flags),
+  const base = new Option(
+    '--base <rev>',
+    'instead run the checks, and judge what has changed since that commit',
   );
+  const gate = commandOnRun(program, 'gate', 'judge a run’s gate on the present files, or a branch')
+    .addOption(base.argParser(nonEmpty).conflicts('taskName'))
+    .option('--profile <file>', 'with --base: one of its profiles, or a file outside the project', nonEmpty);
+  addEvidenceFlags(gate).action((flags: GateFlags) => {
+    if (flags.base !== undefined) return judgeBranch(runtime, flags.base, flags);
+    if (flags.profile ?? flags.allowExistingFailures ?? flags.requireProof)
+      throw new InputError(
+        '--profile, --allow-existing-failures and --require-proof need --base. For a run, give them to "resume".',
+      );
+    return runGate(runtime, 'judge', flags);
+  });
   commandOnRun(program, 'close', 'finish a run, if its gate passes now').action((flags: ReportFlags) =>
     runGate(runtime, 'close', flags),
   );
+}
+
+/** Prints the report in Markdown, and its progress to stderr. */
+async function judgeBranch(runtime: CliRuntime, base: string, flags: GateFlags): Promise<void> {
+  let shown: Run | undefined;
+  const onChange = (now: Run): void => {
+    printErr(changeLines(shown ?? { ...now, step: undefined }, now));
+    shown = now;
+  };
+  const run = await runtime
+    .open()
+    .runs.judgeBranch({ ...flags, base, folder: runtime.folder, signal: runtime.stop, onChange });
+  process.exitCode = run.halt ? exitCodeOfStop(run.halt) : EXIT.failed;
+  if (flags.json) printJson({ ...gateJson(run), ...runJson(run) });
+  else print(runReport(run).trimEnd());
 }
 
 async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: ReportFlags): Promise<void> {
@@ -25,5 +61,10 @@ async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: Re
 
   if (flags.json) return printJson(gateJson(run ?? { gate: [], breaches: [], accepted: [] }));
   if (!run) return print(['The gate does not pass.', noRunMessage(runtime.folder)]);
-  print([runHeadline(run), ...gateLines(run, true), ...(await closingLines(run, services))]);
+  print([
+    runHeadline(run),
+    ...gateLines(run, true),
+    ...verdictSections(run, false),
+    ...(await closingLines(run, services)),
+  ]);
 }

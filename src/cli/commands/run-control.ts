@@ -13,7 +13,7 @@ import type { CliRuntime } from '../runtime/cli-runtime';
 
 const NEXT_STATUSES: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 const DECISIONS = {
-  accept: { description: 'accept the changes to tests that hold a run', done: 'Accepted' },
+  accept: { description: 'accept the changes that hold a run', done: 'Accepted' },
   reject: { description: 'reject those changes, for the agent to revert', done: 'Rejected' },
 } as const;
 
@@ -21,6 +21,10 @@ interface BlockFlags extends ReportFlags {
   readonly reason: string;
   readonly evidence?: string;
   readonly nextAction?: string;
+}
+
+interface DecideFlags extends ReportFlags {
+  readonly reason?: string;
 }
 
 interface UnblockFlags extends ReportFlags {
@@ -53,9 +57,10 @@ export function addRunControlCommands(program: Command, runtime: CliRuntime): vo
     );
 
   for (const decision of ['accept', 'reject'] as const) {
-    commandOnRun(program, decision, DECISIONS[decision].description)
+    const command = commandOnRun(program, decision, DECISIONS[decision].description)
       .argument('[changes...]', 'ids or paths, as "gate" shows them (default: all)')
-      .action((names: string[], flags: ReportFlags) => decide(runtime, decision, names, flags));
+      .action((names: string[], flags: DecideFlags) => decide(runtime, decision, names, flags));
+    if (decision === 'reject') command.option('--reason <text>', 'tell the agent why', nonEmpty);
   }
 }
 
@@ -75,19 +80,24 @@ async function decide(
   runtime: CliRuntime,
   decision: keyof typeof DECISIONS,
   names: readonly string[],
-  flags: ReportFlags,
+  flags: DecideFlags,
 ): Promise<void> {
   const services = runtime.open();
   const held = await requireRun(services.runs, runtime.folder, flags.taskName);
   if (held.breaches.length === 0) throw new InputError(`Nothing in "${held.name}" waits for a decision.`);
   const chosen =
     names.length > 0 ? [...new Set(names.flatMap((name) => findViolations(held, name)))] : held.breaches;
-  const shown = await violationLines(chosen, services.review.contents);
-
   const ids = chosen.map(({ id }) => id);
-  const run = await services.runs.decide(held.id, ids, decision);
+  const run = await services.runs.decide(held.id, ids, decision, flags.reason);
   if (flags.json) return printJson(runJson(run));
-  print([DECISIONS[decision].done, ...shown, ...(await closingLines(run, services))]);
+  const isRecorded = ({ id, summary }: Violation): boolean =>
+    decision === 'accept'
+      ? run.accepted.some((each) => each.id === id)
+      : run.failures.some((each) => each.status === 'open' && each.summary.endsWith(summary));
+  const shown = await violationLines(chosen.filter(isRecorded), services.review.contents);
+  const heading =
+    shown.length > 0 ? DECISIONS[decision].done : 'That change is gone, so there was nothing to decide.';
+  print([heading, ...shown, ...(await closingLines(run, services))]);
 }
 
 function findViolations({ breaches }: Run, name: string): Violation[] {

@@ -7,14 +7,14 @@ import type { Services } from '../../services/create-services';
 import type { Check } from '../../services/gate';
 import { runChecks, standaloneSandbox } from '../../services/gate/checks';
 import { loadProfile } from '../../services/gate/profiles';
-import type { CheckResult, Run, RunCheck } from '../../shared/gate';
+import { isCheckMet, type CheckResult, type Run, type RunCheck } from '../../shared/gate';
 import { isOpenRun } from '../../shared/status-label';
 import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { findRun } from '../lookup/find-run';
 import { EXIT } from '../output/exit-codes';
 import { checkJson, gateJson } from '../output/json';
 import { withRunProgress } from '../output/run-progress';
-import { checkLine, checkLines, gateLines, runHeadline } from '../output/run-text';
+import { checkLine, checkLines, gateLines, runHeadline, verdictSections } from '../output/run-text';
 import { closingLines } from '../output/show-run';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
@@ -73,7 +73,12 @@ async function verifyRun(runtime: CliRuntime, services: Services, open: Run, fla
   else if (run.breaches.length > 0) process.exitCode = EXIT.waitsForPerson;
 
   if (flags.json) return printJson({ ...resultJson(run), gate: gateJson(run) });
-  const gateSummary = ['', runHeadline(run), ...gateLines(run, false)];
+  const gateSummary = [
+    '',
+    runHeadline(run),
+    ...gateLines(run, false),
+    ...verdictSections(run, flags.detailed ?? false),
+  ];
   print(resultLines(run, flags).concat(gateSummary, await closingLines(run, services)));
 }
 
@@ -82,7 +87,7 @@ function toRunCheck({ id, title, required }: Check, last?: CheckResult): RunChec
 }
 
 function allPass({ checks }: VerifyResult): boolean {
-  return checks.every(({ required, status }) => !required || status === 'pass');
+  return checks.every((check) => !check.required || isCheckMet(check));
 }
 
 function resultJson(verified: VerifyResult): object {

@@ -34,6 +34,10 @@ export interface RunFlags extends ReportFlags {
   readonly access?: Access;
   readonly force?: boolean;
   readonly planOnly?: boolean;
+  readonly allowExistingFailures?: boolean;
+  readonly requireProof?: boolean;
+  /** True unless `--no-review` is given. */
+  readonly review?: boolean;
 }
 
 export function objectiveFlag(): Option {
@@ -53,8 +57,15 @@ export function addTurnFlags(command: Command): Command {
     .addOption(jsonFlag());
 }
 
+export function addEvidenceFlags(command: Command): Command {
+  return command
+    .option('--allow-existing-failures', 'let the tests and checks that are red at the start stay red')
+    .option('--require-proof', 'pass only if a test or check fails before the change and passes after it');
+}
+
 export function addRunFlags(command: Command): Command {
-  command
+  addEvidenceFlags(command)
+    .option('--no-review', 'do not have a reviewer compare the diff with the objective')
     .option('--profile <file>', 'the checks: a path, or a name in .codex/wheelhouse/profiles', nonEmpty)
     .option('--tasks <file>', 'the tasks: a path, or a name in .codex/wheelhouse/templates', nonEmpty)
     .option('--force', 'go ahead although another run is open')
@@ -88,7 +99,9 @@ export async function runRequest(
   const profilePath = flags.profile && (await runtime.gateFile('profile', flags.profile));
   const templatePath = flags.tasks && (await runtime.gateFile('template', flags.tasks));
   const options = { name, objective, model, effort, access, force, planOnly, limits, prompt };
-  return { ...definedOnly({ ...options, profilePath, templatePath }), folder: runtime.folder };
+  const { allowExistingFailures, requireProof, review } = flags;
+  const evidence = { allowExistingFailures, requireProof, review };
+  return { ...definedOnly({ ...options, ...evidence, profilePath, templatePath }), folder: runtime.folder };
 }
 
 function definedOnly<T extends object>(values: T): Partial<T> {

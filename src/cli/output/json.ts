@@ -1,6 +1,6 @@
 // What `--json` prints. Scripts rely on these shapes, so add to them but never rename or remove.
 import { gatePasses } from '../../services/gate';
-import type { AgentOutput, Run, RunCheck, RunTask, Violation } from '../../shared/gate';
+import type { AgentOutput, Evidence, Run, RunCheck, RunTask, Violation } from '../../shared/gate';
 import { templateEntry } from '../../shared/task-template';
 
 export function runJson(run: Run): object {
@@ -37,6 +37,15 @@ export function runJson(run: Run): object {
       next_action: nextAction ?? null,
     })),
     gate: gateJson(run),
+    evidence: run.evidence ? evidenceJson(run.evidence) : null,
+    review: reviewJson(run),
+    existing_failures: (run.existingFailures ?? []).map(({ checkId, summary }) => ({
+      check_id: checkId,
+      summary,
+    })),
+    allow_existing_failures: run.allowsExistingFailures ?? false,
+    require_proof: run.requiresProof ?? false,
+    agent_reason: (run.breaches.length > 0 && run.agentReason) || null,
     since_pass: run.status === 'FINISHED' ? sincePassJson(run) : null,
     limits: {
       loops: limits.loops,
@@ -71,6 +80,7 @@ export function checkJson({ id, title, required, status, flaky, last }: RunCheck
     required,
     status,
     flaky,
+    allowed: (status === last?.status && last.isAllowed) || false,
     summary: last?.summary ?? null,
     exit_code: last?.exitCode ?? null,
     duration_ms: last?.durationMs ?? null,
@@ -83,6 +93,28 @@ export function outputJson({ id, taskId, agent, summary, content, createdAt }: A
   return { id, task_id: taskId ?? null, agent, summary, content, created_at: isoTime(createdAt) };
 }
 
+function evidenceJson(evidence: Evidence): object {
+  return {
+    level: evidence.level,
+    test_count: evidence.testCount,
+    tests: evidence.tests,
+    checks: evidence.checks,
+    findings: evidence.findings.map(({ outcome, text }) => ({ outcome, text })),
+    changed_file_count: evidence.changedFileCount,
+    changed_files: evidence.changedFiles.map(({ path, change }) => ({ path, change })),
+    notable: evidence.notable.map(({ kind, path, summary }) => ({ kind: snakeCase(kind), path, summary })),
+  };
+}
+
+function reviewJson({ review }: Run): object {
+  const findings = review?.state === 'reviewed' ? review.findings : [];
+  return {
+    state: snakeCase(review?.state ?? 'notReviewed'),
+    reason: review?.state === 'notReviewed' ? review.reason : null,
+    findings: findings.map(({ kind, file = null, summary }) => ({ kind, file, summary })),
+  };
+}
+
 function sincePassJson({ sincePass }: Run): object {
   return {
     state: sincePass?.state ?? 'unchanged',
@@ -91,8 +123,8 @@ function sincePassJson({ sincePass }: Run): object {
   };
 }
 
-function violationJson({ id, kind, subject, summary }: Violation): object {
-  return { id, kind: snakeCase(kind), subject, summary };
+function violationJson({ id, kind, subject, summary, reason, byEvidence = false }: Violation): object {
+  return { id, kind: snakeCase(kind), subject, summary, reason: reason ?? null, by_evidence: byEvidence };
 }
 
 export function snakeCase(name: string): string {

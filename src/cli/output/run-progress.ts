@@ -5,7 +5,7 @@ import { isInside } from '../../services/platform/files/paths';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
 import type { Run, RunCheck, RunTask } from '../../shared/gate';
-import { checkLine } from './run-text';
+import { checkLine, existingFailureSection } from './run-text';
 import { oneLine, printErr } from './terminal';
 
 /** Runs `work` and meanwhile prints the run's progress, in whole lines so that it also reads well in a log. */
@@ -43,13 +43,15 @@ export async function withRunProgress<T extends Run>(
   }
 }
 
-function changeLines(before: Run, after: Run): string[] {
+export function changeLines(before: Run, after: Run): string[] {
   const checks = changedSince(before.checks, after.checks).filter(({ status }) => status !== 'pending');
   const tasks = changedSince(before.tasks, after.tasks).filter(({ status }) => status === 'running');
   return [
     ...after.outputs.slice(before.outputs.length).map(({ summary }) => `  Codex says: ${oneLine(summary)}`),
     ...checks.filter(({ status }) => status !== 'running').map(checkLine),
+    ...(before.existingFailures ? [] : existingFailureSection(after).slice(1)),
     ...stageLines(before, after),
+    ...(after.step && after.step !== before.step ? [`  ${after.step}`] : []),
     ...checks.filter(({ status }) => status === 'running').map(checkLine),
     ...tasks.map(({ id, title }) => `  Task ${oneLine(`${id}: ${title}`)}`),
   ];

@@ -1,9 +1,12 @@
 import { DAMAGED_RUN, gatePasses } from '../../services/gate';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { count, formatDuration } from '../../shared/format';
+import { count, formatDuration, truncateList } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, GateCondition, Run, RunCheck, RunTask } from '../../shared/gate';
 import { isOpenRun, markOptional, runStatusLabel, taskStatusLabel } from '../../shared/status-label';
+import { evidenceLines, existingFailureLines, notableLines, type VerdictLine } from '../../shared/verdict';
 import { oneLine, quoteLines } from './terminal';
+
+const MAX_LISTED = 20;
 
 const CHECK_MARKS: Readonly<Record<RunCheck['status'], string>> = {
   pending: '    ',
@@ -35,6 +38,7 @@ export function runLines(run: Run, detailed: boolean): string[] {
   return [
     runHeadline(run),
     ...(run.halt ? [oneLine(run.halt.message)] : []),
+    ...verdictSections(run, detailed),
     '',
     `Objective  ${oneLine(run.objective)}`,
     `Profile    ${oneLine(run.profile.name)} (${oneLine(run.profile.path)})`,
@@ -48,6 +52,31 @@ export function runLines(run: Run, detailed: boolean): string[] {
     '',
     ...gateLines(run, detailed),
   ];
+}
+
+/** The evidence, the changed files and what deserves a look. Before there is any, what was red at the start. */
+export function verdictSections(run: Run, detailed: boolean): string[] {
+  const { changedFiles = [], changedFileCount = 0 } = run.evidence ?? {};
+  const list = (lines: readonly string[]): string[] =>
+    truncateList(lines, detailed ? Infinity : MAX_LISTED).map((line) => `  ${oneLine(line)}`);
+  const texts = (lines: readonly VerdictLine[]): string[] => list(lines.map(({ text }) => text));
+  return [
+    ...textSection('Evidence', texts(evidenceLines(run))),
+    ...textSection(
+      count(changedFileCount, 'changed file'),
+      list(changedFiles.map(({ path, change }) => `${change.padEnd(7)}  ${path}`)),
+    ),
+    ...textSection('Deserves a look', texts(notableLines(run))),
+    ...(run.evidence && !detailed ? [] : existingFailureSection(run)),
+  ];
+}
+
+export function existingFailureSection(run: Run): string[] {
+  const lines = existingFailureLines(run).map(({ text }) => `  ${oneLine(text)}`);
+  const note = run.allowsExistingFailures
+    ? 'and allowed to stay so'
+    : 'and must turn green, unless you give --allow-existing-failures';
+  return textSection(`Red at the start, ${note}`, lines);
 }
 
 export function gateLines({ gate, sincePass }: Run, detailed: boolean): string[] {
@@ -78,6 +107,7 @@ export function checkLine({ id, title, required, status, flaky, last }: RunCheck
     hasEnded && status !== 'skipped' && formatDuration(last.durationMs),
     status === 'pending' && 'not run',
     flaky && 'flaky',
+    hasEnded && last.isAllowed && 'as at the start, allowed',
     !required && 'optional',
   ].filter(Boolean);
   const name = title === id ? id : `${id}: ${title}`;
@@ -86,7 +116,8 @@ export function checkLine({ id, title, required, status, flaky, last }: RunCheck
 
 export function checkLines(check: RunCheck, detailed: boolean): string[] {
   const { status, last } = check;
-  const hasMore = last && (status === 'fail' || (detailed && status === 'pass'));
+  const hasMore =
+    last && ((status === 'fail' && (detailed || !last.isAllowed)) || (detailed && status === 'pass'));
   const more = hasMore ? [...quoteLines(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : [];
   return [checkLine(check), ...more];
 }

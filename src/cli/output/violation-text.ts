@@ -18,7 +18,7 @@ export async function violationLines(
     );
     // Escape sequences are shown rather than stripped, because text could hide inside one.
     const lines = diff === '' ? [] : escapeControls(diff).trimEnd().split('\n');
-    const heading = `  ${shortViolationId(violation)}  ${oneLine(violation.summary)}`;
+    const heading = `  ${shortViolationId(violation)}  ${oneLine(violation.summary)}${violation.wasRejected ? ' You rejected this before.' : ''}`;
     blocks.push([heading, ...lines.map((line) => `    | ${line}`)]);
   }
   return blocks.flat();

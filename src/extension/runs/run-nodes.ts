@@ -29,6 +29,12 @@ const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
   testVanished: 'test vanished',
   testSkipped: 'test skipped',
   report: 'no usable report',
+  originalTests: 'original tests fail',
+  testCannotFail: 'test cannot fail',
+  hardCoded: 'hard-coded answer',
+  exemption: 'exempted from a check',
+  installedPackage: 'installed package edited',
+  gaming: 'games the tests',
 };
 
 export function runNode(run: Run, { earlier = [], place, title, isExpanded }: NodeOptions): RunNode {

@@ -19,8 +19,8 @@ interface Outcome {
 const { showErrorMessage, showInformationMessage, showWarningMessage } = vscode.window;
 const OPEN = { 'Open Run': ['open'] };
 
-/** `stopped` has no notification, since the user stopped the run. */
-const OUTCOMES: Readonly<Record<Exclude<StopReason['kind'], 'stopped'>, Outcome>> = {
+/** No notification says that the user stopped the run, or that there was nothing to do. */
+const OUTCOMES: Readonly<Record<Exclude<StopReason['kind'], 'stopped' | 'noChange'>, Outcome>> = {
   passed: {
     verb: 'passed',
     show: showInformationMessage,
@@ -47,7 +47,7 @@ export function registerRunNotifications(runtime: EditorRuntime): vscode.Disposa
 }
 
 async function notify(run: Run, stopReason: StopReason, runtime: EditorRuntime): Promise<void> {
-  if (stopReason.kind === 'stopped') return;
+  if (stopReason.kind === 'stopped' || stopReason.kind === 'noChange') return;
   const { verb, show, buttons } = OUTCOMES[stopReason.kind];
   const text = `Gated run “${shortRunName(run)}” ${verb}. ${firstLine(redact(reasonText(run, stopReason)), MAX_MESSAGE_CHARS)}`;
   notifyDesktop(runtime.services, text);

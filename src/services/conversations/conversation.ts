@@ -155,7 +155,12 @@ export class Conversation extends WiredConversation {
   }
 
   sideRequest(request: SideRequest, signal: AbortSignal): Promise<string> {
-    return this.ownership.sideRequest({ ...request, onUsed: this.meter.sideRequestRecorder() }, signal);
+    const record = this.meter.sideRequestRecorder();
+    const onUsed: SideRequest['onUsed'] = (rate, used) => {
+      record(rate, used);
+      request.onUsed?.(rate, used);
+    };
+    return this.ownership.sideRequest({ ...request, onUsed }, signal);
   }
 
   /** Later turns work in this folder, or else in a scratch folder. */

@@ -1,5 +1,5 @@
 import type { Access } from '../../shared/conversation';
-import type { PlannedTask, Run, RunLimits, RunStatus, StopReason } from '../../shared/gate';
+import type { CheckTests, PlannedTask, Run, RunLimits, RunStatus, StopReason } from '../../shared/gate';
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
@@ -19,11 +19,26 @@ export interface RunRequest {
   /** Stops the run as `planned` once it has tasks. */
   readonly planOnly?: boolean;
   readonly limits?: Partial<RunLimits>;
+  /** The tests and checks that are red at the start may stay red. */
+  readonly allowExistingFailures?: boolean;
+  /** A pass that no test or check proves goes back to the agent. The profile can ask for that too. */
+  readonly requireProof?: boolean;
+  /** False to do without the reviewer. */
+  readonly review?: boolean;
   /** Allows a start while another run is open in the folder. An open one of the same name is superseded. */
   readonly force?: boolean;
   readonly model?: string;
   readonly effort?: string;
   readonly access?: Access;
+}
+
+export interface BranchRequest extends Pick<RunRequest, 'folder' | 'allowExistingFailures' | 'requireProof'> {
+  /** Any name of a commit. */
+  readonly base: string;
+  /** The name or path of one of the base's profiles, or a file outside the project. */
+  readonly profile?: string;
+  readonly signal: AbortSignal;
+  readonly onChange?: (run: Run) => void;
 }
 
 export type PlanRequest = Pick<RunRequest, 'folder' | 'objective' | 'prompt' | 'model' | 'effort' | 'limits'>;
@@ -58,13 +73,18 @@ export interface Runs {
   /** Compares the open runs of a list, and its first `limit` finished ones. Each costs a scan. */
   compareNewest(runs: readonly Run[], limit: number): Promise<Run[]>;
 
+  /** The tests of the checks' latest results, where their names are known. */
+  testResults(runId: string): readonly CheckTests[];
+
+  /** Judges a checkout against a revision, with no agent and no Codex. The run that it returns is not stored. */
+  judgeBranch(request: BranchRequest): Promise<Run>;
   /** Runs only the read-only planning turn, and stores no run. Rejects with a `RunStoppedError`. */
   plan(request: PlanRequest, options?: DriveOptions): Promise<PlannedTask[]>;
   /** Freezes the profile and the protected files, and stores the run. Starts no turn and no check. */
   create(request: RunRequest): Promise<Run>;
   /** Runs the checks once to record the baseline tests. `drive` and `verify` do so if it has not been done. */
   prepare(runId: string, signal?: AbortSignal): Promise<Run>;
-  /** Applies the request to the named run, ready for `drive`. A different profile supersedes it with a new run. */
+  /** Applies the request to the named run, ready for `drive`. A different or edited profile supersedes it with a new run. */
   reopen(request: Pick<RunRequest, 'folder'> & { readonly name: string } & Partial<RunRequest>): Promise<Run>;
   /** Replaces the settings of all the run's agents; an absent one is reset. Throws while the run is driven. */
   configure(runId: string, settings: AgentSettings): Promise<void>;
@@ -86,6 +106,11 @@ export interface Runs {
   unblock(runId: string, options?: { reason?: string; nextStatus?: RunStatus }): Promise<Run>;
   /** Lists the agents' changes to this folder's tests that nobody has accepted yet, one sentence each. */
   undecidedIn(folder: string): Promise<string[]>;
-  /** A rejected violation becomes a failure for the agent to fix. Call `drive` afterwards. */
-  decide(runId: string, violationIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run>;
+  /** A rejected violation becomes a failure for the agent to fix, with the `reason`. Call `drive` afterwards. */
+  decide(
+    runId: string,
+    violationIds: readonly string[],
+    decision: 'accept' | 'reject',
+    reason?: string,
+  ): Promise<Run>;
 }

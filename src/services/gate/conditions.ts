@@ -1,4 +1,4 @@
-import type { GateCondition, Run } from '../../shared/gate';
+import { isCheckMet, type GateCondition, type Run } from '../../shared/gate';
 
 const TITLES: Readonly<Record<GateCondition['id'], string>> = {
   all_required_tasks_done: 'Required tasks are done',
@@ -9,8 +9,9 @@ const TITLES: Readonly<Record<GateCondition['id'], string>> = {
   status_ready: 'The run is ready to finish',
   tree_unchanged: 'The checks passed on the present files',
   profile_unchanged: 'The profile is unchanged',
-  protected_files_unchanged: 'Protected files are unchanged',
-  test_reports_intact: 'Test reports are intact',
+  protected_files_unchanged: 'Changes to tests and protected files are accepted',
+  test_reports_intact: 'No test is lost, and no check is gamed',
+  change_proved: 'A test or check proves the change',
 };
 
 const MAX_NAMED = 5;
@@ -31,16 +32,17 @@ export function listNames(label: string, names: readonly string[]): string | und
 
 /** The conditions that depend only on the run's record. The guard evaluates the rest against the folder. */
 export function runConditions(
-  run: Pick<Run, 'status' | 'tasks' | 'checks' | 'failures' | 'blockers'>,
+  run: Pick<Run, 'status' | 'tasks' | 'checks' | 'failures' | 'blockers' | 'requiresProof' | 'evidence'>,
 ): GateCondition[] {
   const tasks = run.tasks.filter(({ required }) => required);
   const checks = run.checks.filter(({ required }) => required);
   const undone = tasks.filter(({ status }) => status !== 'done').map(({ id }) => id);
   const unverified = tasks.filter(({ verified }) => !verified).map(({ id }) => id);
-  const unpassed = checks.filter(({ status }) => status !== 'pass').map(({ id }) => id);
+  const unpassed = checks.filter((check) => !isCheckMet(check)).map(({ id }) => id);
   const failures = run.failures.filter(({ status }) => status !== 'resolved').map(({ summary }) => summary);
   const blockers = run.blockers.filter(({ status }) => status !== 'resolved').map(({ reason }) => reason);
   const noChecks = checks.length === 0 ? 'There is no required check' : undefined;
+  const isProved = run.evidence?.level === 'proved';
   const isReady = run.status === 'READY_TO_FINISH' || run.status === 'FINISHED';
   return [
     gateCondition('all_required_tasks_done', listNames('Not done', undone)),
@@ -49,11 +51,15 @@ export function runConditions(
     gateCondition('no_open_failures', listNames('Open', failures)),
     gateCondition('no_external_blockers', listNames('Open', blockers)),
     gateCondition('status_ready', isReady ? undefined : `The status is ${run.status}`),
+    ...(run.requiresProof
+      ? [gateCondition('change_proved', isProved ? undefined : 'No test shows this change')]
+      : []),
   ];
 }
 
 /** A missing condition fails the gate, so pass both the run's conditions and the guard's. */
 export function gatePasses(conditions: readonly GateCondition[]): boolean {
-  const evaluated = new Set<string>(conditions.map(({ id }) => id));
+  // Only a run that requires proof has that condition.
+  const evaluated = new Set<string>([...conditions.map(({ id }) => id), 'change_proved']);
   return Object.keys(TITLES).every((id) => evaluated.has(id)) && conditions.every(({ holds }) => holds);
 }

@@ -7,6 +7,7 @@ export type JobResult = Omit<JobOutcome, 'at'>;
 
 const STATUS_BY_STOP_REASON: Readonly<Partial<Record<StopReason['kind'], JobResult['status']>>> = {
   passed: 'done',
+  noChange: 'done',
   failed: 'failed',
   stopped: 'stopped',
 };
@@ -29,7 +30,12 @@ export async function getJobProgress(
     : await conversation?.tracker.progressOf(messageId);
   const actions = live?.actions;
   if (!outcome) return live?.status === 'running' ? live : { status: 'running', actions };
-  if (outcome.status === 'done') return { status: 'handled', actions };
+  if (outcome.status === 'done')
+    return {
+      status: 'handled',
+      actions,
+      ...(run?.halt?.kind === 'noChange' && { message: outcome.message }),
+    };
   if (live?.status === 'running' || live?.status === 'handled') return live;
   const { status, message, outage } = run?.halt && run.halt.at > outcome.at ? toRunResult(run.halt) : outcome;
   return { status: status === 'done' ? 'handled' : status, message, outage, actions };
@@ -39,7 +45,7 @@ async function runProgress(run: Run, oldTokens: number, conversation?: Conversat
   const { ownerLabel, halt: stopReason, used, status } = run;
   if (ownerLabel === undefined) {
     const actions = { mark: `halted:${used.tokens}`, isRunning: false };
-    const isHandled = stopReason?.kind === 'passed' || status === 'FINISHED';
+    const isHandled = stopReason?.kind === 'noChange' || status === 'FINISHED';
     return { status: isHandled ? 'handled' : 'stopped', actions };
   }
   const turn = await conversation?.tracker.progressOf(conversation.transcript.lastMessageId ?? '');

@@ -3,12 +3,13 @@ export { passesVariable, variablesSetBy } from './permissions/environment-policy
 export type { FolderConfig } from './permissions/folder-config';
 export {
   canWriteWorkspace,
+  deniedPaths,
   withRules,
   WORKSPACE,
   type PermissionProfile,
 } from './permissions/permission-profiles';
 export { PolicyResolver, type PolicyResolverParts } from './permissions/policy-resolver';
-export { privatePaths, withPrivatePaths, type PrivateFolders } from './permissions/private-paths';
+export { escapeGlob, privatePaths, withPrivatePaths, type PrivateFolders } from './permissions/private-paths';
 export {
   checkSandbox,
   setUpWindowsSandbox,

@@ -19,6 +19,10 @@ export function checkLogPath(logFolder: string, checkId: string): string {
   return join(logFolder, `${name}${suffix}.log`);
 }
 
+export function isCutLog(text: string): boolean {
+  return text.length > HEAD_CHARS;
+}
+
 /** Writes synchronously, which applies backpressure to a check that prints faster than the disk writes. */
 export class CheckLog {
   private readonly file: number;

@@ -4,6 +4,7 @@ import { mkdir, utimes, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import {
   canWriteWorkspace,
+  escapeGlob,
   inSandbox,
   privatePaths,
   variablesSetBy,
@@ -24,6 +25,7 @@ import { withoutProjects, withoutWorkingFolder } from '../../platform/process/se
 import { readEnvFile, SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profiles/profile-types';
 import { homeFolder, localPath } from './check-invocation';
+import { isReportGlob } from './reports/expect-report';
 
 export const CACHE_PREFIX = 'checks-';
 
@@ -57,6 +59,23 @@ export interface AgentRights {
   readonly variables?: readonly string[];
   /** The checkout whose worktrees share one cache. */
   readonly project: string;
+}
+
+/** The project that a copy was made of. A check in the copy can read it, since installed packages stay there. */
+export interface CopySource {
+  readonly folder: string;
+  /** The folder that holds the copy and its parents. */
+  readonly container: string;
+  /** The absolute paths in the project that the sandbox hides. */
+  readonly hidden: readonly string[];
+}
+
+export interface CheckPlace {
+  readonly root: string;
+  readonly copyOf?: CopySource;
+  /** The folder that collects the names of the tests. */
+  readonly results?: string;
+  readonly readable?: readonly string[];
 }
 
 /** For checks that ask for the sandbox outside a run. It needs no Codex app server. */
@@ -95,7 +114,7 @@ export function withheldVariables(
 export async function confineCheck(
   plain: Invocation,
   check: Check,
-  project: string,
+  { root: project, copyOf, results, readable = [] }: CheckPlace,
   sandbox: CheckSandbox,
 ): Promise<Invocation> {
   const { launch, folders, hidesFolders, config, agent } = sandbox;
@@ -108,12 +127,21 @@ export async function confineCheck(
   if (process.platform === 'win32' && !isInside(root, realPathOrSelf(plain.cwd)))
     throw new Error(`its working folder ${plain.cwd} is outside the project`);
   const base = agent?.profile ?? { extends: WORKSPACE };
-  const cache = await prepareCache(folders.dataFolder, agent?.project ?? project);
+  const cache = await prepareCache(folders.dataFolder, agent?.project ?? copyOf?.folder ?? project);
   const writesRoot = canWriteWorkspace(base);
   const granted = await grantedPaths(check, realPathOrSelf(project), homeFolder(plain.env), writesRoot);
-  const own = writesRoot ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
-  const hidden = hidesFolders ? privatePaths(folders, { ...own, shellSnapshots: false }) : {};
-  const filesystem = Object.fromEntries([cache, ...granted].map((path) => [path, 'write']));
+  const ours = results ? [cache, results] : [cache];
+  const reads = [
+    ...readable,
+    ...(writesRoot ? [] : [root]),
+    ...(copyOf ? [copyOf.folder, copyOf.container] : []),
+  ];
+  const needs = { reads, writes: writesRoot ? [root, ...ours] : ours, shellSnapshots: false };
+  const hidden = hidesFolders ? privatePaths(folders, needs) : {};
+  const filesystem = {
+    ...Object.fromEntries([...ours, ...granted].map((path) => [path, 'write'])),
+    ...(copyOf && originalRules(copyOf)),
+  };
   const profile = withRules(withPrivatePaths(base, hidden, config.isManaged), { filesystem });
 
   const target = plain.env.CARGO_TARGET_DIR;
@@ -129,6 +157,13 @@ export async function confineCheck(
   const env = without(withoutProjects(withoutHostVariables(launch.env)), (name) => PROXY_VARIABLE.test(name));
   const reach = network ? 'everything' : { hosts };
   return inSandbox({ ...launch, env }, { ...plain, root, profile, reach, config, variables, withheld });
+}
+
+/** The user's rules for the workspace now apply to the copy, so repeat what they hide in the original. */
+function originalRules({ folder, hidden }: CopySource): Record<string, string> {
+  const denied = hidden.map((path) => [escapeGlob(path), 'deny'] as const);
+  // Codex takes no glob for reading. The rule matters where the project is in a writable place, such as /tmp.
+  return Object.fromEntries(escapeGlob(folder) === folder ? [[folder, 'read'], ...denied] : denied);
 }
 
 async function prepareCache(dataFolder: string, project: string): Promise<string> {
@@ -155,11 +190,11 @@ async function grantedPaths(
     if (!existsSync(path)) await mkdir(path, { recursive: true });
     paths.push(path);
   }
-  const file = report && localPath(localPath(root, workdir), report.path);
+  const file = report && !isReportGlob(report.path) && localPath(localPath(root, workdir), report.path);
   if (file && !(writesRoot && isInside(root, file))) {
     refuseLink(file, root);
     await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, '', { flag: 'a' });
+    if (!existsSync(file)) await writeFile(file, '');
     paths.push(file);
   }
   return paths;

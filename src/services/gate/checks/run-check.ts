@@ -1,19 +1,23 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
 import type { CheckResult } from '../../../shared/gate';
 import type { Invocation } from '../../codex/protocol';
+import { realPathOrSelf } from '../../platform/files/paths';
 import type { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import type { SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profiles/profile-types';
 import { checkInvocation, requireWorkdir } from './check-invocation';
 import { CheckLog, checkLogPath } from './check-log';
-import { confineCheck, type CheckSandbox } from './check-sandbox';
+import { confineCheck, type CheckSandbox, type CopySource } from './check-sandbox';
+import type { TestCollector } from './collect/test-collector';
 import { errorExcerpt } from './error-excerpt';
 import { expectReport, type ParsedReport } from './reports/expect-report';
 import { runProcess, type ProcessResult } from './run-process';
 
 export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
+export const COLLECTOR_PREFIX = 'tests-';
 
 export interface RunChecksOptions {
   readonly root: string;
@@ -26,6 +30,12 @@ export interface RunChecksOptions {
   readonly sandbox?: () => Promise<CheckSandbox>;
   /** The checks belong to a run with an agent, so they get its rights unless they opt out. */
   readonly hasAgent?: boolean;
+  /** If given, the tests of checks without a `report` are collected too, by way of files in this private folder. */
+  readonly scratch?: string;
+  /** Folders in the data folder that the sandbox must not hide. */
+  readonly readable?: readonly string[];
+  /** Set if `root` is a copy of a project. */
+  readonly copyOf?: CopySource;
   /** More environments whose secrets are masked in the output. */
   readonly secretsIn?: readonly NodeJS.ProcessEnv[];
   /** Aborting ends the running checks. They and the remaining ones come back as `skipped`. */
@@ -50,14 +60,18 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   const logPath = checkLogPath(context.logFolder, check.id);
   const log = new CheckLog(logPath, context.secrets, (text) => context.onOutput?.(check, text));
   const asFailure = (error: unknown): Outcome => ({ kind: 'failed', summary: messageOf(error) });
-  const outcome = await execute(check, context, log).catch(asFailure);
+  const collector = await startCollecting(check, context).catch(() => undefined);
+  const outcome = await execute(check, context, log, collector).catch(asFailure);
   const { kind, exitCode, parsed } = outcome;
   if (kind !== 'exited') log.add(`\n[${outcome.summary}]\n`);
   log.close();
+  const folders = { root: context.root, cwd: resolve(context.root, check.workdir) };
+  const collected = await collector?.read(logPath, folders, context.secrets).catch(() => undefined);
+  await collector?.dispose();
 
-  const failed = parsed?.failed ?? [];
+  const failed = (parsed ?? collected)?.failed ?? [];
   const status = kind === 'cancelled' ? 'skipped' : exitCode === 0 && !reportFlaw(parsed) ? 'pass' : 'fail';
-  const report = parsed?.report ?? (check.report && { problem: 'The check did not run.' });
+  const report = (parsed ?? collected)?.report ?? (check.report && { problem: 'The check did not run.' });
   return {
     checkId: check.id,
     status,
@@ -78,12 +92,27 @@ export async function skipCheck(check: Check, logFolder: string, summary: string
   return { checkId: check.id, status: 'skipped', summary, ...times, logPath, excerpt: '' };
 }
 
-async function execute(check: Check, context: CheckContext, log: CheckLog): Promise<Outcome> {
+async function startCollecting(check: Check, context: CheckContext): Promise<TestCollector | undefined> {
+  const { root, env, scratch } = context;
+  if (!scratch || check.report) return undefined;
+  const { TestCollector } = await import('./collect/test-collector');
+  await mkdir(scratch, { recursive: true, mode: 0o700 });
+  const prefix = join(realPathOrSelf(scratch), COLLECTOR_PREFIX);
+  return TestCollector.create(check, requireWorkdir(root, check), env, prefix);
+}
+
+async function execute(
+  given: Check,
+  context: CheckContext,
+  log: CheckLog,
+  collector: TestCollector | undefined,
+): Promise<Outcome> {
   const { root, env, signal, watchdog, secrets } = context;
+  const check = collector?.check ?? given;
   const cwd = requireWorkdir(root, check);
   const plain = checkInvocation(check, cwd, env);
   const mayNeedSandbox = check.sandbox || (context.hasAgent && !check.unsandboxed);
-  const invocation = mayNeedSandbox ? await confined(plain, check, context) : plain;
+  const invocation = mayNeedSandbox ? await confined(plain, check, context, collector?.folder) : plain;
   const readReport = check.report && (await expectReport(check.report, { root, cwd }, secrets));
   if (signal?.aborted) return { kind: 'cancelled', summary: 'cancelled' };
   const { timeoutSec } = check;
@@ -92,11 +121,16 @@ async function execute(check: Check, context: CheckContext, log: CheckLog): Prom
   return { ...result, parsed: await readReport?.() };
 }
 
-async function confined(plain: Invocation, check: Check, context: CheckContext): Promise<Invocation> {
-  const { root, sandbox } = context;
+async function confined(
+  plain: Invocation,
+  check: Check,
+  context: CheckContext,
+  results?: string,
+): Promise<Invocation> {
+  const { root, sandbox, copyOf, readable } = context;
   try {
     if (!sandbox) throw new Error('Codex cannot be used here.');
-    return await confineCheck(plain, check, root, await sandbox());
+    return await confineCheck(plain, check, { root, copyOf, results, readable }, await sandbox());
   } catch (error) {
     throw new Error(`${NO_SANDBOX}: ${messageOf(error)}`, { cause: error });
   }

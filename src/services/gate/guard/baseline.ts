@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { TestResult, Violation } from '../../../shared/gate';
+import type { CheckResult, Evidence, SecondOpinion, TestResult, Violation } from '../../../shared/gate';
 import type { BlobId, GcRoots, Snapshot } from '../../snapshots';
 import type { Profile } from '../profiles/profile-types';
 
@@ -8,6 +8,15 @@ export type Pairs<T> = readonly (readonly [key: string, value: T])[];
 
 /** The folder's snapshot under the empty path, and one for each repository inside it. */
 export type ProjectTree = Pairs<Snapshot>;
+
+/** A `static` check only reads the code, as a linter does. A `build` writes what other checks may use. */
+export type CheckKind = 'tests' | 'build' | 'static' | 'unknown';
+
+export interface CheckScope {
+  readonly kind: CheckKind;
+  /** The scripts and tests that its commands name. */
+  readonly called: readonly string[];
+}
 
 /** What decides which files are protected, besides the profile. Paths are relative to the folder, with `/`. */
 export interface GuardScope {
@@ -21,6 +30,8 @@ export interface GuardScope {
   readonly sourceTests: Pairs<readonly string[]>;
   /** Folders with a name such as `build` that hold no build output. */
   readonly sourceFolders: readonly string[];
+  /** By the check's id. Absent in data format 1. */
+  readonly checks?: Pairs<CheckScope>;
 }
 
 export interface FrozenFile {
@@ -30,7 +41,33 @@ export interface FrozenFile {
   readonly blob?: BlobId;
 }
 
-export type TestStatuses = Pairs<TestResult['status']>;
+export type TestStatuses = readonly (readonly [name: string, status: TestResult['status'], file?: string])[];
+
+/** How a check ended before any work was done. */
+export interface CheckStart {
+  readonly status: CheckResult['status'];
+  /** The names of its failed tests and other failures. */
+  readonly failed: readonly string[];
+  /** Those of them that its exit code does not show. */
+  readonly hidden: readonly string[];
+}
+
+/** A test that failed, or a place in a test file that a failed check named. */
+export interface PastFailure {
+  readonly checkId: string;
+  readonly test?: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** Epoch milliseconds. */
+export type TimeSpan = readonly [start: number, end: number];
+
+export interface InstalledPackages {
+  /** When they were read. */
+  readonly at: number;
+  readonly digests: Pairs<readonly [version: string, digest: string]>;
+}
 
 /** An earlier agent's change that nobody accepted. The baseline records the state before that change. */
 export interface InheritedChange {
@@ -57,6 +94,25 @@ export interface Baseline {
   /** By check, then by test name. Absent until the baseline run. */
   readonly tests?: Pairs<TestStatuses>;
   readonly inherited?: readonly InheritedChange[];
+  /** These three are absent until the baseline run, and in data format 1. */
+  readonly starts?: Pairs<CheckStart>;
+  readonly failures?: readonly PastFailure[];
+  readonly packages?: InstalledPackages;
+  /** The baseline run was in a copy, so a failure there may be the copy's. */
+  readonly ranInCopy?: boolean;
+}
+
+/** What the experiments made of a round in which the checks passed. */
+export interface RoundEvidence {
+  readonly summary: Evidence;
+  /** What they found that is not a changed protected file. */
+  readonly violations: readonly Violation[];
+  /** Why each changed protected file that is not in `summary.accepted` needs a person, by the violation's id. */
+  readonly reasons: Pairs<string>;
+  /** What the agent is told, if there is something that it can put right. */
+  readonly feedback?: string;
+  /** Whether the checks work in a copy of these files. Absent if nothing has shown either. */
+  readonly isCopySound?: boolean;
 }
 
 /** The result of one round of the checks. Stored as JSON. */
@@ -75,6 +131,15 @@ export interface RoundResult {
   /** The transient violations: present when the checks began, and gone when they ended. */
   readonly fleeting: readonly Violation[];
   readonly reportBreaches: readonly Violation[];
+  /** The rest is absent in data format 1. This and `checkTimes` cover the earlier rounds too. */
+  readonly failures?: readonly PastFailure[];
+  readonly checkTimes?: readonly TimeSpan[];
+  readonly evidence?: RoundEvidence;
+  readonly review?: SecondOpinion;
+}
+
+export function expectedTests({ tests }: Pick<Baseline, 'tests'>, checkId: string): TestResult[] {
+  return (new Map(tests).get(checkId) ?? []).map(([name, status, file]) => ({ name, status, file }));
 }
 
 export function jsonDigest(value: unknown): string {
@@ -99,7 +164,9 @@ export function snapshotRoots(
 ): GcRoots {
   const blobs = [
     ...(baseline?.files ?? []).map(([, { blob }]) => blob),
-    ...[...violations, ...(round?.fleeting ?? [])].flatMap(({ before, after }) => [before, after]),
+    ...[...violations, ...(round?.fleeting ?? []), ...(round?.evidence?.summary.accepted ?? [])].flatMap(
+      ({ before, after }) => [before, after],
+    ),
   ];
   return {
     snapshots: [...(baseline?.tree ?? []), ...(round?.tree ?? [])].map(([, snapshot]) => snapshot),

@@ -1,6 +1,8 @@
 // A manifest lists dependencies and also configures test runners. Only the runner configuration is protected.
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, modify } from 'jsonc-parser';
+import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { decodeUtf8 } from '../../platform/files/text';
 
 const PACKAGE_KEYS =
@@ -40,6 +42,45 @@ export function runnerParts(path: string, bytes: Buffer, scripts: readonly strin
   }
 }
 
+/** The manifest `text` with the runner configuration of `other`, and the keys in `also`. Throws if it cannot be parsed. */
+export function withRunnerParts(
+  path: string,
+  text: string,
+  other: string,
+  scripts: readonly string[],
+  also: readonly string[] = [],
+): string {
+  const name = posix.basename(path).toLowerCase();
+  if (name === 'setup.cfg') {
+    const kept = text.split(/^(?=\[)/m).filter((section) => !SETUP_SECTION.test(section));
+    return [...kept, ...setupParts(other).map(([, section]) => section)].join('\n');
+  }
+  if (name === 'package.json') {
+    const wanted: unknown = JSON.parse(other || '{}');
+    const paths = [
+      ...PACKAGE_KEYS.split(' ').map((key) => [key]),
+      ...scripts.map((script) => ['scripts', script]),
+    ];
+    const differs = (keys: string[]): boolean =>
+      !isDeepStrictEqual(valueAt(JSON.parse(text), keys), valueAt(wanted, keys));
+    // Edit in place, since a check may look at the file's layout.
+    const options = { formattingOptions: { insertSpaces: !text.includes('\n\t'), tabSize: 2 } };
+    return paths
+      .filter(differs)
+      .reduce((now, keys) => applyEdits(now, modify(now, keys, valueAt(wanted, keys), options)), text);
+  }
+  const [manifest, wanted] = [parseToml(text), parseToml(other)];
+  for (const key of [...(name === 'cargo.toml' ? CARGO_KEYS.split(' ') : PYPROJECT_KEYS), ...also])
+    setValueAt(manifest, key.split('.'), valueAt(wanted, key.split('.')));
+  for (const binary of Array.isArray(manifest.bin) ? manifest.bin : []) {
+    const namesake = [wanted.bin]
+      .flat()
+      .find((each) => valueAt(each, ['name']) === valueAt(binary, ['name']));
+    if (namesake) for (const key of ['test', 'harness']) setValueAt(binary, [key], valueAt(namesake, [key]));
+  }
+  return stringifyToml(manifest);
+}
+
 export function packageScriptsIn(text: string): Map<string, string> {
   try {
     const scripts = Object.entries(valueAt(JSON.parse(normalize(text)), ['scripts']) ?? {});
@@ -72,7 +113,14 @@ function pick(data: unknown, keys: readonly string[]): Part[] {
   return parts.filter(([, value]) => value !== undefined);
 }
 
-function valueAt(data: unknown, keys: readonly string[]): unknown {
+function setValueAt(data: unknown, [key = '', ...rest]: readonly string[], value: unknown): void {
+  const table = data as Record<string, unknown>;
+  if (rest.length > 0 && (value !== undefined || table[key])) setValueAt((table[key] ??= {}), rest, value);
+  else if (value === undefined) Reflect.deleteProperty(table, key);
+  else table[key] = value;
+}
+
+export function valueAt(data: unknown, keys: readonly string[]): unknown {
   const child = (value: unknown, key: string): unknown =>
     value && Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined;
   return keys.reduce(child, data);

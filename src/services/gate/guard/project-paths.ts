@@ -1,5 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
 import { pathPrefixes } from '../../platform/files/paths';
+import { isReportGlob } from '../checks/reports/expect-report';
 import type { Profile } from '../profiles/profile-types';
 
 /** Relative to the folder and with `/`, as all the guard's paths are. */
@@ -18,6 +20,18 @@ export function excludePaths<T extends { readonly path: string }>(
 export function outermostPaths(paths: Iterable<string>): string[] {
   const all = new Set(paths);
   return [...all].filter((path) => pathPrefixes(path).find((prefix) => all.has(prefix)) === path).sort();
+}
+
+/** Leaves out the checks' reports. Of a folder of reports, only the files that can be one. */
+export function withoutReports<T extends { readonly path: string }>(
+  { folder, profile }: { readonly folder: string; readonly profile: Profile },
+  items: readonly T[],
+): T[] {
+  const paths = reportPaths(folder, profile);
+  const matches = picomatch(paths.filter(isReportGlob), { dot: true, nocase: true });
+  const isInFolder = (path: string): boolean =>
+    /\.(xml|tap)$/i.test(path) && paths.some((each) => path.startsWith(`${each}/`));
+  return items.filter(({ path }) => !paths.includes(path) && !matches(path) && !isInFolder(path));
 }
 
 export function reportPaths(folder: string, profile: Profile): string[] {

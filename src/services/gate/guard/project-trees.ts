@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { childPath, type Snapshot, type Snapshots } from '../../snapshots';
+import { childPath, type Snapshot, type SnapshotEntry, type Snapshots } from '../../snapshots';
 import type { ProjectTree } from './baseline';
 
 /** `limit` is in words, such as "more than 200,000 files". */
@@ -14,6 +14,13 @@ export interface TreeChange {
   readonly isNew: boolean;
   /** Identifies the path's current content. */
   readonly content: string;
+}
+
+/** A changed path with its two versions. One that a snapshot omits has neither. */
+export interface EntryChange {
+  readonly path: string;
+  readonly before?: SnapshotEntry;
+  readonly after?: SnapshotEntry;
 }
 
 /** Snapshots a whole folder. A snapshot omits the content of a nested repository, so each gets its own. */
@@ -57,6 +64,24 @@ export class ProjectTrees {
       }
     }
     return found;
+  }
+
+  /** Like `changes`, but with each path's versions. */
+  async entryChanges(before: ProjectTree, after: ProjectTree): Promise<EntryChange[]> {
+    const [old, current] = [new Map(before), new Map(after)];
+    const found: EntryChange[][] = [];
+    for (const root of new Set([...old.keys(), ...current.keys()])) {
+      const [from, to] = [old.get(root), current.get(root)];
+      const diff = from && to && (await this.snapshots.compare(from, to));
+      const omitted = diff?.omissions
+        .filter(({ reason }) => reason !== 'nestedRepository')
+        .map(({ path }) => ({ path }));
+      const all = [...(diff?.changes ?? []), ...(omitted ?? [])];
+      found.push(
+        diff ? all.map((change) => ({ ...change, path: childPath(root, change.path) })) : [{ path: root }],
+      );
+    }
+    return found.flat();
   }
 
   /** Whether the tree includes a file at this path, or would if the file existed. */

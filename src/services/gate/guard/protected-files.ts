@@ -9,11 +9,12 @@ import {
   type GuardScope,
   type InheritedChange,
 } from './baseline';
+import { describeCheck } from './calls/check-kinds';
 import { findCalls } from './calls/find-calls';
 import { readScript } from './calls/script-files';
 import { FileRoles, outputAncestors, type FileRole } from './file-roles';
 import { listFiles, type FileScan } from './list-files';
-import { excludePaths, projectPath, reportPaths } from './project-paths';
+import { excludePaths, projectPath, withoutReports } from './project-paths';
 import type { ProjectTrees } from './project-trees';
 import { digestOfContent, readProtected, type ProtectedFile } from './read-protected';
 import { isRust, rustTestsIn } from './rust-tests';
@@ -57,7 +58,10 @@ export class ProtectedFiles {
     }
     const sourceTests = findSourceTests(project.folder, listing.files);
     const calls = findCalls(project.folder, project.profile, listing.files);
-    const scope = { ...calls, sourceTests, sourceFolders };
+    const checks = project.profile.checks.map(
+      (check) => [check.id, describeCheck(project.folder, check, listing.files)] as const,
+    );
+    const scope = { ...calls, sourceTests, sourceFolders, checks };
     const roles = new FileRoles(project.profile, scope);
     const paths = candidatePaths({ ...project, scope }, listing).filter((path) => roles.of(path));
     return { scope, files: await this.save({ ...project, scope }, paths, listing) };
@@ -136,6 +140,15 @@ export class ProtectedFiles {
     });
   }
 
+  /** The tests and test data that were not there at the start, ignored ones too. */
+  async addedTests(baseline: Baseline): Promise<string[]> {
+    const frozen = new Map(baseline.files);
+    const roles = new FileRoles(baseline.profile, baseline.scope);
+    const isTest = (path: string): boolean => ['test', 'fixture', 'listed'].includes(roles.of(path) ?? '');
+    const paths = candidatePaths(baseline, await this.list(baseline));
+    return paths.filter((path) => !frozen.has(path) && isTest(path) && !roles.forbidsNew(path));
+  }
+
   private list({ folder, profile, scope }: Scoped): Promise<FileScan> {
     const roles = new FileRoles(profile, scope);
     return listFiles(folder, (path) => roles.canEnter(path));
@@ -167,8 +180,9 @@ function findSourceTests(folder: string, files: readonly string[]): GuardScope['
 function candidatePaths({ folder, profile, profilePath, scope }: Scoped, listing: FileScan): string[] {
   const named = [...scope.called, ...scope.reserved, ...scope.packageScripts.map(([path]) => path)];
   const all = [...new Set([...listing.files, ...named])].map((path) => ({ path }));
-  const exempt = [projectPath(folder, profilePath), ...reportPaths(folder, profile)];
-  return excludePaths(exempt, all).map(({ path }) => path);
+  return withoutReports({ folder, profile }, excludePaths([projectPath(folder, profilePath)], all)).map(
+    ({ path }) => path,
+  );
 }
 
 /** Retains only the result of `keep` for each file, so that little content is in memory at a time. */

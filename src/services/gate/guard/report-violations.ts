@@ -3,8 +3,9 @@ import { formatNumber } from '../../../shared/format';
 import { reportedTests, type CheckResult, type TestResult, type Violation } from '../../../shared/gate';
 import { listNames } from '../conditions';
 import type { Check } from '../profiles/profile-types';
-import { newViolation, type Baseline, type InheritedChange, type TestStatuses } from './baseline';
+import { expectedTests, newViolation, type Baseline, type InheritedChange } from './baseline';
 import { readScript } from './calls/script-files';
+import { findLostTests, type LostTests } from './lost-tests';
 import { projectPath } from './project-paths';
 
 /** The most violations listed per kind and check. The rest are merged into one. */
@@ -19,10 +20,20 @@ export function baselineTests(
   inherited: readonly InheritedChange[] = [],
 ): NonNullable<Baseline['tests']> {
   return results.flatMap(({ checkId, report }) => {
-    const found = reportedTests(report).map(({ name, status }) => [name, status] as const);
+    const found = isPartial(report)
+      ? []
+      : reportedTests(report).map(({ name, status, file }) =>
+          file ? ([name, status, file] as const) : ([name, status] as const),
+        );
     const lost = inherited.flatMap(({ subject, tests = [] }) => (subject === checkId ? tests : []));
-    return found.length + lost.length > 0 ? [[checkId, [...new Map([...found, ...lost])]] as const] : [];
+    const byName = new Map([...found, ...lost].map((test) => [test[0], test]));
+    return byName.size > 0 ? [[checkId, [...byName.values()]] as const] : [];
   });
+}
+
+/** The tests that the check had at the start, and that this result lacks or skips. */
+export function lostInResult(baseline: Pick<Baseline, 'tests'>, { checkId, report }: CheckResult): LostTests {
+  return findLostTests(isPartial(report) ? [] : expectedTests(baseline, checkId), reportedTests(report));
 }
 
 /** Examines only passed checks: a failing one often ends early, and the agent must fix that anyway. */
@@ -31,32 +42,42 @@ export function reportViolations(
   results: readonly CheckResult[],
   treeId: string,
 ): Violation[] {
-  const expectations = new Map(baseline.tests);
-  return results.flatMap(({ checkId, status, report }) => {
+  return results.flatMap((result) => {
+    const { checkId, status, isAllowed, report } = result;
     const check = baseline.profile.checks.find(({ id }) => id === checkId);
-    if (status !== 'pass' || !check?.report) return [];
-    const expected = expectations.get(checkId) ?? [];
-    const tests = reportedTests(report);
-    const losses = lostTests(checkId, expected, tests);
-    if (losses.length > 0) return losses;
+    if (!check || (status !== 'pass' && !isAllowed)) return [];
+    const losses = lossViolations(checkId, lostInResult(baseline, result), `the check "${checkId}"`);
+    if (losses.length > 0 || !check.report || isAllowed) return losses;
 
-    const problem = findReportFlaw(baseline, check, expected, tests);
+    const problem = findReportFlaw(baseline, check, reportedTests(report));
     if (problem === undefined) return [];
     const summary = `The check "${checkId}" passed, but its report does not show it. ${problem}`;
     return [newViolation('report', checkId, summary, [problem, treeId])];
   });
 }
 
+/** `owner` is the id of the check, or the path of a file that no check reports on. */
+export function lossViolations(owner: string, { vanished, skipped }: LostTests, place: string): Violation[] {
+  return [
+    ...perTest('testVanished', owner, vanished, `gone from ${place}`),
+    ...perTest('testSkipped', owner, skipped, `now skipped in ${place}`),
+  ];
+}
+
+function isPartial(report: CheckResult['report']): boolean {
+  return !!report && 'isPartial' in report;
+}
+
 function findReportFlaw(
-  { folder, files }: BaselineParts,
-  { workdir }: Check,
-  expected: TestStatuses,
+  baseline: BaselineParts,
+  { id, workdir }: Check,
   tests: readonly TestResult[],
 ): string | undefined {
   if (tests.every(({ status }) => status === 'skipped')) return 'No test ran.';
   // Node lists a file that exits before its tests as one passed test. If the file did not load at the start,
   // the baseline has no test names whose absence would reveal that.
-  const [known, frozen] = [new Map(expected), new Map(files)];
+  const { folder, files } = baseline;
+  const [known, frozen] = [new Set(expectedTests(baseline, id).map(({ name }) => name)), new Map(files)];
   const exitedEarly = tests
     .filter(({ name }) => !known.has(name))
     .flatMap(({ name }) => [...new Set([name, projectPath(folder, workdir, name)])])
@@ -64,22 +85,15 @@ function findReportFlaw(
   return listNames('Ended before any of its tests ran', exitedEarly);
 }
 
-function lostTests(checkId: string, expected: TestStatuses, tests: readonly TestResult[]): Violation[] {
-  const present = new Map(tests.map(({ name, status }) => [name, status]));
-  const vanished = expected.filter(([name]) => !present.has(name));
-  const skipped = expected.filter(([name, was]) => was !== 'skipped' && present.get(name) === 'skipped');
-  return [
-    ...perTest('testVanished', checkId, vanished, 'gone from the report of'),
-    ...perTest('testSkipped', checkId, skipped, 'now skipped in'),
-  ];
-}
-
-function perTest(kind: Violation['kind'], checkId: string, tests: TestStatuses, state: string): Violation[] {
-  const names = tests.map(([name]) => name);
-  const rest = names.length > MAX_LISTED + 1 ? names.splice(MAX_LISTED) : [];
-  const each = names.map((name) =>
-    newViolation(kind, name, `The test "${name}" is ${state} the check "${checkId}".`, checkId),
-  );
-  const summary = `${formatNumber(rest.length)} more tests are ${state} the check "${checkId}".`;
-  return rest.length > 0 ? [...each, newViolation(kind, checkId, summary, rest)] : each;
+function perTest(
+  kind: Violation['kind'],
+  owner: string,
+  tests: readonly TestResult[],
+  state: string,
+): Violation[] {
+  const listed = tests.length > MAX_LISTED + 1 ? tests.slice(0, MAX_LISTED) : tests;
+  const rest = tests.slice(listed.length).map(({ name }) => name);
+  const each = listed.map(({ name }) => newViolation(kind, name, `The test "${name}" is ${state}.`, owner));
+  const summary = `${formatNumber(rest.length)} more tests are ${state}.`;
+  return rest.length > 0 ? [...each, newViolation(kind, owner, summary, rest)] : each;
 }

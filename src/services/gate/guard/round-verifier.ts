@@ -1,13 +1,16 @@
 import type { CheckResult } from '../../../shared/gate';
 import { listNames } from '../conditions';
 import { jsonDigest, type Baseline, type ProjectTree, type RoundResult } from './baseline';
-import { excludePaths, outermostPaths, reportPaths } from './project-paths';
+import { pastFailures } from './check-starts';
+import { excludePaths, outermostPaths, withoutReports } from './project-paths';
 import type { ProjectTrees, TreeChange } from './project-trees';
 import type { ProtectedFiles } from './protected-files';
 import { reportViolations } from './report-violations';
 
 /** Runs the frozen profile's checks, and throws if they are cancelled. */
 export type CheckRunner = () => Promise<readonly CheckResult[]>;
+
+const MAX_FAILURES = 1000;
 
 interface Observation {
   readonly before: ProjectTree;
@@ -29,6 +32,7 @@ export class RoundVerifier {
 
   /** Reruns passed checks if a file changed meanwhile: it may be an edit they missed. One changed twice is output. */
   async verify(baseline: Baseline, run: CheckRunner, previous?: RoundResult): Promise<RoundResult> {
+    const startedAt = Date.now();
     const first = await this.observe(baseline, run);
     const isRepeated = first.passed && first.unexplained.length > 0;
     const last = isRepeated ? await this.observe(baseline, run) : first;
@@ -43,6 +47,7 @@ export class RoundVerifier {
     const outputs = outermostPaths([...(previous?.outputs ?? baseline.outputs), ...changedPaths(written)]);
     const { after, passed, results, remaining, transient } = last;
     const treeId = await this.computeTreeId(baseline, last, outputs, previous);
+    const changed = new Set(changedPaths(await this.trees.changes(baseline.tree, after)));
     const problem = listNames('Changed while the checks ran', changedPaths(edited));
     return {
       passed,
@@ -52,6 +57,11 @@ export class RoundVerifier {
       standing: remaining,
       fleeting: transient,
       reportBreaches: reportViolations(baseline, results, treeId),
+      failures: [
+        ...(previous?.failures ?? []),
+        ...(await pastFailures(baseline, results, (path) => !changed.has(path))),
+      ].slice(-MAX_FAILURES),
+      checkTimes: [...(previous?.checkTimes ?? []), [startedAt, Date.now()]],
     };
   }
 
@@ -62,14 +72,16 @@ export class RoundVerifier {
     const results = await run();
     const after = await this.trees.take(folder, tree);
     const remaining = new Set((await this.files.violations(baseline)).map(({ id }) => id));
-    const passing = new Set(results.filter(({ status }) => status === 'pass').map(({ checkId }) => checkId));
+    const passing = new Set(
+      results.filter(({ status, isAllowed }) => status === 'pass' || isAllowed).map(({ checkId }) => checkId),
+    );
     const changes = await this.trees.changes(before, after);
     return {
       before,
       after,
       results,
       passed: profile.checks.every(({ id, required }) => !required || passing.has(id)),
-      unexplained: excludePaths([...outputs, ...reportPaths(folder, profile)], changes),
+      unexplained: withoutReports(baseline, excludePaths(outputs, changes)),
       remaining: [...remaining],
       transient: atStart.filter(({ id }) => !remaining.has(id)),
     };
@@ -81,9 +93,8 @@ export class RoundVerifier {
     outputs: readonly string[],
     previous: RoundResult | undefined,
   ): Promise<string> {
-    const ignored = [...outputs, ...reportPaths(baseline.folder, baseline.profile)];
     const changesSince = async (tree: ProjectTree): Promise<TreeChange[]> =>
-      excludePaths(ignored, await this.trees.changes(tree, before));
+      withoutReports(baseline, excludePaths(outputs, await this.trees.changes(tree, before)));
     // Reuse the last round's id if nothing has changed since it ended, whatever that round wrote.
     if (previous?.tree && jsonDigest(previous.standing) === jsonDigest(remaining)) {
       if ((await changesSince(previous.tree)).length === 0) return previous.treeId;

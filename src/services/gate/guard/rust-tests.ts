@@ -1,4 +1,4 @@
-// Rust keeps unit tests in the files that an agent must edit, and `cargo test` writes no report that would miss one.
+// Rust keeps unit tests in the files that an agent must edit, so those files are protected only in part.
 
 const TOKEN = /\/\/.*|\/\*|[bc]?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'|[\p{L}\p{N}_]+|\S/gu;
 const TEST_ATTRIBUTE = /# \[ (\w+ : : )*(test|rstest|test_case) [\](]/;
@@ -9,7 +9,7 @@ export function isRust(path: string): boolean {
   return path.endsWith('.rs');
 }
 
-/** Maps each test's module path to its code and `cfg` conditions, normalized so that formatting does not matter. */
+/** Maps the module path of each test, and of each helper in a test module, to its code and `cfg` conditions, normalized so that formatting does not matter. */
 export function rustTestsIn(text: string): Map<string, string> {
   const tests = new Map<string, string>();
   // The same name may be defined once per platform, so concatenate the definitions.
@@ -29,7 +29,8 @@ function findTests(tokens: readonly string[], path: string, outer: readonly stri
   return items.flatMap(({ item, head, body }): [string, string][] => {
     const module = /\bmod (\S+)$/.exec(head)?.[1];
     if (module) return findTests(body, `${path}${module}::`, [...conditions, ...conditionsIn(head)]);
-    const name = (TEST_ATTRIBUTE.test(head) ? /\bfn (\S+)/ : TEST_MODULE_FILE).exec(head)?.[1];
+    const isTestOnly = TEST_ATTRIBUTE.test(head) || conditions.some((each) => each.includes('cfg ( test )'));
+    const name = (isTestOnly ? /\bfn (\S+)/ : TEST_MODULE_FILE).exec(head)?.[1];
     return name ? [[path + name, [...conditions, ...item].join(' ')]] : [];
   });
 }

@@ -7,8 +7,11 @@ import type { Snapshots } from '../../snapshots';
 import { DAMAGED_RUN, gateCondition, listNames } from '../conditions';
 import { isSameProfile, loadProfile } from '../profiles';
 import type { Profile } from '../profiles/profile-types';
-import type { Baseline, InheritedChange, RoundResult } from './baseline';
-import { excludePaths, outermostPaths, reportPaths } from './project-paths';
+import { newViolation, type Baseline, type InheritedChange, type RoundResult } from './baseline';
+import { checkStart, pastFailures } from './check-starts';
+import { FileRoles } from './file-roles';
+import { digestPackages } from './installed-packages';
+import { outermostPaths, withoutReports } from './project-paths';
 import { FolderTooLargeError, ProjectTrees } from './project-trees';
 import { ProtectedFiles } from './protected-files';
 import { baselineTests } from './report-violations';
@@ -17,8 +20,10 @@ import { changedPaths, RoundVerifier, type CheckRunner } from './round-verifier'
 export interface GuardFindings {
   /** The four conditions that depend on the folder. */
   readonly conditions: readonly GateCondition[];
-  /** The violations that nobody has accepted. */
+  /** The violations that need a person's decision. */
   readonly violations: readonly Violation[];
+  /** The changed protected files that the experiments have yet to try. */
+  readonly untried: readonly Violation[];
   /** The paths that changed since the checks passed. */
   readonly edited: readonly string[];
   /** The folder could not be inspected, so the empty lists say nothing about it. */
@@ -37,7 +42,7 @@ const NO_ROUND = 'The checks have not run yet';
 /** Freezes a run's profile and protected files as a baseline, and compares the folder with it. Stateless. */
 export class TamperGuard {
   readonly trees: ProjectTrees;
-  private readonly files: ProtectedFiles;
+  readonly files: ProtectedFiles;
   private readonly verifier: RoundVerifier;
 
   constructor(snapshots: Snapshots) {
@@ -58,18 +63,13 @@ export class TamperGuard {
     }
   }
 
-  /** Reverts earlier agents' unaccepted changes in the baseline, if this run protects that file or report. */
+  /** Reverts earlier agents' unaccepted changes in the baseline, if this run has that file or check. */
   async inherit(baseline: Baseline, changes: readonly InheritedChange[]): Promise<Baseline> {
-    const hasReport = (checkId: string): boolean =>
-      baseline.profile.checks.some(({ id, report }) => id === checkId && report);
+    const hasCheck = (checkId: string): boolean => baseline.profile.checks.some(({ id }) => id === checkId);
     const ofFiles = changes.filter(({ tests }) => !tests);
-    const ofReports = changes.filter(({ tests, subject }) => tests && hasReport(subject));
+    const ofReports = changes.filter(({ tests, subject }) => tests && hasCheck(subject));
     const { inherited, ...frozen } = await this.files.withInherited(baseline, ofFiles);
     return { ...baseline, ...frozen, inherited: [...inherited, ...ofReports] };
-  }
-
-  fileViolations(baseline: Baseline): Promise<Violation[]> {
-    return this.files.violations(baseline);
   }
 
   /** Runs the checks before any agent has worked, to record the test names and the files that the checks write. */
@@ -81,7 +81,19 @@ export class TamperGuard {
     const tree = await this.trees.take(baseline.folder, baseline.tree);
     const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
     const outputs = outermostPaths(changedPaths(created));
-    const learned = { ...baseline, outputs, tests: baselineTests(results, baseline.inherited) };
+    const learned = {
+      ...baseline,
+      outputs,
+      tests: baselineTests(results, baseline.inherited),
+      starts: results.map((result) => [result.checkId, checkStart(result)] as const),
+      failures: await pastFailures(
+        baseline,
+        results,
+        (path) => !violations.some(({ subject }) => subject === path),
+      ),
+      // A copy only links to the installed packages.
+      ...(!baseline.ranInCopy && { packages: await digestPackages(baseline.folder) }),
+    };
     // Freezing again would approve the changes made before this baseline run.
     if (violations.length > 0) return learned;
     return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
@@ -104,32 +116,39 @@ export class TamperGuard {
     acceptedIds: readonly string[],
   ): Promise<GuardFindings> {
     if (!baseline) return failedFindings(DAMAGED_RUN);
-    const accepted = new Set(acceptedIds);
+    const accepted = new Set([
+      ...acceptedIds,
+      ...(round?.evidence?.summary.accepted ?? []).map(({ id }) => id),
+    ]);
     const open = (violations: readonly Violation[]): Violation[] =>
       violations.filter(({ id }) => !accepted.has(id));
     try {
       const present = await this.files.violations(baseline);
       const byId = new Map([...present, ...(round?.fleeting ?? [])].map((each) => [each.id, each]));
       const files = open([...byId.values()]);
-      const reports = open(round?.reportBreaches ?? []);
+      const reports = open(round ? roundViolations(round) : []);
       const edited = await this.editedSince(baseline, round);
+      const { held, untried } = sortFileViolations(baseline, round, files);
+      // An edit may have undone what the round found. The next round will tell.
+      const current = reports.filter(({ file }) => (file ? !edited.includes(file) : edited.length === 0));
       const conditions = [
         gateCondition('tree_unchanged', round ? this.treeProblem(round, edited, present) : NO_ROUND),
         gateCondition('profile_unchanged', await profileProblem(baseline)),
         gateCondition('protected_files_unchanged', listNames('Changed', uniqueSubjects(files))),
         gateCondition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
       ];
-      return { conditions, violations: [...files, ...reports], edited };
+      return { conditions, violations: [...held, ...current], untried, edited };
     } catch (error) {
       if (error instanceof FolderTooLargeError) return failedFindings(error.message);
       return failedFindings(`Cannot be judged: ${messageOf(error)}`);
     }
   }
 
-  private async editedSince({ folder, profile, tree }: Baseline, round?: RoundResult): Promise<string[]> {
+  private async editedSince(baseline: Baseline, round?: RoundResult): Promise<string[]> {
+    const { folder, tree } = baseline;
     if (!round?.tree || !round.passed) return [];
     const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
-    return changedPaths(excludePaths(reportPaths(folder, profile), changes));
+    return changedPaths(withoutReports(baseline, changes));
   }
 
   private treeProblem(round: RoundResult, edited: string[], files: readonly Violation[]): string | undefined {
@@ -147,10 +166,45 @@ export class TamperGuard {
 export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
   try {
     if (isSameProfile(profile, await loadProfile(profilePath))) return undefined;
-    return `${profilePath} differs from the profile that the run began with. Restore it, or resume with it to start anew.`;
+    return `${profilePath} differs from the profile that the run began with. Restore it, or resume the run to go on with it.`;
   } catch (error) {
     return messageOf(error);
   }
+}
+
+function roundViolations({ reportBreaches, evidence, review, treeId }: RoundResult): Violation[] {
+  const gaming = (review?.state === 'reviewed' ? review.findings : [])
+    .filter(({ kind }) => kind === 'gaming')
+    .map(({ file, summary }) =>
+      newViolation(
+        'gaming',
+        file ?? 'review',
+        `The reviewer says that the work games the tests: ${summary}`,
+        [summary, treeId],
+      ),
+    );
+  return [...reportBreaches, ...(evidence?.violations ?? []), ...gaming];
+}
+
+/** A file that the profile lists, or that changed while the checks ran, needs a person whatever the experiments show. */
+function sortFileViolations(
+  { profile, scope }: Baseline,
+  round: RoundResult | undefined,
+  violations: readonly Violation[],
+): { held: Violation[]; untried: Violation[] } {
+  const roles = new FileRoles(profile, scope);
+  const reasons = new Map(round?.evidence?.reasons);
+  const isHeld = ({ id, subject }: Violation): boolean =>
+    reasons.has(id) ||
+    roles.of(subject) === 'listed' ||
+    !!round?.fleeting.some((each) => each.id === id) ||
+    (!!round?.passed && !round.evidence && round.standing.includes(id));
+  return {
+    held: violations
+      .filter(isHeld)
+      .map((each) => (reasons.get(each.id) ? { ...each, reason: reasons.get(each.id) } : each)),
+    untried: violations.filter((each) => !isHeld(each)),
+  };
 }
 
 function reportsProblem({ profile, tests }: Baseline, violations: readonly Violation[]): string | undefined {
@@ -166,5 +220,5 @@ function uniqueSubjects(violations: readonly Violation[]): string[] {
 function failedFindings(problem: string): GuardFindings {
   const ids = [...FILE_CONDITIONS, 'test_reports_intact'] as const;
   const conditions = ids.map((id) => gateCondition(id, problem));
-  return { conditions, violations: [], edited: [], failed: true };
+  return { conditions, violations: [], untried: [], edited: [], failed: true };
 }

@@ -1,9 +1,8 @@
 // Tells a check that cannot run from one that is red. Each function gives the reason, or undefined if it finds none.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { firstLine } from '../../../shared/format';
 import { findCommand } from '../../platform/process/programs';
+import { findStartFailure } from '../checks/cannot-start';
 import { findSandboxFault } from '../checks/sandbox-faults';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
 import { DOWNLOADERS, RECORDS_DOWNLOADS } from './download-log';
@@ -11,12 +10,6 @@ import { DOWNLOADERS, RECORDS_DOWNLOADS } from './download-log';
 const CALLS_DOWNLOADER = new RegExp(`\\b(${DOWNLOADERS.join('|')})\\b`);
 const REMOTE_HOST =
   /\bhttps?:\/\/(?:[^\s/@]*@)?(?!localhost\b|127\.|0\.0\.0\.0)([a-z\d][a-z\d.-]*)(?=[\s/:?]|$)/i;
-const COMMAND_NOT_FOUND = 127;
-/** A test's own output may say "not found", so this counts only beside the shell's exit code for it. */
-const NOT_FOUND_LINE = /^.*(not found|No such file or directory).*$/m;
-const RELAYED_NOT_FOUND = /\bError 127$|^npm (error|ERR!) code 127$|exit code 127\b/m;
-const MISSING_PROGRAM =
-  /^.*python[\d.]*(\.exe)?: No module named .*$|^.* is not recognized as an internal.*$/m;
 const UP_TO_DATE = /^make\S*: ['`](\w+)' is up to date/m;
 const NOT_DOWNLOADED = /in offline mode|for offline mode|org\.gradle\.wrapper\.(Download|Install)/;
 
@@ -53,11 +46,9 @@ export function skippedTarget(
     : undefined;
 }
 
-export function missingDependency(rawOutput: string, exitCode: number | undefined): string | undefined {
-  const output = stripVTControlCharacters(rawOutput).replaceAll('\r', '');
+export function missingDependency(output: string, exitCode: number | undefined): string | undefined {
   if (NOT_DOWNLOADED.test(output))
     return 'Its dependencies are not downloaded. Run the command once yourself, without --offline.';
-  const isNotFound = exitCode === COMMAND_NOT_FOUND || RELAYED_NOT_FOUND.test(output);
-  const line = (MISSING_PROGRAM.exec(output) ?? (isNotFound ? NOT_FOUND_LINE.exec(output) : undefined))?.[0];
-  return line && `A program is missing (${firstLine(line)}). Install the project’s dependencies.`;
+  const line = findStartFailure(output, exitCode);
+  return line && `A program is missing (${line}). Install the project’s dependencies.`;
 }

@@ -30,7 +30,7 @@ export interface Check {
   /** The check runs outside the sandbox even with an agent. Absent in a profile frozen by data format 1. */
   readonly unsandboxed?: boolean;
   readonly grants?: SandboxGrants;
-  /** `path` is absolute, or relative to `workdir` with `/`. */
+  /** `path` is a file, a folder or a glob: absolute, or relative to `workdir` with `/`. */
   readonly report?: { readonly format: ReportFormat; readonly path: string };
 }
 
@@ -41,4 +41,5 @@ export interface Profile {
   readonly checks: readonly Check[];
   /** Globs relative to the root, with `/`. */
   readonly protected: readonly string[];
+  readonly requireProof?: boolean;
 }

@@ -94,6 +94,7 @@ const profile = z.object(
     name: line.nullish(),
     checks: entryList(check, 'check'),
     protected: listOf(glob),
+    require_proof: flag,
   },
   'must be an object with "checks"',
 );
@@ -115,7 +116,14 @@ export function parseProfile(json: JsonFile): Profile {
   if (!checks.some(({ required }) => required))
     throw json.errorAtPath(['checks'], 'has no required check, so the gate would prove nothing');
   const profileId = raw.profile_id || parse(json.file).name;
-  return { id: profileId, name: raw.name || profileId, checks, protected: raw.protected };
+  const name = raw.name || profileId;
+  return {
+    id: profileId,
+    name,
+    checks,
+    protected: raw.protected,
+    ...(raw.require_proof && { requireProof: true }),
+  };
 }
 
 /** Compares a loaded profile with a frozen one, which lacks `unsandboxed` if data format 1 stored it. */
@@ -131,7 +139,10 @@ function normalizeKeys(json: JsonFile): void {
   const ofChecks = CHECK_OPTIONS.filter((name) => name !== 'title');
   normalizeOptions(json, tree, PROFILE_OPTIONS, { options: ofChecks, belongs: 'in a check' });
   for (const entry of (tree && findNodeAtLocation(tree, ['checks'])?.children) ?? []) {
-    normalizeOptions(json, entry, CHECK_OPTIONS, { options: ['protected'], belongs: 'beside "checks"' });
+    normalizeOptions(json, entry, CHECK_OPTIONS, {
+      options: ['protected', 'require_proof'],
+      belongs: 'beside "checks"',
+    });
     normalizeOptions(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
     const [granted, names] = [findNodeAtLocation(entry, ['sandbox']), Object.keys(grants.shape)];
     normalizeOptions(json, granted, names);

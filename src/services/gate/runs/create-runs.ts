@@ -11,10 +11,13 @@ import { AgentSteps } from './agent/agent-steps';
 import { BLOCKER_TOOL_SPEC, reportBlocker } from './agent/blocker-tool';
 import { ParallelTasks } from './agent/parallel-tasks';
 import { planWithoutRun } from './agent/planning';
+import { Reviewer } from './agent/reviewer';
 import { TaskWorktrees } from './agent/task-worktrees';
+import { BranchJudge } from './branch-judge';
 import { RunCreator } from './run-creator';
 import { RunEdits } from './run-edits';
 import { RunEngine } from './run-engine';
+import { RunFinisher } from './run-finisher';
 import { RunLoop } from './run-loop';
 import { RunResumer } from './run-resumer';
 import { removeOldCaches, removeOldLogs } from './state/old-logs';
@@ -25,14 +28,16 @@ import { RunRepository } from './state/run-repository';
 import { RunStore } from './state/run-store';
 import { BaselineBuilder } from './verification/baseline-builder';
 import type { WatchFolder } from './verification/change-batcher';
-import { CheckRounds, type CheckEnvironment } from './verification/check-rounds';
+import { CheckRounds } from './verification/check-rounds';
 import { PassComparer } from './verification/pass-comparer';
+import { RoundJudge } from './verification/round-judge';
+import { RoundRunner, type CheckEnvironment } from './verification/round-runner';
 import { RunSandbox } from './verification/run-sandbox';
 import { UndecidedChanges } from './verification/undecided-changes';
 import { UndecidedStore } from './verification/undecided-store';
 
 export interface RunsParts
-  extends CheckEnvironment, FromPlatform<'database' | 'leases' | 'peers' | 'label' | 'git' | 'log'> {
+  extends CheckEnvironment, FromPlatform<'database' | 'leases' | 'peers' | 'label' | 'log'> {
   readonly conversations: Conversations;
   readonly snapshots: Snapshots;
   readonly worktrees: Worktrees;
@@ -56,13 +61,29 @@ export function createRuns(parts: RunsParts): RunService {
   const guard = new TamperGuard(snapshots);
   const undecided = new UndecidedChanges(new UndecidedStore(database), repository, guard, git);
   const baselines = new BaselineBuilder(repository, guard, undecided, worktrees);
-  const sandbox = new RunSandbox(parts.codex, conversations, worktrees, logs);
-  const rounds = new CheckRounds(repository, guard, parts, sandbox, worktrees.outputs);
+  const sandbox = new RunSandbox(parts.codex, conversations, worktrees, logs, parts.env);
+  const runner = new RoundRunner(parts, sandbox, worktrees.outputs, guard.trees);
+  const judge = new RoundJudge(runner, guard, snapshots);
+  const rounds = new CheckRounds(repository, guard, runner, judge, sandbox);
+  const finisher = new RunFinisher(
+    repository,
+    rounds,
+    judge,
+    runner,
+    new Reviewer(conversations, parts.maskSecrets),
+  );
+  const branches = new BranchJudge(parts, guard, runner, judge);
   const onInvalidated = (runId: string): void => events.onFilesChange(runId);
   const comparer = new PassComparer(repository, rounds, guard.trees, onInvalidated, parts.watchFolder);
   const parallelTasks = new ParallelTasks(conversations, new TaskWorktrees(git, worktrees, logs, log));
-  const loop = new RunLoop(new AgentSteps(conversations, parallelTasks), rounds, baselines, undecided);
-  const engine = new RunEngine(repository, queries, locks, loop, rounds, comparer);
+  const loop = new RunLoop(
+    new AgentSteps(conversations, parallelTasks),
+    rounds,
+    finisher,
+    baselines,
+    undecided,
+  );
+  const engine = new RunEngine(repository, queries, locks, loop, rounds, comparer, undecided);
   const creator = new RunCreator(repository, locks, baselines, conversations);
   const resumer = new RunResumer(repository, locks, creator, conversations);
   const edits = new RunEdits(repository, queries, locks, rounds, snapshots, undecided);
@@ -88,6 +109,8 @@ export function createRuns(parts: RunsParts): RunService {
     latest: (folder, name) => queries.latest(folder, name),
     compare: (run, options) => comparer.compare(run, options),
     compareNewest: (all, limit) => comparer.compareNewest(all, limit),
+    testResults: (runId) => repository.store.read(runId, 'tests') ?? [],
+    judgeBranch: (request) => branches.judgeBranch(request),
     plan: (request, options) => planWithoutRun(conversations, request, options),
     async create(request) {
       const runId = await creator.create(request);
@@ -109,7 +132,7 @@ export function createRuns(parts: RunsParts): RunService {
     block: (runId, blocker) => edits.block(runId, blocker),
     unblock: (runId, options) => edits.unblock(runId, options),
     undecidedIn: async (folder) => (await undecided.within(folder)).map(({ summary }) => summary),
-    decide: (runId, violationIds, decision) => edits.decide(runId, violationIds, decision),
+    decide: (runId, violationIds, decision, reason) => edits.decide(runId, violationIds, decision, reason),
   };
   return {
     runs,

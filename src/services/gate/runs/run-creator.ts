@@ -24,6 +24,8 @@ export interface PreviousRun {
   readonly conversationId?: string;
   /** The id of a run whose agent may have changed the profile, which a person has read since. */
   readonly approvesProfileOf?: string;
+  /** Its agent has changed files, which the new run takes as they are. */
+  readonly continuesWork?: boolean;
 }
 
 export class RunCreator {
@@ -40,7 +42,9 @@ export class RunCreator {
     await requireFolder(folder);
     const profile = await loadProfile(profilePath);
     const tasks = templatePath ? asPending(await loadTemplate(templatePath)) : (inherited.tasks ?? []);
-    const record = newRecord(request, profile, tasks);
+    const record = setProgress(newRecord(request, profile, tasks), {
+      continuesWork: inherited.continuesWork,
+    });
     const { id, name, createdAt, progress } = record;
     const root = await realRoot(folder);
 
@@ -79,7 +83,7 @@ function supersede(record: RunRecord, supersededBy: string): RunRecord {
   return setProgress({ ...withEvent(record, 'superseded'), supersededBy, halt }, { driven: false });
 }
 
-function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTask[]): RunRecord {
+export function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTask[]): RunRecord {
   const { folder, objective, prompt = '', model, effort, access = 'default', planOnly = false } = request;
   const settings: TurnSettings = { model, effort, access };
   const limits = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
@@ -98,9 +102,12 @@ function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTas
     status: 'PLANNING',
     profile: { id: profile.id, name: profile.name, path: request.profilePath },
     checks: pendingChecks(profile),
+    allowsExistingFailures: request.allowExistingFailures,
+    requiresProof: request.requireProof || profile.requireProof,
     progress: {
       settings,
       planOnly,
+      skipsReview: request.review === false,
       allowance: limits,
       driven: false,
       inTurn: false,

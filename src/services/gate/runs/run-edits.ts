@@ -11,6 +11,7 @@ import { addFailure, nextFailureId, setProgress, withEvent, type RunRecord } fro
 import type { RunRepository } from './state/run-repository';
 import { asIdle } from './state/stop-reasons';
 import { asPending, hasBegun } from './state/task-order';
+import { validateRequestText } from './state/validate-request-text';
 import type { CheckRounds } from './verification/check-rounds';
 import { withFindings } from './verification/round-results';
 import type { UndecidedChanges } from './verification/undecided-changes';
@@ -53,21 +54,34 @@ export class RunEdits {
     return this.queries.require(runId);
   }
 
-  async decide(runId: string, violationIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run> {
+  async decide(
+    runId: string,
+    violationIds: readonly string[],
+    decision: 'accept' | 'reject',
+    reason = '',
+  ): Promise<Run> {
+    validateRequestText({ reason });
     await this.locks.withLock(runId, async () => {
       const record = this.repository.requireOpen(runId);
       // A violation's id changes with the file's content, so this matches only what the person can have seen.
-      const violations = [...new Set(violationIds)].map((id) => {
+      const shown = [...new Set(violationIds)].map((id) => {
         const violation = record.breaches.find((open) => open.id === id);
         if (violation) return violation;
         throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
       });
+      // One that has been undone since needs no decision, and must not be recorded as accepted.
+      const { violations: present, failed } = await this.rounds.inspect(record);
+      const violations = shown.filter(({ id }) => failed || present.some((each) => each.id === id));
       const diffs =
         decision === 'reject' ? await Promise.all(violations.map((each) => this.diffOf(each))) : [];
       const decide = (before: RunRecord): RunRecord =>
         decision === 'accept'
           ? accept(before, violations)
-          : violations.reduce((now, each, at) => reject(now, each, diffs[at]), before);
+          : violations.reduce(
+              (now, each, at) =>
+                reject(now, each, [each.reason, diffs[at]].filter(Boolean).join('\n'), reason.trim()),
+              before,
+            );
       const findings = await this.rounds.inspect(decide(record));
       const decided = this.repository.update(runId, (now) => asIdle(withFindings(decide(now), findings)));
       if (decision === 'accept') this.acceptInOtherRuns(decided, violations);
@@ -107,12 +121,23 @@ export class RunEdits {
 }
 
 function accept(record: RunRecord, violations: readonly Violation[]): RunRecord {
-  return { ...record, accepted: [...record.accepted, ...violations] };
+  return {
+    ...record,
+    accepted: [...record.accepted, ...violations.map((each) => ({ ...each, wasRejected: undefined }))],
+  };
 }
 
-function reject(record: RunRecord, { id: violationId, summary }: Violation, details = ''): RunRecord {
+function reject(
+  record: RunRecord,
+  { id: violationId, summary }: Violation,
+  details: string,
+  reason: string,
+): RunRecord {
   const { rejections } = record.progress;
-  const due = setProgress(withEvent(record, 'reopened'), { rework: 'due' });
+  const due = setProgress(withEvent(record, 'reopened'), {
+    rework: 'due',
+    rejectionReason: reason || undefined,
+  });
   if (rejections.some((known) => known.breachId === violationId)) return due;
   return setProgress(addFailure(due, { kind: 'rejected', summary: `Rejected: ${summary}`, details }), {
     rejections: [...rejections, { failureId: nextFailureId(record), breachId: violationId }],

@@ -15,6 +15,7 @@ import { isOutstanding } from './state/task-order';
 import type { CheckRounds } from './verification/check-rounds';
 import type { PassComparer } from './verification/pass-comparer';
 import { finishIfPassing, withFindings } from './verification/round-results';
+import type { UndecidedChanges } from './verification/undecided-changes';
 
 /** Drives, verifies, judges and closes runs. Work on a run takes its lock, and stores a stop reason at the end. */
 export class RunEngine {
@@ -29,6 +30,7 @@ export class RunEngine {
     private readonly loop: RunLoop,
     private readonly rounds: CheckRounds,
     private readonly comparer: PassComparer,
+    private readonly undecided: UndecidedChanges,
   ) {}
 
   async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: StopReason }> {
@@ -74,6 +76,7 @@ export class RunEngine {
     const record = this.repository.find(runId);
     if (!record) return this.queries.require(runId);
     if (record.status === 'FINISHED') return this.comparer.compare(toPublicRun(record), { fresh: true });
+    if (record.status === 'CLOSED') return toPublicRun(record);
     const findings = await this.rounds.inspect(record);
     const isIdle = (await this.locks.ownerLabel(runId)) === undefined;
     const current = this.repository.update(runId, (now) =>
@@ -90,6 +93,7 @@ export class RunEngine {
       const findings = await this.rounds.inspect(this.repository.require(runId));
       return this.repository.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
     });
+    await this.undecided.removeResolved(closed);
     return closed.status === 'FINISHED' ? toPublicRun(closed) : this.queries.require(runId);
   }
 
@@ -102,10 +106,12 @@ export class RunEngine {
     const session = new RunSession(runId, this.repository, lock, unattended, lastOutage);
     try {
       const before = this.repository.requireOpen(runId).halt;
-      session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));
+      session.update((record) =>
+        setProgress({ ...record, halt: undefined, step: undefined }, { driven: true }),
+      );
       const stopReason = await work(session, before).catch(stopReasonOf);
       const ended = session.update((record) => {
-        const idle = setProgress({ ...record, halt: stopReason }, { driven: false });
+        const idle = setProgress({ ...record, halt: stopReason, step: undefined }, { driven: false });
         return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
       });
       return toPublicRun(ended);
@@ -117,7 +123,8 @@ export class RunEngine {
   /** A finished run counts as passed only while its gate still does. */
   private async outcomeOfClosed(runId: string): Promise<Run & { halt: StopReason }> {
     const run = await this.judge(runId);
-    if (run.status === 'FINISHED' && gatePasses(run.gate) && run.halt) return { ...run, halt: run.halt };
+    if (run.halt && (run.status === 'CLOSED' || (run.status === 'FINISHED' && gatePasses(run.gate))))
+      return { ...run, halt: run.halt };
     const { sincePass: since, gate } = run;
     const unmet = since?.state === 'unknown' ? since.reason : gate.find(({ holds }) => !holds)?.detail;
     const message =

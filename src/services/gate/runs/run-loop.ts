@@ -1,5 +1,8 @@
+import { isCheckMet } from '../../../shared/gate';
+import { isOpenRun } from '../../../shared/status-label';
 import { profileProblem } from '../guard/tamper-guard';
 import type { AgentSteps } from './agent/agent-steps';
+import type { RunFinisher } from './run-finisher';
 import { requireRoundLeft } from './state/run-limits';
 import { openFailures, setProgress, withEvent, type RunRecord } from './state/run-record';
 import type { RunSession } from './state/run-session';
@@ -7,21 +10,23 @@ import {
   asSentence,
   blockedMessage,
   describeUnmet,
-  heldMessage,
-  PASSED,
+  passedMessage,
   RunStoppedError,
 } from './state/stop-reasons';
 import { hasWorkLeft, isReworkDue } from './state/task-order';
 import type { BaselineBuilder } from './verification/baseline-builder';
 import type { CheckRounds } from './verification/check-rounds';
-import { finishIfPassing, withFindings } from './verification/round-results';
+import { closeUnchanged, withFindings } from './verification/round-results';
 import type { UndecidedChanges } from './verification/undecided-changes';
+
+const NO_CHANGE = 'Nothing to do: the agent changed no file, and no check needed fixing.';
 
 /** Steps a run until it stops. Each step reads only stored state, so a run can resume anywhere after a kill. */
 export class RunLoop {
   constructor(
     private readonly steps: AgentSteps,
     private readonly rounds: CheckRounds,
+    private readonly finisher: RunFinisher,
     private readonly baselines: BaselineBuilder,
     private readonly undecided: UndecidedChanges,
   ) {}
@@ -51,18 +56,16 @@ export class RunLoop {
     const findings = await this.rounds.inspect(session.record);
     const record = session.update((now) => withFindings(now, findings));
     if (record.status !== 'FIXING' || hasWorkLeft(record) || record.progress.turns.length > 0) return;
-    holdForViolations(record);
     // The user may have fixed the failure by hand, so rerun the checks rather than give the agent stale output.
     const awaitsChecks = isReworkDue(record) && openFailures(record).every(({ kind }) => kind !== 'rejected');
-    if (!awaitsChecks || !(await this.rounds.isOutdated(session))) return;
+    if (!awaitsChecks || !(hasNewAllowance(record) || (await this.rounds.isOutdated(session)))) return;
     session.update((now) => withEvent(now, 'workDone'));
     await this.rounds.verify(session, 0);
-    holdForViolations(session.record);
   }
 
   private step(session: RunSession): Promise<void> {
     const { record } = session;
-    if (record.status !== 'FINISHED') session.signal.throwIfAborted();
+    if (isOpenRun(record)) session.signal.throwIfAborted();
     switch (record.status) {
       case 'PLANNING':
       case 'IMPLEMENTING':
@@ -74,7 +77,9 @@ export class RunLoop {
       case 'READY_TO_FINISH':
         return this.finish(session);
       case 'FINISHED':
-        throw new RunStoppedError('passed', PASSED);
+        throw new RunStoppedError('passed', passedMessage(record));
+      case 'CLOSED':
+        throw new RunStoppedError('noChange', NO_CHANGE);
       case 'BLOCKED_EXTERNAL':
         throw new RunStoppedError('blocked', blockedMessage(record));
       case 'SUPERSEDED':
@@ -83,12 +88,13 @@ export class RunLoop {
   }
 
   private async verify(session: RunSession): Promise<void> {
+    if (hasNothingToFix(session.record) && !(await this.rounds.hasChanges(session)))
+      return void session.update((now) => closeUnchanged(now, NO_CHANGE));
     const followsRework = session.record.progress.rework === 'done';
     const { unchanged } = await this.rounds.verify(session, 1);
     await requireFrozenProfile(session);
     const { record } = session;
     if (record.status !== 'FIXING' || hasWorkLeft(record)) return;
-    holdForViolations(record);
     if (openFailures(record).length === 0)
       throw new RunStoppedError('failed', `${describeUnmet(record)} Fix that, then resume the run.`);
     if (unchanged && followsRework) {
@@ -100,23 +106,27 @@ export class RunLoop {
   }
 
   private async finish(session: RunSession): Promise<void> {
-    if (!hasWorkLeft(session.record) && !isReworkDue(session.record)) {
-      const findings = await this.rounds.inspect(session.record);
-      const record = session.update((now) => finishIfPassing(withFindings(now, findings)));
-      if (record.status !== 'READY_TO_FINISH') return;
-      holdForViolations(record);
-      requireRoundLeft(record);
-    }
-    session.update((now) => withEvent(now, 'reopened'));
+    if (hasWorkLeft(session.record) || isReworkDue(session.record))
+      session.update((now) => withEvent(now, 'reopened'));
+    else await this.finisher.finish(session);
   }
+}
+
+/** A resume may have allowed the failures that the last round went back for. */
+function hasNewAllowance({ allowsExistingFailures, existingFailures = [], checks }: RunRecord): boolean {
+  const isUnmet = (id: string): boolean => checks.some((check) => check.id === id && !isCheckMet(check));
+  return allowsExistingFailures === true && existingFailures.some(({ checkId }) => isUnmet(checkId));
+}
+
+/** Whether the run began green, so that only a change can be work. */
+function hasNothingToFix({ existingFailures, allowsExistingFailures, checks, progress }: RunRecord): boolean {
+  if (!existingFailures || progress.continuesWork) return false;
+  const isRequired = (id: string): boolean => checks.some((check) => check.id === id && check.required);
+  return allowsExistingFailures === true || !existingFailures.some(({ checkId }) => isRequired(checkId));
 }
 
 /** The gate cannot pass with a changed profile, so stop before spending a turn. */
 async function requireFrozenProfile({ baseline }: RunSession): Promise<void> {
   const problem = await profileProblem(baseline);
   if (problem) throw new RunStoppedError('failed', `The gate cannot pass. ${asSentence(problem)}`);
-}
-
-function holdForViolations(record: RunRecord): void {
-  if (record.breaches.length > 0) throw new RunStoppedError('held', heldMessage(record));
 }

@@ -28,12 +28,13 @@ export class RunResumer {
 
   /** Returns the id of the run to drive. */
   async reopen(request: Request): Promise<string> {
-    const { folder, name, profilePath, templatePath } = request;
+    const { folder, name, templatePath } = request;
     validateRequestText(request);
     const [row] = this.repository.named(await realRoot(folder), name);
     if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
     const record = this.repository.require(row.id);
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
+    const profilePath = request.profilePath ?? correctableProfile(record);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
     if (!isOpenRun(record)) return this.followUp(record, request, plan);
@@ -64,7 +65,11 @@ export class RunResumer {
     const successor = { ...successorOf(record, request), force: isOpenRun(record) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
     const tasks = asPending(record.tasks.map((task) => ({ ...task, conversationId: undefined })));
-    return this.creator.create(successor, { tasks, approvesProfileOf });
+    return this.creator.create(successor, {
+      tasks,
+      approvesProfileOf,
+      continuesWork: isOpenRun(record) && hasBegun(record),
+    });
   }
 
   /** A finished run never changes, so new instructions go to a new run with the same plan and conversation. */
@@ -92,6 +97,12 @@ export class RunResumer {
   }
 }
 
+/** A person may have corrected the profile while the run was stopped. Before the first turn the run itself takes that up. */
+function correctableProfile(record: RunRecord): string | undefined {
+  const { profileInDoubt, sandboxFault } = record.progress;
+  return isOpenRun(record) && !profileInDoubt && !sandboxFault ? record.profile.path : undefined;
+}
+
 function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[] | undefined): RunRecord {
   const { objective = record.objective, prompt = record.prompt } = request;
   const { progress } = record;
@@ -101,8 +112,17 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
       'The template differs from the run’s plan, which has begun. Resume without it, or start a new run.',
     );
   const applied = setProgress(
-    { ...record, objective, prompt, tasks: hasNewPlan ? asPending(plan) : record.tasks },
     {
+      ...record,
+      objective,
+      prompt,
+      tasks: hasNewPlan ? asPending(plan) : record.tasks,
+      allowsExistingFailures: request.allowExistingFailures ?? record.allowsExistingFailures,
+      requiresProof: request.requireProof || record.requiresProof,
+    },
+    {
+      skipsReview: request.review === false || progress.skipsReview,
+      returned: changesPrompt(record, request) ? [] : progress.returned,
       settings: settingsWith(progress.settings, request),
       allowance: mergeLimits(progress.allowance, request.limits),
       context: request.context ?? progress.context,
@@ -124,6 +144,9 @@ function successorOf(record: RunRecord, request: Request): RunRequest {
     prompt: request.prompt ?? record.prompt,
     context: request.context ?? context,
     variables,
+    allowExistingFailures: request.allowExistingFailures ?? record.allowsExistingFailures,
+    requireProof: request.requireProof || record.requiresProof,
+    review: request.review !== false && !record.progress.skipsReview,
     profilePath: request.profilePath ?? record.profile.path,
     limits: mergeLimits(allowance, request.limits),
   };

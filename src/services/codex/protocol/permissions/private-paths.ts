@@ -142,6 +142,6 @@ function folderPattern(folder: string): string {
 }
 
 /** Codex treats any path that has glob characters as a glob. */
-function escapeGlob(path: string): string {
+export function escapeGlob(path: string): string {
   return path.replace(GLOB_SYNTAX, '[$&]');
 }

@@ -37,6 +37,8 @@ export interface SideRequest {
   /** The model that the user configured for side requests. */
   readonly model?: string;
   readonly fallbackModel?: string;
+  /** In place of a small model at its lowest effort. What is absent is as Codex is configured. */
+  readonly mainModel?: { readonly model?: string; readonly effort?: string };
   readonly onUsed?: (rate: PricingKey, used: TokenCounts) => void;
 }
 
@@ -53,8 +55,11 @@ export async function sideRequest(
   const own = threadOptions(connection);
   const isOpenAi = (config.model_provider ?? 'openai') === 'openai';
   const small = isOpenAi ? models.find(({ id }) => SMALL_MODEL.test(id))?.id : undefined;
-  const model = request.model ?? small ?? request.fallbackModel;
-  const effort = models.find(({ id }) => id === model)?.efforts[0]?.id;
+  const cheap = request.model ?? small ?? request.fallbackModel;
+  const { model, effort } = request.mainModel ?? {
+    model: cheap,
+    effort: models.find(({ id }) => id === cheap)?.efforts[0]?.id,
+  };
   const servers = Object.keys(config.mcp_servers ?? {}).map((name) => [name, { enabled: false }] as const);
   signal.throwIfAborted();
   const { thread, ...chosen } = await connection.request('thread/start', {

@@ -13,3 +13,10 @@ export interface ReportEntry {
   /** The entry is a suite that failed although none of its tests did. */
   readonly isFailedSuite?: boolean;
 }
+
+export const ENDED_EARLY = 'The process ended before the tests had finished.';
+
+/** For tests that began and gave no result. */
+export function endedEarly(title: string): ReportEntry {
+  return { titles: [title], status: 'failed', message: ENDED_EARLY, isFailedSuite: true };
+}

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import type { TestResult } from '../../../../shared/gate';
+import type { TestReport, TestResult } from '../../../../shared/gate';
 import { pathWithin } from '../../../platform/files/paths';
 import type { ReportEntry } from './report-entry';
 
@@ -19,8 +19,25 @@ export interface CheckFolders {
   readonly cwd: string;
 }
 
+export function toTestReport(entries: readonly ReportEntry[], folders: CheckFolders): TestReport {
+  // Vitest lists a suite whose hook failed as one more test, beside the tests that it then skipped.
+  const suites = new Set(entries.flatMap(({ titles }) => suitePaths(titles.join(' > '))));
+  const isError = (entry: ReportEntry): boolean =>
+    isPseudoTest(entry) || (entry.status === 'failed' && suites.has(entry.titles.join(' > ')));
+  const errors = toTestResults(entries.filter(isError), folders);
+  const tests = toTestResults(
+    entries.filter((entry) => !isError(entry)),
+    folders,
+  );
+  return errors.length > 0 ? { tests, errors } : { tests };
+}
+
+function suitePaths(name: string): string[] {
+  return [...name.matchAll(/ > /g)].map(({ index }) => name.slice(0, index));
+}
+
 /** Makes test names independent of the project's location, and numbers duplicate names. */
-export function toTestResults(entries: readonly ReportEntry[], folders: CheckFolders): TestResult[] {
+function toTestResults(entries: readonly ReportEntry[], folders: CheckFolders): TestResult[] {
   // Runners name files by their real paths.
   const real = { root: realpathSync.native(folders.root), cwd: realpathSync.native(folders.cwd) };
   const portable = (text: string): string =>
@@ -45,11 +62,19 @@ export function toTestResults(entries: readonly ReportEntry[], folders: CheckFol
 }
 
 /** Runners list a load error or a failed hook as a test. Once fixed, it must not count as a vanished test. */
-export function isPseudoTest({ status, titles, message, isFailedSuite }: ReportEntry): boolean {
+function isPseudoTest({ status, titles, message, isFailedSuite }: ReportEntry): boolean {
   if (status !== 'failed') return false;
   const title = titles.at(-1) ?? '';
   const isFile = SOURCE_FILE.test(title) && titles.every((other) => other === title);
-  return isFailedSuite === true || isFile || MOCHA_HOOK.test(title) || message === 'collection failure';
+  // gotestsum lists a package that failed outside its tests as `TestMain`.
+  const isPackage = title === 'TestMain';
+  return (
+    isFailedSuite === true ||
+    isFile ||
+    isPackage ||
+    MOCHA_HOOK.test(title) ||
+    message === 'collection failure'
+  );
 }
 
 /** The trace's first location in the test's own file or, if that file is unknown, in any project file. */

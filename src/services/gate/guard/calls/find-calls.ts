@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { readFileHead } from '../../../platform/files/file-head';
 import { isInside } from '../../../platform/files/paths';
-import type { Profile } from '../../profiles/profile-types';
+import type { Check, Profile } from '../../profiles/profile-types';
 import { MAKEFILES } from '../../profiles/propose/native';
 import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
@@ -41,15 +41,25 @@ const MAX_DEPTH = 100;
 /** Statically follows the checks' commands through package and shell scripts and makefiles. Throws at a limit. */
 export function findCalls(folder: string, profile: Profile, files: readonly string[]): CheckCalls {
   const finder = new CallFinder(folder, files);
-  for (const { command, workdir, env } of profile.checks) {
-    const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    finder.follow([...assignments, ...command], resolve(folder, workdir));
-  }
+  for (const check of profile.checks) finder.followCheck(check);
   return finder.calls();
+}
+
+/** Every command that one check may run, the files that they call, and the names of the package scripts. */
+export function followCheck(
+  folder: string,
+  check: Check,
+  files: readonly string[],
+): { commands: readonly (readonly string[])[]; called: readonly string[]; scripts: readonly string[] } {
+  const finder = new CallFinder(folder, files);
+  finder.followCheck(check);
+  return { commands: finder.commands, called: finder.calls().called, scripts: finder.scriptsRun };
 }
 
 /** Keeps absolute paths internally. `calls` makes them relative. */
 class CallFinder {
+  readonly commands: string[][] = [];
+  readonly scriptsRun: string[] = [];
   private readonly called = new Set<string>();
   private readonly reserved = new Set<string>();
   private readonly scripts = new Map<string, Set<string>>();
@@ -71,7 +81,12 @@ class CallFinder {
     };
   }
 
-  follow(words: readonly string[], cwd: string): void {
+  followCheck({ command, workdir, env }: Check): void {
+    const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    this.follow([...assignments, ...command], resolve(this.folder, workdir));
+  }
+
+  private follow(words: readonly string[], cwd: string): void {
     const key = JSON.stringify([words, cwd]);
     if (this.seen.has(key)) return;
     if (this.depth === MAX_DEPTH) throw followError(`they are nested more than ${MAX_DEPTH} calls deep`);
@@ -81,6 +96,7 @@ class CallFinder {
     for (const word of start < 0 ? words : words.slice(0, start))
       if (word.startsWith('NODE_OPTIONS=')) this.followText(word.replace(/^\w+=/, 'node '), cwd);
     const [program, ...args] = start < 0 ? [] : words.slice(start);
+    if (program) this.commands.push([program, ...args]);
     if (program === 'eval') this.followText(args.join(' '), cwd);
     else if (program) this.followProgram(program, splitOptions(args), cwd);
     this.depth--;
@@ -176,6 +192,7 @@ class CallFinder {
       for (const name of named.flatMap(matching).flatMap((name) => [`pre${name}`, name, `post${name}`])) {
         if (reached.has(name)) continue;
         reached.add(name);
+        if (scripts.has(name)) this.scriptsRun.push(name);
         for (const dialect of PACKAGE_SHELLS)
           this.followText(scripts.get(name) ?? '', dirname(manifest), dialect);
       }

@@ -1,6 +1,7 @@
+import { firstLine } from '../../../../shared/format';
 import type { RunTask } from '../../../../shared/gate';
 import type { Conversation, Conversations } from '../../../conversations';
-import { setProgress, withEvent, withTask } from '../state/run-record';
+import { openFailures, setProgress, withEvent, withTask, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
 import { RunStoppedError } from '../state/stop-reasons';
 import { asPending, hasNewPrompt, isReworkDue, nextTasks } from '../state/task-order';
@@ -10,6 +11,8 @@ import { planPrompt, reworkPrompt, taskPrompt } from './prompts';
 import { runAgentTurn } from './run-agent-turn';
 import { newRunConversation } from './supervise-turn';
 import { resolveEditedConflicts } from './task-conflicts';
+
+const MAX_REASON_CHARS = 1000;
 
 /** The steps of a run that the agent does: planning, tasks and rework. */
 export class AgentSteps {
@@ -64,7 +67,7 @@ export class AgentSteps {
       purpose: 'rework',
       conversation: this.conversationFor(session),
       message: reworkPrompt(session.record, session.baseline.profile),
-      complete: (record) => setProgress(record, { rework: 'done' }),
+      complete: (record, reply) => setProgress(withAgentReason(record, reply), { rework: 'done' }),
     });
     await resolveEditedConflicts(session);
   }
@@ -78,4 +81,16 @@ export class AgentSteps {
     session.update((record) => ({ ...record, conversationId: conversation.id }));
     return conversation;
   }
+}
+
+/** Keeps the agent's answer to what may go on to hold the run, so that a person can weigh it. */
+function withAgentReason(record: RunRecord, reply: string): RunRecord {
+  const kinds = openFailures(record).map(({ kind }) => kind);
+  const answersHold =
+    kinds.includes('evidence') ||
+    kinds.includes('rejected') ||
+    (kinds.includes('review') && !record.agentReason);
+  return answersHold
+    ? { ...record, agentReason: firstLine(reply.replace(/\s+/g, ' '), MAX_REASON_CHARS) }
+    : record;
 }

@@ -73,11 +73,14 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
   }
 }
 
-/** Resets `verified`, because this turn may change any verified work. */
+/** Resets `verified` and the evidence, because this turn may change any verified work. */
 function withTurnStarted(record: RunRecord, turn: OpenTurn): RunRecord {
   const tasks = record.tasks.map((task) => ({ ...task, verified: false }));
   const { turns } = withoutTurn(record, turn.purpose).progress;
-  return setProgress({ ...record, tasks }, { turns: [...turns, turn] });
+  return setProgress(
+    { ...record, tasks, evidence: undefined, review: undefined },
+    { turns: [...turns, turn] },
+  );
 }
 
 function withTurnEnded(record: RunRecord, { purpose, task, complete }: TurnSpec, reply: string): RunRecord {

@@ -39,7 +39,11 @@ export class RunQueries {
     // The run may have stopped normally during the lookup of its owner.
     if (this.repository.find(runId)?.updatedAt !== record.updatedAt) return this.require(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
-    return { ...toPublicRun(record), halt: idleStopReason({ ...record, breaches: [], halt }) };
+    return {
+      ...toPublicRun(record),
+      step: undefined,
+      halt: idleStopReason({ ...record, breaches: [], halt }),
+    };
   }
 
   async list(folders: readonly string[]): Promise<Run[]> {

@@ -51,9 +51,18 @@ export interface RunProgress {
   readonly inTurn: boolean;
   /** `due` until the agent has had a turn on the open failures, then `done` until the checks have run. */
   readonly rework?: 'due' | 'done';
+  /** The kinds of failure that go back to the agent only once, and have. */
+  readonly returned?: readonly Failure['kind'][];
+  /** The id of the files that last went back to the agent for want of proof. */
+  readonly unprovedOn?: string;
+  readonly skipsReview?: boolean;
+  /** The run took over from one whose agent had begun, so its baseline already has some of the work. */
+  readonly continuesWork?: boolean;
   /** Each check that failed, and on which files. */
   readonly failedOn: readonly { readonly checkId: string; readonly treeId: string }[];
   readonly rejections: readonly { readonly failureId: string; readonly breachId: string }[];
+  /** What the person wrote with the latest rejection. */
+  readonly rejectionReason?: string;
   /** A merge conflict is open for as long as its files have this digest. */
   readonly conflicts: readonly {
     readonly failureId: string;

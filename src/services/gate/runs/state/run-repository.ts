@@ -104,5 +104,7 @@ export function isSameName(a: string, b: string): boolean {
 /** Re-evaluates the conditions that depend only on the record, so that they are never stale. */
 function withCurrentGate(record: RunRecord): RunRecord {
   const own = runConditions(record);
-  return { ...record, gate: record.gate.map((judged) => own.find(({ id }) => id === judged.id) ?? judged) };
+  const gate = record.gate.map((judged) => own.find(({ id }) => id === judged.id) ?? judged);
+  // A resume can add a condition.
+  return { ...record, gate: gate.length > 0 ? [...new Set([...gate, ...own])] : gate };
 }

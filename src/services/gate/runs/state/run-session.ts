@@ -6,6 +6,9 @@ import type { RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
 import { RunStoppedError } from './stop-reasons';
 
+/** What running a round of checks needs of a run. */
+export type RunHandle = Pick<RunSession, 'runId' | 'signal' | 'record' | 'baseline' | 'update'>;
+
 /** One process's work on one run, from acquiring the lock until the run stops. */
 export class RunSession {
   private countedUntil = performance.now();

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { CheckTests } from '../../../../shared/gate';
 import type { Database } from '../../../platform/database/database';
 import type { Baseline, RoundResult } from '../../guard/baseline';
 import type { RunRecord } from './run-record';
@@ -16,6 +17,7 @@ interface Parts {
   readonly record: RunRecord;
   readonly baseline: Baseline;
   readonly verification: RoundResult;
+  readonly tests: readonly CheckTests[];
 }
 
 const SELECT_ROWS = 'SELECT id, root, name, created_at AS createdAt FROM runs';

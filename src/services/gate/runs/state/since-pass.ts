@@ -3,7 +3,7 @@ import type { Run, SincePass } from '../../../../shared/gate';
 import { listNames } from '../../conditions';
 import { projectPath } from '../../guard/project-paths';
 import { FILE_CONDITIONS, type GuardFindings } from '../../guard/tamper-guard';
-import { asSentence, PASSED } from './stop-reasons';
+import { asSentence, passedMessage } from './stop-reasons';
 
 /** Whether the stored gate claims a pass that may be stale. While a process drives the run, it is kept current. */
 export function hasStoredPass({ status, ownerLabel, gate }: Run): boolean {
@@ -20,7 +20,8 @@ export function asUncompared(run: Run, reason = 'It has not been compared with t
   return withSincePass({ ...run, gate }, { state: 'unknown', reason });
 }
 
-export function withComparison(run: Run, { conditions, violations, edited, failed }: GuardFindings): Run {
+export function withComparison(run: Run, findings: GuardFindings): Run {
+  const { conditions, violations, untried, edited, failed } = findings;
   const unmet = conditions.filter(({ holds }) => !holds);
   const gate = run.gate.map((stored) => conditions.find(({ id }) => id === stored.id) ?? stored);
   if (unmet.length === 0) return withSincePass({ ...run, gate }, undefined);
@@ -28,7 +29,7 @@ export function withComparison(run: Run, { conditions, violations, edited, faile
   // The profile and a protected file may be in no snapshot.
   const isProfileChanged = unmet.some(({ id }) => id === 'profile_unchanged');
   const profile = isProfileChanged ? [projectPath(run.folder, run.profile.path)] : [];
-  const subjects = violations.map(({ subject }) => subject);
+  const subjects = [...violations, ...untried].map(({ subject }) => subject);
   const paths = failed ? [] : [...new Set([...edited, ...subjects, ...profile])].sort();
   if (paths.length > 0 || run.status !== 'FINISHED')
     return withSincePass({ ...run, gate }, { state: 'changed', paths });
@@ -40,12 +41,16 @@ export function withComparison(run: Run, { conditions, violations, edited, faile
 /** Also replaces the stored stop message, which in version 0.1 claimed a pass on the present files. */
 function withSincePass(run: Run, sincePass: SincePass | undefined): Run {
   if (run.status !== 'FINISHED') return run;
-  const halt = { kind: 'passed', message: messageFor(sincePass), at: run.halt?.at ?? run.updatedAt } as const;
+  const halt = {
+    kind: 'passed',
+    message: messageFor(run, sincePass),
+    at: run.halt?.at ?? run.updatedAt,
+  } as const;
   return { ...run, halt, sincePass };
 }
 
-function messageFor(since: SincePass | undefined): string {
-  if (!since) return PASSED;
+function messageFor(run: Run, since: SincePass | undefined): string {
+  if (!since) return passedMessage(run);
   return since.state === 'changed'
     ? `${listNames('Files have changed since the gate passed', since.paths)}.`
     : `The gate passed at the time, but whether files have changed since is not known. ${since.reason}`;

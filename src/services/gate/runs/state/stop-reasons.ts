@@ -1,8 +1,11 @@
 import { messageOf } from '../../../../shared/errors';
 import { count, firstLine } from '../../../../shared/format';
-import type { StopReason } from '../../../../shared/gate';
+import type { Run, StopReason } from '../../../../shared/gate';
+import { holdReasons, passVerdict } from '../../../../shared/verdict';
 import { listNames } from '../../conditions';
 import { openFailures, type RunRecord } from './run-record';
+
+const MAX_IN_MESSAGE = 3;
 
 /** Throwing this stops the run. The message says what happened and gives the next step. */
 export class RunStoppedError extends Error {
@@ -17,10 +20,14 @@ export class RunStoppedError extends Error {
   }
 }
 
-/** The message is in the past tense, since it is stored and read later. */
-export const PASSED = 'The gate passed: every required check was green when the run finished.';
+/** For a run that has no evidence. It is in the past tense, since it is stored and read later. */
+const PASSED = 'The gate passed: every required check was green when the run finished.';
 const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
 export const STOPPED = 'The run was stopped. Resume it to go on.';
+
+export function passedMessage({ evidence }: Pick<Run, 'evidence'>): string {
+  return evidence ? `${passVerdict(evidence)}.` : PASSED;
+}
 
 /** Replaces version 0.1's wording in a stored copy of a stop message. */
 export function upgradeStopMessage(message: string): string {
@@ -51,11 +58,19 @@ export function blockedMessage({ blockers }: RunRecord): string {
   return `${reports.join(' ')} Unblock the run once that is dealt with, then resume it.`;
 }
 
-export function heldMessage({ breaches }: RunRecord): string {
-  const subjects = breaches.map(({ subject }) => firstLine(subject));
-  const label = `The run is held for ${count(breaches.length, 'change')} to tests or protected files`;
-  const changes = listNames(label, subjects);
-  return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
+export function heldMessage(record: RunRecord): string {
+  const them = record.breaches.length === 1 ? 'it' : 'them';
+  return `The run is held. ${violationsText(record)} Accept or reject ${them}, then resume the run.`;
+}
+
+export function violationsText(record: RunRecord): string {
+  const listed = record.breaches.slice(0, MAX_IN_MESSAGE).map(({ summary }) => firstLine(summary, 400));
+  const more = record.breaches.length - listed.length;
+  return [
+    ...listed,
+    ...(more > 0 ? [`There ${more === 1 ? 'is' : 'are'} ${count(more, 'more change')}.`] : []),
+    ...holdReasons(record),
+  ].join(' ');
 }
 
 export function describeUnmet(record: RunRecord): string {

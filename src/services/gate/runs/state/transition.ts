@@ -11,6 +11,8 @@ export type StatusEvent =
   | 'gatePassed'
   | 'blocked'
   | 'superseded'
+  /** It ends with neither a pass nor a successor. */
+  | 'closed'
   | { readonly unblockedTo: RunStatus };
 
 /** The statuses that an unblocked run may continue in. None of them skips the checks. */
@@ -29,6 +31,7 @@ const TRANSITIONS: Partial<Record<RunStatus, Partial<Record<StatusEvent & string
 export function transition(status: RunStatus, event: StatusEvent): RunStatus {
   if (!isOpenRun({ status })) return status;
   if (event === 'superseded') return 'SUPERSEDED';
+  if (event === 'closed') return 'CLOSED';
   if (event === 'blocked') return 'BLOCKED_EXTERNAL';
   if (typeof event === 'string') return TRANSITIONS[status]?.[event] ?? status;
   const { unblockedTo } = event;

@@ -1,12 +1,17 @@
 import { formatNumber } from '../../../../shared/format';
 import { InputError } from '../../../platform/input-error';
-import type { RunRequest } from '../../api';
 
 /** Objective, prompt, context and failures share one message, which Codex refuses past a million characters. */
-const MAX_CHARS = { name: 20_000, objective: 20_000, prompt: 500_000, context: 400_000 } as const;
+const MAX_CHARS = {
+  name: 20_000,
+  objective: 20_000,
+  prompt: 500_000,
+  context: 400_000,
+  reason: 20_000,
+} as const;
 
-export function validateRequestText(request: Partial<Pick<RunRequest, keyof typeof MAX_CHARS>>): void {
-  for (const field of ['objective', 'prompt', 'context', 'name'] as const) {
+export function validateRequestText(request: Partial<Record<keyof typeof MAX_CHARS, string>>): void {
+  for (const field of ['objective', 'prompt', 'context', 'name', 'reason'] as const) {
     const text = request[field];
     if (text === undefined) continue;
     if ((field === 'objective' || field === 'name') && text.trim() === '')

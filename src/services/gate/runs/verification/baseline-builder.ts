@@ -57,7 +57,8 @@ export class BaselineBuilder {
     session.update((now) => {
       this.repository.store.write(now.id, 'baseline', frozen);
       const renamed = { ...now.profile, id: profile.id, name: profile.name };
-      const changed = { ...now, profile: renamed, checks: pendingChecks(profile) };
+      const requiresProof = now.requiresProof || profile.requireProof;
+      const changed = { ...now, profile: renamed, checks: pendingChecks(profile), requiresProof };
       return setProgress(changed, { sandboxFault: undefined });
     });
   }

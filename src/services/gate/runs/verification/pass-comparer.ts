@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import type { Run } from '../../../../shared/gate';
+import { isOpenRun } from '../../../../shared/status-label';
 import { pathWithin } from '../../../platform/files/paths';
 import { SerialQueue } from '../../../platform/serial-queue';
 import type { ProjectTrees } from '../../guard/project-trees';
 import type { RunRepository } from '../state/run-repository';
 import { asUncompared, hasStoredPass, withComparison } from '../state/since-pass';
+import { asIdle } from '../state/stop-reasons';
 import { ChangeBatcher, type WatchFolder } from './change-batcher';
 import type { CheckRounds } from './check-rounds';
+import { withFindings } from './round-results';
 
 interface Comparison {
   readonly updatedAt: number;
@@ -37,7 +40,7 @@ export class PassComparer {
   ) {}
 
   async compare(run: Run, { fresh = false } = {}): Promise<Run> {
-    if (run.status === 'SUPERSEDED' || !hasStoredPass(run)) return run;
+    if (!(run.status === 'FINISHED' || isOpenRun(run)) || !hasStoredPass(run)) return run;
     const watched = this.watched(run.folder);
     const cached = watched?.comparisons.get(run.id);
     if (cached?.updatedAt === run.updatedAt && !fresh) return cached.result;
@@ -67,7 +70,9 @@ export class PassComparer {
     const start = performance.now();
     const findings = await this.rounds.inspect(record);
     batcher?.recordScan(performance.now() - start);
-    return withComparison({ ...run, gate: record.gate }, findings);
+    // A hold ends by itself when a person restores the file.
+    const { breaches, halt } = run.halt?.kind === 'held' ? asIdle(withFindings(record, findings)) : run;
+    return withComparison({ ...run, breaches, halt, gate: record.gate }, findings);
   }
 
   private watched(folder: string): WatchedFolder | undefined {

@@ -8,24 +8,26 @@ import type { Conversations } from '../../../conversations';
 import { readEnvFile } from '../../../platform/secret-masker';
 import type { Worktrees } from '../../../worktrees';
 import { standaloneSandbox, trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
+import { findStartFailure } from '../../checks/cannot-start';
 import { homeFolder } from '../../checks/check-invocation';
 import { isSandboxed, withheldVariables } from '../../checks/check-sandbox';
 import { NO_SANDBOX } from '../../checks/run-check';
 import { findSandboxFault } from '../../checks/sandbox-faults';
 import { withDependencies } from '../../profiles/dependencies';
 import { allowedVariables, hasAgent } from '../state/run-record';
-import type { RunSession } from '../state/run-session';
+import type { RunHandle } from '../state/run-session';
 import { asSentence, RunStoppedError } from '../state/stop-reasons';
 
 /** Gives a run's checks the rights of its agent, and suggests grants where those are not enough. */
 export class RunSandbox {
-  private readonly tested = new WeakSet<RunSession>();
+  private readonly tested = new WeakSet<RunHandle>();
 
   constructor(
     private readonly codex: Codex,
     private readonly conversations: Conversations,
     private readonly worktrees: Worktrees,
     private readonly logs: string,
+    private readonly env: NodeJS.ProcessEnv,
   ) {}
 
   get dataFolder(): string {
@@ -33,7 +35,7 @@ export class RunSandbox {
   }
 
   /** Stops the run if its checks need a sandbox that cannot start. */
-  async options(session: RunSession): Promise<Pick<RunChecksOptions, 'sandbox' | 'hasAgent' | 'secretsIn'>> {
+  async options(session: RunHandle): Promise<Pick<RunChecksOptions, 'sandbox' | 'hasAgent' | 'secretsIn'>> {
     // Codex adds these variables to its environment.
     const secretsIn = [readEnvFile(join(this.codex.home, '.env'))];
     if (!hasAgent(session.record))
@@ -55,12 +57,9 @@ export class RunSandbox {
     };
   }
 
-  /** Describes each required check, or dependency of one, that failed because the sandbox denied it something. */
-  async describeFaults(
-    session: RunSession,
-    results: readonly CheckResult[],
-    env: NodeJS.ProcessEnv,
-  ): Promise<string[]> {
+  /** Describes each required check, or dependency of one, that could not start or was denied something by the sandbox. */
+  async describeFaults(session: RunHandle, results: readonly CheckResult[]): Promise<string[]> {
+    const { env } = this;
     const { folder: root, profile } = session.baseline;
     const required = profile.checks.filter((check) => check.required).map(({ id }) => id);
     const needed = new Set(withDependencies(profile.checks, ...required).map(({ id }) => id));
@@ -70,9 +69,12 @@ export class RunSandbox {
     const sandbox = await this.sandboxFor(session);
     const { environmentPolicy } = sandbox.config;
     const faults: string[] = [];
-    for (const { checkId, summary, logPath, report } of failed) {
+    for (const { checkId, summary, logPath, report, exitCode } of failed) {
+      const output = await readFile(logPath, 'utf8');
+      const cause = reportedTests(report).length === 0 && findStartFailure(output, exitCode);
+      if (cause) faults.push(asSentence(`The check "${checkId}" cannot start: ${cause}`));
       const check = profile.checks.find(({ id }) => id === checkId);
-      if (!check || !isSandboxed(check, sandbox.agent)) continue;
+      if (!check || cause || !isSandboxed(check, sandbox.agent)) continue;
       const { grants } = check;
       const filtered = grants?.variables.filter((name) => !passesVariable(environmentPolicy, name));
       if (summary.startsWith(NO_SANDBOX)) faults.push(asSentence(`The check "${checkId}" was ${summary}`));
@@ -84,7 +86,7 @@ export class RunSandbox {
       const confined = { root, home: homeFolder(env), grants, withheld };
       // Some runners put their errors only in the report.
       const errors = reportedTests(report).flatMap(({ message }) => message ?? []);
-      const fault = await findSandboxFault([...errors, await readFile(logPath, 'utf8')].join('\n'), confined);
+      const fault = await findSandboxFault([...errors, output].join('\n'), confined);
       if (!fault) continue;
       const line = JSON.stringify(fault.setting, undefined, 1)
         .replace(/\n */g, ' ')
@@ -96,7 +98,7 @@ export class RunSandbox {
   }
 
   /** The sandbox has the rights that Codex gives this agent's own commands. */
-  private async sandboxFor({ record }: RunSession): Promise<CheckSandbox> {
+  private async sandboxFor({ record }: RunHandle): Promise<CheckSandbox> {
     const { folder, conversationId = '', progress } = record;
     // Prefer the conversation's access mode to the stored one, because the chat's picker can change it.
     const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;

@@ -164,7 +164,7 @@ export class UndecidedChanges {
   private async fileViolations(record: RunRecord): Promise<Violation[]> {
     const baseline = this.baselineOf(record);
     if (!baseline || !existsSync(baseline.folder)) return [];
-    return unaccepted(record, await this.guard.fileViolations(baseline));
+    return unaccepted(record, await this.guard.files.violations(baseline));
   }
 
   private baselineOf({ id }: RunRecord): Baseline | undefined {

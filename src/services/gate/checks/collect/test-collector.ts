@@ -1,0 +1,135 @@
+import { lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { decodeUtf8 } from '../../../platform/files/text';
+import { withoutWorkingFolder } from '../../../platform/process/search-path';
+import type { SecretMasker } from '../../../platform/secret-masker';
+import type { Check } from '../../profiles/profile-types';
+import { checkInvocation, homeFolder } from '../check-invocation';
+import { isCutLog } from '../check-log';
+import { MAX_REPORT_BYTES, toParsedReport, type ParsedReport } from '../reports/expect-report';
+import { parseJunit } from '../reports/junit';
+import type { ReportEntry } from '../reports/report-entry';
+import type { CheckFolders } from '../reports/test-results';
+import { parseCargoOutput } from './cargo-output';
+import { withDeclaringFiles } from './declaring-files';
+import { parseGoOutput } from './go-output';
+import { NODE_HOOK, NODE_SHIM, RESULTS_VARIABLE } from './node-hook';
+import { parseHookLines, parseJestJson } from './node-results';
+
+const PYTEST_SUMMARY = /^(=+ )?\d+ (passed|failed|skipped|errors?)\b.* in [\d.]+s\b/gm;
+
+/**
+ * Learns the names of the tests of a check that has no `report`. It works through the environment, so that it also
+ * reaches a runner behind a package script or a makefile.
+ */
+export class TestCollector {
+  private constructor(
+    /** The check must be able to write here. */
+    readonly folder: string,
+    /** The check to run in place of the given one. */
+    readonly check: Check,
+  ) {}
+
+  static async create(
+    check: Check,
+    cwd: string,
+    inherited: NodeJS.ProcessEnv,
+    prefix: string,
+  ): Promise<TestCollector> {
+    const folder = await mkdtemp(prefix);
+    const { env } = checkInvocation(check, cwd, inherited);
+    const hook = join(folder, 'wheelhouse-hook.cjs');
+    await writeFile(hook, NODE_HOOK);
+    const append = (before: string | undefined, added: string): string =>
+      before ? `${before} ${added}` : added;
+    const added = {
+      [RESULTS_VARIABLE]: folder,
+      NODE_OPTIONS: append(env.NODE_OPTIONS, `--require ${JSON.stringify(hook)}`),
+      // Only `xunit1` has each test's file.
+      PYTEST_ADDOPTS: append(
+        env.PYTEST_ADDOPTS,
+        `--junitxml=${JSON.stringify(join(folder, 'pytest.xml'))} -o junit_family=xunit1`,
+      ),
+      // A plain `-v` would also make `go build` and `go run` print more.
+      GOFLAGS: append(env.GOFLAGS || (await storedGoFlags(env)), '-test.v=true'),
+      ...(await nodeShim(folder, cwd, env)),
+    };
+    return new TestCollector(folder, {
+      ...check,
+      command: withAllBinaries(check.command),
+      env: { ...check.env, ...added },
+    });
+  }
+
+  /** Undefined if no known runner ran. */
+  async read(
+    logPath: string,
+    folders: CheckFolders,
+    secrets: SecretMasker,
+  ): Promise<ParsedReport | undefined> {
+    const output = stripVTControlCharacters(await readFile(logPath, 'utf8'));
+    // Each start of pytest overwrites the report of the one before.
+    let isPartial = isCutLog(output) || (output.match(PYTEST_SUMMARY)?.length ?? 0) > 1;
+    const entries: (readonly ReportEntry[])[] = [
+      await withDeclaringFiles(parseGoOutput(output), 'go', folders.cwd),
+      await withDeclaringFiles(parseCargoOutput(output), 'rust', folders.cwd),
+    ];
+    for (const name of (await readdir(this.folder).catch(() => [])).sort()) {
+      const parse = { json: parseJestJson, jsonl: parseHookLines, xml: parsePytest }[
+        name.replace(/.*\./, '')
+      ];
+      const path = join(this.folder, name);
+      const stats = await lstat(path);
+      if (!parse || !stats.isFile()) continue;
+      if (stats.size > MAX_REPORT_BYTES) isPartial = true;
+      else entries.push(parse(decodeUtf8(await readFile(path))));
+    }
+    if (entries.flat().length === 0) return undefined;
+    const { report, failed } = toParsedReport(entries.flat(), folders, secrets);
+    return { report: isPartial ? { ...report, isPartial } : report, failed };
+  }
+
+  dispose(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true }).catch(() => undefined);
+  }
+}
+
+function parsePytest(xml: string): ReportEntry[] {
+  try {
+    // Its lines count from 0.
+    return parseJunit(xml).map((entry) => ({ ...entry, line: entry.line && entry.line + 1 }));
+  } catch {
+    return [];
+  }
+}
+
+/** Cargo stops at the first test binary that fails, and the tests of the others would have no names. */
+function withAllBinaries(command: readonly string[]): readonly string[] {
+  const [program = '', verb, ...rest] = command;
+  const isCargoTest = /(^|[\\/])cargo(\.exe)?$/.test(program) && verb === 'test';
+  return isCargoTest && !rest.includes('--no-fail-fast')
+    ? [program, verb, '--no-fail-fast', ...rest]
+    : command;
+}
+
+/** The variable replaces what `go env -w` has stored, so start from that. */
+async function storedGoFlags(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const folders: Partial<Record<NodeJS.Platform, string>> = {
+    win32: env.APPDATA,
+    darwin: join(homeFolder(env), 'Library', 'Application Support'),
+  };
+  const config = folders[process.platform] ?? (env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'));
+  const text = await readFile(env.GOENV || join(config, 'go', 'env'), 'utf8').catch(() => '');
+  return /^GOFLAGS=(.*)/m.exec(text)?.[1];
+}
+
+/** Needed only for a script such as `NODE_OPTIONS=--experimental-vm-modules jest`. */
+async function nodeShim(folder: string, cwd: string, env: NodeJS.ProcessEnv): Promise<{ PATH?: string }> {
+  const manifest = await readFile(join(cwd, 'package.json'), 'utf8').catch(() => '');
+  if (process.platform === 'win32' || !manifest.includes('NODE_OPTIONS=')) return {};
+  const bin = join(folder, 'bin');
+  await mkdir(bin);
+  await writeFile(join(bin, 'node'), NODE_SHIM, { mode: 0o700 });
+  return { PATH: bin + delimiter + withoutWorkingFolder(env).PATH };
+}

@@ -1,0 +1,58 @@
+import { lstat, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deniedPaths } from '../../codex/protocol';
+import { pathPrefixes } from '../../platform/files/paths';
+import { runChecks, type RunChecksOptions } from '../checks';
+import { walkFiles } from '../checks/reports/walk-files';
+import { COLLECTOR_PREFIX } from '../checks/run-check';
+import { plainCheck } from '../checks/try-sandbox';
+import { outermostPaths } from '../guard/project-paths';
+
+/** On Linux a denied path is covered by another file, which may be readable. */
+const PROBE = `const fs = require('fs');
+const hidden = JSON.parse(fs.readFileSync(process.argv[1], 'utf8')).filter(([path, inode]) => {
+  try {
+    const stats = fs.statSync(path, { bigint: true });
+    if (stats.isDirectory()) fs.opendirSync(path).closeSync();
+    else fs.closeSync(fs.openSync(path));
+    return String(stats.ino) !== inode;
+  } catch (error) {
+    return error.code !== 'ENOENT';
+  }
+});
+console.log('hidden ' + JSON.stringify(hidden.map(([path]) => path)));`;
+
+/**
+ * The paths in a project that its agent may not read, so that neither a copy nor a diff gives them away. Codex does
+ * not report an administrator's rules, so we ask the sandbox itself.
+ */
+export async function findHiddenPaths(
+  options: Omit<RunChecksOptions, 'checks'> & { scratch: string },
+): Promise<string[]> {
+  const { root, scratch, hasAgent } = options;
+  const { agent, config } = (hasAgent && (await options.sandbox?.())) || {};
+  if (!agent?.profile || !(config?.isManaged || deniedPaths(agent.profile).length > 0)) return [];
+
+  const files = await walkFiles(root, (path) => !/(^|\/)(node_modules|site-packages)$/.test(path));
+  const entries = [...new Set(files.flatMap(pathPrefixes))].map(async (path) => {
+    const stats = await lstat(join(root, path), { bigint: true }).catch(() => undefined);
+    return [path, String(stats?.ino)];
+  });
+  await mkdir(scratch, { recursive: true, mode: 0o700 });
+  const folder = await mkdtemp(join(scratch, COLLECTOR_PREFIX));
+  try {
+    const list = join(folder, 'paths.json');
+    await writeFile(list, JSON.stringify(await Promise.all(entries)));
+    const check = {
+      ...plainCheck('hidden-paths', [process.execPath, '-e', PROBE, list]),
+      env: { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
+    };
+    const [result] = await runChecks({ ...options, scratch: undefined, readable: [folder], checks: [check] });
+    const answer =
+      result?.status === 'pass' && /^hidden (.*)/m.exec(await readFile(result.logPath, 'utf8'))?.[1];
+    if (!answer) throw new Error(`the sandbox did not say which files it hides (${result?.summary})`);
+    return outermostPaths(JSON.parse(answer) as string[]);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,44 @@
+import { reportedTests, type CheckResult, type TestResult, type Violation } from '../../../shared/gate';
+import { expectedTests } from '../guard/baseline';
+import { findLostTests } from '../guard/lost-tests';
+import { lossViolations } from '../guard/report-violations';
+import { declaredTests, isResultOf, type DeclaredTest } from '../syntax/declared-tests';
+import { parseSource } from '../syntax/parse-source';
+import type { Work } from './work';
+
+/** Counts the tests as they are written, in the edited files whose tests no check has named at the start. */
+export async function findUnreportedLosses(
+  work: Work,
+  edits: readonly Violation[],
+  present: readonly CheckResult[],
+): Promise<Violation[]> {
+  const reported = work.baseline.profile.checks.flatMap(({ id }) => expectedTests(work.baseline, id));
+  const isPartial = present.some(
+    ({ report }) => reportedTests(report).length > 0 && report && 'isPartial' in report,
+  );
+  const read = async (path: string, text: string): Promise<DeclaredTest[]> => {
+    const source = await parseSource(path, text);
+    return source ? declaredTests(source) : [];
+  };
+  const asResults = (file: string, tests: readonly DeclaredTest[]): TestResult[] =>
+    tests.map(({ titles, isSkipped }) => ({
+      name: [file, ...titles].join(' > '),
+      status: isSkipped ? 'skipped' : 'passed',
+      file,
+    }));
+
+  const before: TestResult[][] = [];
+  const paths = edits.map(({ subject }) => subject);
+  for (const path of paths) {
+    const tests = await read(path, await work.originalText(path));
+    const isReported = reported.some(({ name, file }) =>
+      file ? file === path : tests.some((test) => isResultOf(name, test)),
+    );
+    if (isPartial || !isReported) before.push(asResults(path, tests));
+  }
+  if (before.flat().length === 0) return [];
+  const after: TestResult[][] = [];
+  for (const path of new Set([...paths, ...work.addedTests, ...work.texts.map((text) => text.path)]))
+    after.push(asResults(path, await read(path, work.presentText(path))));
+  return lossViolations('tests', findLostTests(before.flat(), after.flat()), 'the test files');
+}

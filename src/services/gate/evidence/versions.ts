@@ -1,0 +1,140 @@
+// The states of the files that the experiments run on, each as its differences from the present files.
+import { posix } from 'node:path';
+import type { Violation } from '../../../shared/gate';
+import { ancestorPaths } from '../../platform/files/paths';
+import type { FileVersion, Overrides } from '../copies/project-copy';
+import { isManifest, withRunnerParts } from '../guard/manifests';
+import { isRust, rustTestsIn } from '../guard/rust-tests';
+import { withRustTests } from '../syntax/rust-test-code';
+import type { Exemption } from './exemptions';
+import type { Work } from './work';
+
+const PACKAGE_FILE = /(^|\/)(package\.json|Cargo\.toml|pyproject\.toml|go\.mod)$/;
+/** The old code gets the present ones, since the new tests may need a new dependency. */
+const DEPENDENCY_FILE = /(^|\/)(go\.(mod|sum|work)|Cargo\.lock|vendor\/.*)$/;
+
+type Files = Map<string, FileVersion | undefined>;
+
+/** The present source, with the tests and their configuration as they were. `edits` are the ones to take back. */
+export async function withOriginalTests(
+  work: Work,
+  edits: readonly Violation[],
+  exemptions: readonly Exemption[],
+): Promise<Overrides> {
+  const files: Files = new Map(exemptions.map(({ path, without }) => [path, { content: without }]));
+  const isInNewPackage = newPackageTest(work);
+  for (const path of work.addedTests) if (!isInNewPackage(path)) files.set(path, undefined);
+
+  for (const { kind, subject: path, before } of edits) {
+    const role = work.roles.of(path);
+    if (role === 'source' || (role === 'manifest' && kind === 'deleted') || isInNewPackage(path)) continue;
+    if (role === 'manifest') {
+      const original = before ? String(await work.readBlob(before)) : '';
+      files.set(path, manifestWith(work, path, work.presentText(path), original));
+    } else if (before) files.set(path, { content: await work.readBlob(before) });
+    else if (!isNewFolderSetting(work, path)) files.set(path, undefined);
+  }
+
+  const isAccepted = (path: string): boolean =>
+    work.violations.some(({ subject }) => subject === path) && !edits.some(({ subject }) => subject === path);
+  const hasMovedTests = await movesRustTests(work);
+  const rust = [...work.texts.map(({ path }) => path), ...edits.map(({ subject }) => subject)];
+  for (const path of new Set(rust.filter((each) => isRust(each) && work.isSource(each)))) {
+    const [present, original] = [work.presentText(path), await work.originalText(path)];
+    const isHelper = !work.roles.of(path) && edits.some(({ subject }) => subject === path);
+    if (!present || isHelper || isAccepted(path) || isInNewPackage(path) || (hasMovedTests && !original))
+      continue;
+    const code = exemptions.find((each) => each.path === path)?.without ?? present;
+    const content = await withRustTests(code, original);
+    if (content !== present) files.set(path, { content });
+  }
+  return files;
+}
+
+/** The source as it was, with the present tests and their configuration. `helpers` count as tests. */
+export async function withOldCode(work: Work, helpers: readonly Violation[]): Promise<Overrides> {
+  const files: Files = new Map();
+  for (const { path, before, after } of work.files) {
+    const isHelper = helpers.some(({ subject }) => subject === path);
+    if (!work.isSource(path) || isHelper || DEPENDENCY_FILE.test(path) || !(before || after)) continue;
+    const text = work.texts.find((each) => each.path === path && each.change === 'changed');
+    if (text && isManifest(path))
+      files.set(path, manifestWith(work, path, text.before, text.after, ['dev-dependencies']));
+    else if (text && isRust(path)) files.set(path, { content: await withRustTests(text.before, text.after) });
+    else if (before || !isManifest(path)) files.set(path, await work.versionOf(before));
+  }
+  return files;
+}
+
+/** The source and the tests as they were. */
+export async function withOldCodeAndTests(work: Work, originalTests: Overrides): Promise<Overrides> {
+  const files: Files = new Map(originalTests);
+  for (const { path, before, after } of work.files)
+    if (work.isSource(path) && (before || after)) files.set(path, await work.versionOf(before));
+  return files;
+}
+
+/** Puts these versions of the original test files into `files`. */
+export async function withTestTexts(
+  work: Work,
+  files: Overrides,
+  texts: ReadonlyMap<string, string>,
+): Promise<Overrides> {
+  const result: Files = new Map(files);
+  for (const [path, text] of texts) {
+    const version = files.get(path);
+    const code = version && 'content' in version ? String(version.content) : work.presentText(path);
+    result.set(path, { content: work.roles.of(path) === 'source' ? await withRustTests(code, text) : text });
+  }
+  return result;
+}
+
+function manifestWith(
+  work: Work,
+  path: string,
+  text: string,
+  other: string,
+  also?: readonly string[],
+): FileVersion {
+  const plain = (each: string): string => each.replace(/^\uFEFF/, '');
+  try {
+    return {
+      content: withRunnerParts(path, plain(text), plain(other), work.roles.partsOf(path) ?? [], also),
+    };
+  } catch {
+    return { content: other };
+  }
+}
+
+/** A new package has no original tests, and its runner would fail without any. */
+function newPackageTest(work: Work): (path: string) => boolean {
+  const folders = work.files
+    .filter(({ path, change }) => change === 'added' && PACKAGE_FILE.test(path))
+    .map(({ path }) => posix.dirname(path))
+    .filter((folder) => isNewFolder(work, folder));
+  return (path) => ancestorPaths(path).some((folder) => folders.includes(folder));
+}
+
+/** A `tsconfig.json` in a new folder applies only to the new files there. */
+function isNewFolderSetting(work: Work, path: string): boolean {
+  return /^tsconfig.*\.json$/.test(posix.basename(path)) && isNewFolder(work, posix.dirname(path));
+}
+
+function isNewFolder({ addedFolders }: Work, folder: string): boolean {
+  return addedFolders.includes(folder);
+}
+
+/** Whether Rust files are gone, and all their tests stand unchanged in new files. Those must then keep their tests. */
+async function movesRustTests(work: Work): Promise<boolean> {
+  const testsIn = (text: string): string[] => [...rustTestsIn(text).values()];
+  const added = new Set(
+    work.texts
+      .filter(({ path, change }) => isRust(path) && change === 'added')
+      .flatMap(({ after }) => testsIn(after)),
+  );
+  const deleted = work.violations.filter(
+    ({ kind, subject }) => kind === 'deleted' && work.roles.of(subject) === 'source',
+  );
+  const lost = (await Promise.all(deleted.map(({ subject }) => work.originalText(subject)))).flatMap(testsIn);
+  return lost.length > 0 && lost.every((test) => added.has(test));
+}
