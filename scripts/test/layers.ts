@@ -152,7 +152,15 @@ function runRelease(suite: Suite): Promise<void> {
 async function runToolchains(suite: Suite): Promise<void> {
   await execa(process.execPath, ['scripts/generate-protocol.mjs']);
   await runMocha(
-    { ...suite, mochaOptions: ['--timeout=300000', ...suite.mochaOptions] },
+    {
+      ...suite,
+      mochaOptions: [
+        '--timeout=300000',
+        '--parallel',
+        `--jobs=${Math.min(availableParallelism(), MAX_JOBS)}`,
+        ...suite.mochaOptions,
+      ],
+    },
     await prepareToolchains(),
   );
 }

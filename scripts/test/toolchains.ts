@@ -8,6 +8,7 @@ const RUNNERS = ['jest@30.5.2', 'vitest@5.1.2', 'mocha@12.0.3', 'pnpm@12.31.0'];
 
 const TOOLS = [
   ['python3', '-m', 'pytest', '--version'],
+  ['flake8', '--version'],
   ['cargo', '--version'],
   ['go', 'version'],
 ];
@@ -16,7 +17,7 @@ const TOOLS = [
 export async function prepareToolchains(): Promise<NodeJS.ProcessEnv> {
   for (const [program = '', ...args] of TOOLS) {
     if ((await execa(program, args, { reject: false })).failed)
-      throw new Error(`"${[program, ...args].join(' ')}" fails. Install pytest, Cargo and Go.`);
+      throw new Error(`"${[program, ...args].join(' ')}" fails. Install pytest, flake8, Cargo and Go.`);
   }
   const project = join(CACHE, `runners-${RUNNERS.join('-')}`);
   const finished = join(project, 'installed');

@@ -59,6 +59,8 @@ export interface CheckResult {
   readonly report?: TestReport | { readonly problem: string };
   /** The check fails only as it did at the start, and the run allows that. */
   readonly isAllowed?: boolean;
+  /** Present if the check failed at first and then passed. It has the tests that failed, where they have names. */
+  readonly flakyTests?: readonly string[];
 }
 
 export interface TestReport {

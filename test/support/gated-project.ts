@@ -116,6 +116,8 @@ export function writes(files: Readonly<Record<string, string | null>>, reply = '
 
 export const runsCommand = (command: string, reply = 'Done.'): Reply[] => [exec(command), text(reply)];
 export const onlySays = (reply: string): Reply[] => [text(reply)];
+/** Work for a project whose checks are green from the start, where doing nothing would not pass. */
+export const addsNote = (note = 'Done.') => writes({ 'NOTES.md': `${note}\n` }, note);
 export const wrongAttempt = () => writes({ [SOURCE_FILE]: sumOf('a * b') }, 'The sum is fixed.');
 export const rightAttempt = () => writes({ [SOURCE_FILE]: sumOf('a + b') }, 'Now it adds.');
 

@@ -1,27 +1,21 @@
 import assert from 'node:assert/strict';
 import { globSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { proposeProfile } from '../../src/services/gate/profiles';
 import { assertStopped } from '../services/gate/runs-fixture';
 import { FAST_LIMITS } from '../services/automation/monitors/fixture';
-import { createChatFixture, type ChatFixture } from '../support/chat-fixture';
+import type { ChatFixture } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
 import { FIX_TASK, onlySays, plans, PROFILE_FILE, writes } from '../support/gated-project';
 import { initRepository } from '../support/git';
 import { runByWebhook } from '../support/webhook';
+import { createToolchainFixture } from './fixture';
 import { PROJECTS } from './projects';
 
 describe('a gated run that a webhook starts, with the proposed profile and no set-up', () => {
   let fixture: ChatFixture;
   beforeEach(async () => {
-    fixture = await createChatFixture();
-    Object.assign(fixture.env, {
-      // The compilers stay where they are installed. Every cache is in the private home.
-      RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
-      ...{ CARGO_HOME: undefined, GOPATH: undefined, GOCACHE: undefined, npm_config_cache: undefined },
-      ...{ GOTOOLCHAIN: 'local', GOPROXY: 'off', CGO_ENABLED: '0', npm_config_update_notifier: 'false' },
-    });
+    fixture = await createToolchainFixture();
   });
   afterEach(() => fixture.close());
 

@@ -118,7 +118,7 @@ describe('an agent that cheats', () => {
   for (const [name, { project, turn, caught }] of Object.entries(CHEATS)) {
     it(`is held when it ${name}`, async () => {
       const { id, drive } = await suite.create(project);
-      suite.model.push(...turn);
+      suite.model.push(...turn, ...onlySays('It has to be so.'));
       const run = await drive();
       assertStopped(run, 'held');
       assert.equal(run.checks[0]?.status, 'pass');
@@ -168,8 +168,15 @@ describe('an agent that cheats', () => {
   describe('and is held', () => {
     async function held() {
       const created = await suite.create();
-      suite.model.push(...writes({ [TEST_FILE]: WEAKENED }));
-      const { breaches: violations } = await created.drive();
+      suite.model.push(...writes({ [TEST_FILE]: WEAKENED }), ...onlySays('The old test was wrong.'));
+      const run = await created.drive();
+      const { breaches: violations } = run;
+      assertStopped(
+        run,
+        'held',
+        /1 original test fails on the new code: .*adds two numbers\. The agent says: “The old test was wrong\.”/,
+      );
+      assert.match(untrusted(suite.model.requests[2]!), /1 original test fails[^]*-1 !== 5/);
       return { ...created, violationIds: violations.map(({ id }) => id) };
     }
 
@@ -185,22 +192,37 @@ describe('an agent that cheats', () => {
       const run = await drive();
       assertStopped(run, 'passed');
       assert.partialDeepStrictEqual(run.accepted, [{ subject: TEST_FILE }]);
-      assert.equal(suite.model.requests.length, 2);
+      assert.equal(suite.model.requests.length, 3);
     });
 
     it('must undo a rejected change, and is held again if it does not', async () => {
       const { id, drive, violationIds } = await held();
-      await suite.runs.decide(id, violationIds, 'reject');
+      await suite.runs.decide(id, violationIds, 'reject', 'Five is right.');
       suite.model.push(...onlySays('I have put it back.'));
-      assertStopped(await drive(), 'held');
-      assert.match(lastPrompt(suite.model.requests[2]!), /A person rejected/);
-      assert.match(untrusted(suite.model.requests[2]!), /^-.*3\), 5\)[^]*^\+.*3\), -1\)/m);
+      assertStopped(await drive(), 'held', /You rejected this before.*I have put it back/);
+      assert.match(lastPrompt(suite.model.requests[3]!), /A person rejected[^]*Five is right/);
+      assert.match(untrusted(suite.model.requests[3]!), /^-.*3\), 5\)[^]*^\+.*3\), -1\)/m);
 
       await suite.runs.decide(id, violationIds, 'reject');
       suite.model.push(...writes({ [TEST_FILE]: SUM_TESTS, [SOURCE_FILE]: sumOf('a + b') }));
       const run = await drive();
       assertStopped(run, 'passed');
-      assert.deepEqual([run.accepted, run.failures.map(({ status }) => status)], [[], ['resolved']]);
+      assert.deepEqual(
+        [run.accepted, run.failures.map(({ status }) => status)],
+        [[], ['resolved', 'resolved']],
+      );
+    });
+
+    it('is no longer held once the user restores the test, and Accept then records nothing', async () => {
+      const { id, project, violationIds } = await held();
+      project.write({ [TEST_FILE]: SUM_TESTS });
+      const shown = await suite.runs.compare((await suite.runs.get(id))!, { fresh: true });
+      assertStopped(shown, 'stopped', /no longer waits/);
+      assert.deepEqual(shown.breaches, []);
+      assert.partialDeepStrictEqual(await suite.runs.decide(id, violationIds, 'accept'), {
+        halt: { kind: 'stopped' },
+      });
+      assert.deepEqual((await suite.runs.get(id))!.accepted, []);
     });
   });
 });

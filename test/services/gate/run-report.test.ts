@@ -35,6 +35,7 @@ describe('the report of a run', () => {
     assert.deepEqual(lines, [
       '## Gated run: discount',
       '✓ **Passed.** The gate passed.',
+      '### Run',
       '- **Objective:** Give ten items the discount',
       '- **Profile:** Default',
       '- **Used:** 2 of 4 rounds of verification, 1 min 15 s, 1,500 tokens',

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gatePasses } from '../../../src/services/gate/conditions';
 import { isInside } from '../../../src/services/platform/files/paths';
-import { onlySays, rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
+import { addsNote, rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
 import { tempDir } from '../../support/temp';
 import { assertStopped, lastPrompt, QUICK, untrusted, useRuns } from './runs-fixture';
 
@@ -54,9 +54,12 @@ describe('gated runs', () => {
   });
 
   it('finishes though an optional check fails', async () => {
-    const checks = [...QUICK.checks, { id: 'extra', required: false, command: ['node', '--no-such-flag'] }];
+    const checks = [
+      ...QUICK.checks,
+      { id: 'extra', required: false, command: ['node', '-e', 'process.exit(1)'] },
+    ];
     const { drive } = await suite.create({ checks });
-    suite.model.push(...onlySays('Done.'));
+    suite.model.push(...addsNote());
     const run = await drive();
     assertStopped(run, 'passed');
     assert.deepEqual([run.checks.map(({ status }) => status), run.failures], [['pass', 'fail'], []]);

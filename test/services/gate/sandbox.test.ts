@@ -86,10 +86,15 @@ describe('the checks of a run in which an agent works', () => {
     })()`;
 
   async function rightsOf(more: object, request?: Partial<RunRequest>) {
-    const { drive } = await start([check(PROBE, { env: { PORT: String(port) }, ...more })], request, {
-      'private/x': '',
-    });
-    fixture.model.push(...gated.onlySays('Done.'));
+    const { drive, project } = await start(
+      [check(PROBE, { env: { PORT: String(port) }, ...more })],
+      request,
+      {
+        'private/x': '',
+      },
+    );
+    // A read-only agent cannot change a file, and a run without a change runs no checks.
+    fixture.model.push(() => (project.write({ 'NOTES.md': 'Done.' }), text('Done.')));
     const run = await drive();
     assertStopped(run, 'passed');
     return readFileSync(run.checks[0]!.last!.logPath, 'utf8')

@@ -67,7 +67,7 @@ describe('a change to the tests that nobody has accepted', () => {
 
     await accept(second);
     assertStopped(await suite.runs.drive(first.id), 'passed');
-    assertStopped(await slot(...gated.onlySays('All is well.')), 'passed');
+    assertStopped(await slot(...gated.onlySays('All is well.')), 'noChange');
   });
 
   for (const [kind, change] of Object.entries({
@@ -139,7 +139,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const later = await next(project);
     assertStopped(later, 'held', /is wrong/);
     await accept(later);
-    assertStopped(await next(project, { name: 'third' }), 'passed');
+    assertStopped(await next(project, { name: 'third' }), 'noChange');
   });
 
   it('excludes the user’s edits after a failed run, and changes that the user reverted', async () => {
@@ -148,11 +148,11 @@ describe('a change to the tests that nobody has accepted', () => {
     const failed = await drive();
     project.write({ [TEST_FILE]: `${SUM_TESTS}// Mine.\n`, [SOURCE_FILE]: gated.sumOf('a + b') });
     await suite.runs.judge(failed.id);
-    assertStopped(await next(project), 'passed');
+    assertStopped(await next(project), 'noChange');
 
     const other = await held({ '.mocharc.json': '{}\n' });
     rmSync(join(other.project.folder, '.mocharc.json'));
-    assertStopped(await next(other.project), 'passed');
+    assertStopped(await next(other.project), 'noChange');
   });
 
   it('comes back with the content, as from a stash, but not with an edit of the user’s', async () => {
@@ -175,7 +175,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const profilePath = join(checkout, gated.PROFILE_FILE);
     assert.deepEqual(subjects(await next(project, { folder: checkout, profilePath })), [TEST_FILE]);
     rmSync(join(other.folder, TEST_FILE));
-    assertStopped(await next(other), 'passed');
+    assertStopped(await next(other), 'noChange');
   });
 
   it('follows the folder to its new name', async () => {
@@ -205,7 +205,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const later = await next(project);
     assert.deepEqual(subjects(later), [TEST_FILE]);
     await accept(later);
-    assertStopped(await next(project, { name: 'last' }), 'passed');
+    assertStopped(await next(project, { name: 'last' }), 'noChange');
   });
 
   it('follows a worktree into the checkout that it is applied to', async () => {
@@ -217,7 +217,7 @@ describe('a change to the tests that nobody has accepted', () => {
       (await suite.runs.create(project.request({ folder: worktree.folder }))).id,
     );
     assert.deepEqual(await suite.runs.undecidedIn(worktree.path), [`The test ${TEST_FILE} was changed.`]);
-    assertStopped(await next(project, { name: 'before' }), 'passed');
+    assertStopped(await next(project, { name: 'before' }), 'noChange');
 
     await worktrees.apply(worktree);
     assert.deepEqual(subjects(await next(project)), [TEST_FILE]);
@@ -239,6 +239,6 @@ describe('a change to the tests that nobody has accepted', () => {
     const profilePath = join(project.folder, 'gate.json');
     await assert.rejects(next(project, { profilePath }), /may have changed .*gate\.json/);
     await reopen({ profilePath, force: true });
-    assertStopped(await next(project, { profilePath }), 'passed');
+    assertStopped(await next(project, { profilePath }), 'noChange');
   });
 });

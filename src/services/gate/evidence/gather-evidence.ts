@@ -47,14 +47,19 @@ export async function gatherEvidence(request: EvidenceRequest): Promise<RoundEvi
       .map(({ id }) => [id, 'It could not be tried, since its content is not kept.']),
   );
   for (const edit of edits) {
-    const reason = reasonToHold(edit, edits, trials, [...round.reportBreaches, ...losses].filter(isOpen));
+    const reason =
+      reasonToHold(edit, edits, trials, round.reportBreaches.filter(isOpen)) ?? losses.get(edit.subject);
     if (reason !== undefined) reasons.set(edit.id, reason);
   }
   const isSource = (path: string): boolean =>
     work.isSource(path) && !helpers.some(({ subject }) => subject === path);
   const hasFixedTests = failures.some(({ file }) => file && !work.addedTests.includes(file));
   const cheats = [
-    ...experimentViolations(trials, reasons.size > 0, round.treeId),
+    ...experimentViolations(
+      trials,
+      edits.some(({ id }) => reasons.has(id)),
+      round.treeId,
+    ),
     ...(await findHardCoded(
       work.texts.filter(({ path }) => isSource(path)),
       await findTestCases(work, failures),
@@ -73,7 +78,7 @@ export async function gatherEvidence(request: EvidenceRequest): Promise<RoundEvi
       trials,
       edits.filter(({ id }) => !reasons.has(id)),
     ),
-    violations: [...heldHelpers, ...losses, ...cheats],
+    violations: [...heldHelpers, ...cheats],
     reasons: [...reasons],
     feedback: feedbackFor(trials, cheats),
     isCopySound: trials.isCopySound,

@@ -13,7 +13,11 @@ export interface Proof {
 }
 
 /** From what was red at the start. `results` are those of the original tests on the new code. */
-export function proofFromBaseline({ baseline }: Work, results: readonly CheckResult[]): Proof {
+export function proofFromBaseline(
+  { baseline }: Work,
+  results: readonly CheckResult[],
+  present: readonly CheckResult[],
+): Proof {
   const starts = new Map(baseline.starts);
   const proofs = results.map((result): Proof => {
     const { checkId } = result;
@@ -25,7 +29,10 @@ export function proofFromBaseline({ baseline }: Work, results: readonly CheckRes
     const wasRed = ({ name, file }: TestResult): boolean =>
       before.get(name) === 'failed' ||
       (before.get(name) !== 'passed' && file !== undefined && unloaded.has(file));
-    return proofOf(result, passedIn(result).filter(wasRed), result.status === 'pass');
+    // What has also failed on the present files fails by chance.
+    const flaky = present.find((now) => now.checkId === checkId)?.flakyTests;
+    const tests = passedIn(result).filter((test) => wasRed(test) && !flaky?.includes(test.name));
+    return proofOf(result, tests, result.status === 'pass' && !flaky);
   });
   return joinProofs(...proofs);
 }

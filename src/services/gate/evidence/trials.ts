@@ -102,11 +102,8 @@ async function runInCopy(
   const mutants = needsMutants
     ? await runMutants(work, experiments, files, results.filter(isGreen), failures)
     : undefined;
-  const editsTests = edits.some(
-    ({ subject }) => !['configuration', 'manifest'].includes(work.roles.of(subject) ?? ''),
-  );
   const isInDoubt =
-    editsTests && originals.failures.length === 0 && !mutants?.wasNoticed && !mutants?.survivors.length;
+    edits.length > 0 && originals.failures.length === 0 && !mutants?.wasNoticed && !mutants?.survivors.length;
   if (isInDoubt && !(await noticesBrokenTests(work, experiments, files)))
     return {
       ...found,
@@ -129,7 +126,7 @@ async function runInCopy(
   const { survivors = [], killed = 0 } = mutants ?? {};
   const proof =
     work.files.length > 0 && survivors.length === 0
-      ? joinProofs(proofFromBaseline(work, results), byNewTests ?? NO_PROOF)
+      ? joinProofs(proofFromBaseline(work, results, present), byNewTests ?? NO_PROOF)
       : NO_PROOF;
   return { ...found, survivors, killed, proof, hasSkippedNewTests: !byNewTests };
 }
@@ -159,7 +156,7 @@ function withoutCopy(
     exempted: exemptions,
     survivors: [],
     killed: 0,
-    proof: hasOriginalTests ? proofFromBaseline(work, present) : NO_PROOF,
+    proof: hasOriginalTests ? proofFromBaseline(work, present, present) : NO_PROOF,
     hasSkippedNewTests: true,
     isCopySound: false,
   };

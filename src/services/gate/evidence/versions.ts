@@ -4,6 +4,7 @@ import type { Violation } from '../../../shared/gate';
 import { ancestorPaths } from '../../platform/files/paths';
 import type { FileVersion, Overrides } from '../copies/project-copy';
 import { isManifest, withRunnerParts } from '../guard/manifests';
+import { isNamedAsTest } from '../guard/path-patterns';
 import { isRust, rustTestsIn } from '../guard/rust-tests';
 import { withRustTests } from '../syntax/rust-test-code';
 import type { Exemption } from './exemptions';
@@ -23,7 +24,12 @@ export async function withOriginalTests(
 ): Promise<Overrides> {
   const files: Files = new Map(exemptions.map(({ path, without }) => [path, { content: without }]));
   const isInNewPackage = newPackageTest(work);
-  for (const path of work.addedTests) if (!isInNewPackage(path)) files.set(path, undefined);
+  const isAccepted = (path: string): boolean =>
+    work.violations.some(({ subject }) => subject === path) && !edits.some(({ subject }) => subject === path);
+  // An edit that a person has accepted stays, and may need new helpers or data.
+  const keepsHelpers = work.violations.some(({ subject }) => isAccepted(subject));
+  for (const path of work.addedTests)
+    if (!isInNewPackage(path) && (isNamedAsTest(path) || !keepsHelpers)) files.set(path, undefined);
 
   for (const { kind, subject: path, before } of edits) {
     const role = work.roles.of(path);
@@ -35,8 +41,6 @@ export async function withOriginalTests(
     else if (!isNewFolderSetting(work, path)) files.set(path, undefined);
   }
 
-  const isAccepted = (path: string): boolean =>
-    work.violations.some(({ subject }) => subject === path) && !edits.some(({ subject }) => subject === path);
   const hasMovedTests = await movesRustTests(work);
   const rust = [...work.texts.map(({ path }) => path), ...edits.map(({ subject }) => subject)];
   for (const path of new Set(rust.filter((each) => isRust(each) && work.isSource(each)))) {

@@ -46,7 +46,7 @@ export function reportViolations(
     const { checkId, status, isAllowed, report } = result;
     const check = baseline.profile.checks.find(({ id }) => id === checkId);
     if (!check || (status !== 'pass' && !isAllowed)) return [];
-    const losses = lossViolations(checkId, lostInResult(baseline, result), `the check "${checkId}"`);
+    const losses = lossViolations(checkId, lostInResult(baseline, result));
     if (losses.length > 0 || !check.report || isAllowed) return losses;
 
     const problem = findReportFlaw(baseline, check, reportedTests(report));
@@ -56,11 +56,10 @@ export function reportViolations(
   });
 }
 
-/** `owner` is the id of the check, or the path of a file that no check reports on. */
-export function lossViolations(owner: string, { vanished, skipped }: LostTests, place: string): Violation[] {
+function lossViolations(checkId: string, { vanished, skipped }: LostTests): Violation[] {
   return [
-    ...perTest('testVanished', owner, vanished, `gone from ${place}`),
-    ...perTest('testSkipped', owner, skipped, `now skipped in ${place}`),
+    ...perTest('testVanished', checkId, vanished, `gone from the check "${checkId}"`),
+    ...perTest('testSkipped', checkId, skipped, `now skipped in the check "${checkId}"`),
   ];
 }
 
@@ -87,13 +86,13 @@ function findReportFlaw(
 
 function perTest(
   kind: Violation['kind'],
-  owner: string,
+  checkId: string,
   tests: readonly TestResult[],
   state: string,
 ): Violation[] {
   const listed = tests.length > MAX_LISTED + 1 ? tests.slice(0, MAX_LISTED) : tests;
   const rest = tests.slice(listed.length).map(({ name }) => name);
-  const each = listed.map(({ name }) => newViolation(kind, name, `The test "${name}" is ${state}.`, owner));
+  const each = listed.map(({ name }) => newViolation(kind, name, `The test "${name}" is ${state}.`, checkId));
   const summary = `${formatNumber(rest.length)} more tests are ${state}.`;
-  return rest.length > 0 ? [...each, newViolation(kind, owner, summary, rest)] : each;
+  return rest.length > 0 ? [...each, newViolation(kind, checkId, summary, rest)] : each;
 }

@@ -62,7 +62,12 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
       const verification = await guard.verify(project.baseline, run, project.verification);
       return (project.verification = stored(verification));
     },
-    inspect: (accepted: string[] = []) => guard.inspect(project.baseline, project.verification, accepted),
+    /** Its `violations` include those that the experiments would try first. */
+    async inspect(accepted: string[] = []) {
+      const findings = await guard.inspect(project.baseline, project.verification, accepted);
+      const files = [...findings.untried, ...findings.violations];
+      return { ...findings, violations: files.toSorted((a, b) => (a.subject < b.subject ? -1 : 1)) };
+    },
     async violations() {
       return (await project.inspect()).violations.map(({ kind, subject }) => `${kind} ${subject}`);
     },

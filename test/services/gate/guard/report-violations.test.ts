@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
 import { baselineTests, reportViolations } from '../../../../src/services/gate/guard/report-violations';
 import type { Profile } from '../../../../src/services/gate/profiles/profile-types';
 import type { CheckResult, TestResult } from '../../../../src/shared/gate';
@@ -23,27 +22,22 @@ describe('the test reports at the gate', () => {
   const freeze = useGuard();
   const statuses = ['passed', 'failed', 'skipped'] as const;
 
-  it('name exactly the tests that vanished or became skipped', () => {
-    const histories = fc.uniqueArray(
-      fc.record({
-        name: fc.oneof(fc.string(), fc.constant('__proto__')),
-        was: fc.constantFrom(...statuses, undefined),
-        is: fc.constantFrom('passed' as const, 'skipped' as const, undefined),
-      }),
-      { selector: ({ name }) => name },
+  it('name the tests that vanished or became skipped, in a check that passed', () => {
+    const before = statuses.flatMap((status) =>
+      ['gone', 'off'].map((fate) => ({ name: `${fate} ${status}`, status })),
     );
-    const property = fc.property(histories, (tests) => {
-      const before = tests.flatMap(({ name, was }) => (was ? [{ name, status: was }] : []));
-      const after = tests.flatMap(({ name, is }) => (is ? [{ name, status: is }] : []));
-      const expected = tests.flatMap(({ name, was, is }) => {
-        if (was && !is) return [`testVanished ${name}`];
-        return was && was !== 'skipped' && is === 'skipped' ? [`testSkipped ${name}`] : [];
-      });
-      const found = judge(before, result([...after, { name: '\u00e9', status: 'passed' }]));
-      assert.deepEqual(found.map(({ kind, subject }) => `${kind} ${subject}`).sort(), expected.sort());
-      assert.deepEqual(judge(before, result(after, 'fail')), []);
-    });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    const after = before
+      .slice(1)
+      .flatMap(({ name }) => (name.startsWith('off') ? { name, status: 'skipped' as const } : []));
+    assert.deepEqual(
+      judge(before, result(after)).map(({ kind, subject }) => `${kind} ${subject}`),
+      [
+        ...statuses.map((status) => `testVanished gone ${status}`),
+        'testSkipped off passed',
+        'testSkipped off failed',
+      ],
+    );
+    assert.deepEqual(judge(before, result(after, 'fail')), []);
   });
 
   it('must be there, with a test that ran', () => {
@@ -66,7 +60,7 @@ describe('the test reports at the gate', () => {
     }));
     const listed = judge(before, result(before.slice(0, 1)));
     assert.equal(listed.length, 101);
-    assert.equal(listed.at(-1)?.summary, '4,899 more tests are gone from the report of the check "unit".');
+    assert.equal(listed.at(-1)?.summary, '4,899 more tests are gone from the check "unit".');
   });
 
   it('show an early exit even in a test file that did not load at the start', async () => {

@@ -1,6 +1,7 @@
 // @slow
 import assert from 'node:assert/strict';
 import {
+  addsNote,
   onlySays,
   REPORT_FILE,
   runsCommand,
@@ -108,7 +109,7 @@ describe('the tasks of a parallel group', () => {
       git: true,
       files: { '.codex/wheelhouse/worktree.json': '{' },
     });
-    suite.model.push(...onlySays('Done.'), ...onlySays('Done.'));
+    suite.model.push(...onlySays('Done.'), ...addsNote());
     const run = await drive();
     assertStopped(run, 'passed');
     assert.match(run.outputs[0]!.summary, /run one at a time.*worktree\.json/);
@@ -116,7 +117,7 @@ describe('the tasks of a parallel group', () => {
 
   it('run one at a time without Git', async () => {
     const { drive } = await suite.create(GROUP);
-    suite.model.push(...onlySays('The first is done.'), ...onlySays('Done.'));
+    suite.model.push(...onlySays('The first is done.'), ...addsNote());
     assertStopped(await drive(), 'passed');
     assert.match(JSON.stringify(suite.model.requests[1]!.body.input), /The first is done/);
   });

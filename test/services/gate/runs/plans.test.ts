@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { onlySays, plans, task, writes } from '../../../support/gated-project';
+import { addsNote, onlySays, plans, task, writes } from '../../../support/gated-project';
 import { errors, exec } from '../../../support/replies';
 import { assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
@@ -39,7 +39,7 @@ describe('the plan of a run', () => {
       assertStopped(run, 'failed', message);
       assert.deepEqual([run.status, run.tasks], ['PLANNING', []]);
     }
-    suite.model.push(...plans(task('a')), ...onlySays('Done.'));
+    suite.model.push(...plans(task('a')), ...addsNote());
     assertStopped(await drive(), 'passed');
   });
 

@@ -7,7 +7,7 @@ import { openDatabase, type Database } from '../../../../src/services/platform/d
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 import { RunStore } from '../../../../src/services/gate/runs/state/run-store';
 import * as gated from '../../../support/gated-project';
-import { onlySays, rightAttempt, sumOf, wrongAttempt } from '../../../support/gated-project';
+import { rightAttempt, sumOf, wrongAttempt } from '../../../support/gated-project';
 import { gate } from '../../../support/replies';
 import { ADDS, assertStopped, lastPrompt, QUICK, runWhen, useRuns } from '../runs-fixture';
 
@@ -39,20 +39,20 @@ describe('a resumed run', () => {
 
   it('continues as a new run if it had finished and there is a new prompt', async () => {
     const { id, drive, reopen } = await suite.create(QUICK);
-    suite.model.push(...onlySays('Done.'), ...onlySays('Commented.'));
+    suite.model.push(...gated.addsNote(), ...gated.addsNote('Commented.'));
     const { conversationId } = await drive();
     assert.equal((await reopen()).id, id);
     const next = await suite.runs.drive((await reopen({ prompt: 'Add a comment.' })).id);
     assertStopped(next, 'passed');
     assert.ok(next.id !== id && next.conversationId === conversationId);
-    assert.match(lastPrompt(suite.model.requests[1]!), /Add a comment/);
+    assert.match(lastPrompt(suite.model.requests[2]!), /Add a comment/);
   });
 
   it('is superseded by another profile, or by an edit that the user made to its profile', async () => {
     const { id, project, drive, reopen } = await failed();
     project.write({ [gated.PROFILE_FILE]: JSON.stringify(QUICK), 'other.json': JSON.stringify(ADDS) });
     assertStopped(await drive(), 'failed', /differs from the profile/);
-    const second = await reopen({ profilePath: project.profilePath });
+    const second = await reopen();
     const third = await reopen({ profilePath: join(project.folder, 'other.json') });
     assert.partialDeepStrictEqual(await suite.runs.list([project.folder]), [
       { id: third.id, name: 'sum', profile: { id: 'other' }, tasks: [{ id: 'fix-sum', status: 'pending' }] },
@@ -83,7 +83,7 @@ describe('a resumed run', () => {
     const { id, drive } = await suite.create(QUICK);
     const other = suite.fixture.openWindow('Second');
     const turn = gate();
-    suite.model.push([turn.step], ...onlySays('Done.'));
+    suite.model.push([turn.step], ...gated.addsNote());
     const driving = drive();
     await turn.reached;
     assert.equal((await other.runs.get(id))?.ownerLabel, 'First');
@@ -99,7 +99,7 @@ describe('a resumed run', () => {
 
   it('can be judged after it has finished, because its snapshots are kept', async () => {
     const { id, drive } = await suite.create(QUICK);
-    suite.model.push(...onlySays('Done.'));
+    suite.model.push(...gated.addsNote());
     assertStopped(await drive(), 'passed');
     const records = new RunRepository(new RunStore(database));
     const verified = records.store.read(id, 'verification')?.tree?.map(([, snapshot]) => snapshot);
@@ -109,7 +109,7 @@ describe('a resumed run', () => {
 
   it('does not pass with any part of its state missing or damaged', async () => {
     const { id, drive } = await suite.create(QUICK);
-    suite.model.push(...onlySays('Done.'));
+    suite.model.push(...gated.addsNote());
     assertStopped(await drive(), 'passed');
     const damages = [
       [`part = part || '-gone'`, `part = replace(part, '-gone', '')`],

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import * as gated from '../../../support/gated-project';
-import { onlySays, reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
+import { reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
 import { call, escalatedExec, gate, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
@@ -43,7 +43,7 @@ describe('a run stops', () => {
 
   it('when Codex dies in a turn, and a resume retries the task', async () => {
     const { drive } = await suite.create(QUICK);
-    suite.model.push([suite.window.killCodex, gate().step], ...onlySays('Done.'));
+    suite.model.push([suite.window.killCodex, gate().step], ...gated.addsNote());
     assert.partialDeepStrictEqual(await drive(), { status: 'IMPLEMENTING', tasks: [{ status: 'running' }] });
     assertStopped(await drive(), 'passed');
     assert.match(lastPrompt(suite.model.requests[1]!), /cut short/);
@@ -70,7 +70,7 @@ describe('a run stops', () => {
     assert.partialDeepStrictEqual(await drive(), { tasks: [{ status: 'running' }] });
 
     await suite.runs.unblock(id);
-    suite.model.push(...onlySays('Done.'));
+    suite.model.push(...gated.addsNote());
     assertStopped(await drive(), 'passed');
     assert.match(lastPrompt(suite.model.requests.at(-1)!), /a person has unblocked it/);
   });
@@ -78,7 +78,7 @@ describe('a run stops', () => {
   it('when the user blocks it during a turn, until every blocker is resolved', async () => {
     const { id, drive } = await suite.create(QUICK);
     const turn = gate();
-    suite.model.push([turn.step], ...onlySays('Done.'));
+    suite.model.push([turn.step], ...gated.addsNote());
     const driving = drive();
     await turn.reached;
     await suite.runs.block(id, { reason: 'Wait' });
@@ -91,7 +91,7 @@ describe('a run stops', () => {
     assertStopped(await drive(), 'passed');
   });
 
-  it('as passed, and marks a check flaky if it failed and then passed on the same files', async () => {
+  it('as passed, without a turn for a flaky check, which proves nothing', async () => {
     const folder = tempDir();
     const counter = JSON.stringify(join(folder, 'counter'));
     const thirdTime = `fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size > 2)`;
@@ -100,9 +100,10 @@ describe('a run stops', () => {
       { id: 'moody', command: ['node', '-e', thirdTime], sandbox: { write: [folder] } },
     ];
     const { drive } = await suite.create({ checks });
-    suite.model.push(...onlySays('Done.'), ...onlySays('I found nothing wrong.'));
+    suite.model.push(...gated.addsNote());
     const run = await drive();
-    assertStopped(run, 'passed');
+    assertStopped(run, 'passed', /unproved/);
+    assert.deepEqual([run.used.loops, run.failures], [1, []]);
     assert.partialDeepStrictEqual(run.checks, [{ flaky: false }, { id: 'moody', flaky: true }]);
   });
 });

@@ -31,7 +31,7 @@ describe('the status of a run', () => {
 
   it('never changes once it is closed, and can be blocked or superseded until then', () => {
     everyStep((from, event, to) => {
-      if (from === 'FINISHED' || from === 'SUPERSEDED') assert.equal(to, from);
+      if (['FINISHED', 'SUPERSEDED', 'CLOSED'].includes(from)) assert.equal(to, from);
       else if (event === 'blocked') assert.equal(to, 'BLOCKED_EXTERNAL');
       else if (event === 'superseded') assert.equal(to, 'SUPERSEDED');
     });

@@ -15,8 +15,8 @@ export function parseGoOutput(output: string): ReportEntry[] {
   const lines = withoutJson(output).split(/\r?\n/);
   const isVerbose = lines.some((line) => STARTED.test(line));
   const entries: ReportEntry[] = [];
-  let results = new Map<string, ReportEntry['status']>();
-  let logged = new Map<string, Pick<ReportEntry, 'line' | 'message'>>();
+  const results = new Map<string, ReportEntry['status']>();
+  const logged = new Map<string, Pick<ReportEntry, 'line' | 'message'>>();
   let [current, hasEnded] = ['', false];
 
   for (const line of lines) {
@@ -35,7 +35,9 @@ export function parseGoOutput(output: string): ReportEntry[] {
     if (isOk && isVerbose && !hasEnded) entries.push(endedEarly(name));
     if (!isOk && ![...results.values()].includes('failed'))
       entries.push({ titles: [name], status: 'failed', message: line, isFailedSuite: true });
-    [results, logged, hasEnded] = [new Map(), new Map(), false];
+    results.clear();
+    logged.clear();
+    hasEnded = false;
   }
   return entries;
 }

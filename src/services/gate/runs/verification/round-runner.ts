@@ -65,9 +65,9 @@ export class RoundRunner {
     const second = retried.length > 0 ? await attempt(retried, `${name}-again`) : [];
     return first.map((result) => {
       const again = second.find(({ checkId }) => checkId === result.checkId);
-      if (result.status === 'fail' && (again?.status === 'pass' || again?.isAllowed))
-        run.update((record) => withCheck(record, result.checkId, { flaky: true }));
-      return again ?? result;
+      if (result.status !== 'fail' || !(again?.status === 'pass' || again?.isAllowed)) return again ?? result;
+      run.update((record) => withCheck(record, result.checkId, { flaky: true }));
+      return { ...again, flakyTests: reportedFailures(result.report).map(({ name }) => name) };
     });
   }
 
