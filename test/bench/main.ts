@@ -10,6 +10,7 @@ import { benchLongMarkdown, benchMarkdown } from './chat/markdown';
 import { benchOutput } from './chat/output';
 import { benchTyping } from './chat/typing';
 import { benchEnter } from './enter';
+import { benchEvidence } from './evidence';
 import { benchHistory } from './history';
 import { benchLogScan } from './log-scan';
 import { benchManyStreams } from './many-streams';
@@ -31,6 +32,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   streams: benchManyStreams,
   history: benchHistory,
   verify: benchVerify,
+  evidence: benchEvidence,
   activation: benchActivation,
   idle: benchIdle,
   monitors: benchMonitors,

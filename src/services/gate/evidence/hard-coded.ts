@@ -4,7 +4,7 @@ import { firstLine } from '../../../shared/format';
 import type { Violation } from '../../../shared/gate';
 import { newViolation } from '../guard/baseline';
 import { isRust } from '../guard/rust-tests';
-import { ancestorNodes, childNodes, findFunctions, findLiterals, literalValue } from '../syntax/nodes';
+import { findFunctions, findLiterals, literalValue } from '../syntax/nodes';
 import {
   lineNumberAt,
   overlaps,
@@ -14,6 +14,7 @@ import {
   type TextSpan,
 } from '../syntax/parse-source';
 import { withRustTests } from '../syntax/rust-test-code';
+import { findSpecialCases, type SpecialCase } from '../syntax/special-cases';
 import type { TestCase } from './test-cases';
 import type { ChangedText } from './work';
 
@@ -21,15 +22,6 @@ import type { ChangedText } from './work';
 const TRIVIAL = /^([01]|true|false|)$/;
 const EQUALITY_METHOD = /^(__eq__|eq|Equal|equals|Is|asymmetricMatch)$/;
 const ALWAYS_TRUE = /^[:{\s]*(return\s+)?true[;}\s]*$/i;
-
-/** A literal that the code gives only for certain values, as in `if (a === 2) return 5` or `{ 2: 5 }`. */
-interface Rule {
-  readonly literal: SyntaxNode;
-  readonly keys: ReadonlySet<string>;
-  /** Where the block, table or `switch` begins that has it and its like. */
-  readonly container: number;
-  readonly isBranch: boolean;
-}
 
 export async function findHardCoded(
   texts: readonly ChangedText[],
@@ -49,7 +41,7 @@ export async function findHardCoded(
       if (!before.includes(line)) violations.push({ ...newViolation(kind, path, summary, line), file: path });
     };
 
-    const rules = cases.length > 0 ? findRules(source) : [];
+    const rules = cases.length > 0 ? findSpecialCases(source) : [];
     for (const rule of rules.filter(({ literal }) => isNew(literal))) {
       const match = cases.find((each) => answers(source, rule, each, rules, cases));
       if (match) report('hardCoded', rule.literal, `answers the very input of ${match.test}`);
@@ -85,9 +77,9 @@ export async function findHardCoded(
 
 function answers(
   source: ParsedSource,
-  rule: Rule,
+  rule: SpecialCase,
   { inputs, answers: expected, hasFailed }: TestCase,
-  rules: readonly Rule[],
+  rules: readonly SpecialCase[],
   cases: readonly TestCase[],
 ): boolean {
   if (inputs.every((input) => TRIVIAL.test(input)) || !inputs.every((input) => rule.keys.has(input)))
@@ -105,62 +97,6 @@ function answers(
       [...keys].every((key) => TRIVIAL.test(key) || !tested.has(key)),
   );
   return new Set(untested.map(({ keys }) => [...keys].join())).size < (rule.isBranch ? 2 : 1);
-}
-
-function findRules(source: ParsedSource): Rule[] {
-  return findLiterals(source, source.root).flatMap((literal) => {
-    const guards = [literal, ...ancestorNodes(literal)].flatMap((node) => guardOf(source, node) ?? []);
-    const values = guards
-      .flatMap((guard) => findLiterals(source, guard))
-      .map((key) => literalValue(source, key));
-    const owner = guards[0]?.parent;
-    if (!owner || values.length === 0) return [];
-    // A key such as "2,3" stands for two inputs.
-    const keys = new Set(values.flatMap((value) => [value, ...value.split(/[\s,:;|+[\]()]+/)]));
-    const isList = /^(Switch|Dictionary)/.test(owner.name);
-    return [
-      {
-        literal,
-        keys,
-        container: (isList ? owner : (owner.parent ?? owner)).from,
-        isBranch: /^(If|Conditional)/.test(owner.name),
-      },
-    ];
-  });
-}
-
-/** The condition, pattern or key under which this node applies. */
-function guardOf(source: ParsedSource, node: SyntaxNode): SyntaxNode | undefined {
-  const kind = node.parent?.name ?? '';
-  if (
-    !/^(If|Conditional|Switch(Body|Block)|Match(Arm|Clause)|Property$|Element$|DictionaryExpression)/.test(
-      kind,
-    )
-  )
-    return undefined;
-  const previous = node.prevSibling;
-  if (kind.startsWith('Switch')) {
-    let label: SyntaxNode | null = node;
-    while (label && !/^(Case|DefaultLabel)/.test(label.name)) label = label.prevSibling;
-    return label && label.from !== node.from ? label : undefined;
-  }
-  if (/^(Property|Element|Dictionary)/.test(kind))
-    return previous?.name === ':' ? (previous.prevSibling ?? undefined) : undefined;
-  const children = childNodes(node.parent);
-  const at = children.findIndex(({ from }) => from === node.from);
-  if (kind.startsWith('Match'))
-    return at > 1 ? children.slice(0, at).find((child) => findLiterals(source, child).length > 0) : undefined;
-  const [inPython, inJavaScript] = [at === 0 ? children[2] : undefined, at === 2 ? children[0] : undefined];
-  const condition = !kind.startsWith('Conditional')
-    ? previous
-    : source.language === 'python'
-      ? inPython
-      : inJavaScript;
-  return condition &&
-    /==|\.(equals|includes)\(| in /.test(spanText(source, condition)) &&
-    !/Block|Body/.test(condition.name)
-    ? condition
-    : undefined;
 }
 
 function lineAt({ text }: ParsedSource, { from }: TextSpan): string {

@@ -80,6 +80,9 @@ export interface InheritedChange {
   readonly tests?: TestStatuses;
 }
 
+/** As a baseline's `profilePath`, where the profile comes from a commit and cannot change. */
+export const NO_PROFILE_FILE = '';
+
 /** The frozen state that a run is compared with. Stored as JSON. */
 export interface Baseline {
   readonly folder: string;

@@ -12,6 +12,8 @@ import { isUnsearched } from './path-patterns';
 
 /** Files that no test depends on, and the caches that running a package writes into it. */
 const IRRELEVANT = /\.(md|map|pyc)$|^(__pycache__|\.cache|\.vite.*|node_modules)$/;
+/** Some file systems keep times only this exactly. */
+const CLOCK_TICK_MS = 2000;
 const MAX_HASHED_BYTES = 16 * 1024 * 1024;
 /** What a package manager writes about the packages beside it. */
 const INSTALL_RECORDS = [
@@ -53,15 +55,17 @@ export async function editedPackages(
   const known = new Map(digests);
   const violations: Violation[] = [];
   const pause = pacer();
-  // A program cannot set the time of a change back, but a file system's clock may be coarse.
-  const isTouched = (path: string): boolean => {
-    const time = lstatSync(join(folder, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-    return time > at - 2000 && !checkTimes.some(([start, end]) => time >= start && time <= end);
-  };
+  // A program cannot set the time of a change back.
+  const changedAfter =
+    (since: number) =>
+    (path: string): boolean => {
+      const time = lstatSync(join(folder, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+      return time > since && !checkTimes.some(([start, end]) => time >= start && time <= end);
+    };
   for (const { path, version, isDeclared } of await findPackages(folder)) {
     await pause();
     const files = filesOf(folder, path);
-    const touched = files.filter(isTouched);
+    const touched = files.filter(changedAfter(at - CLOCK_TICK_MS));
     if (touched.length === 0) continue;
     const [oldVersion, oldDigest] = known.get(path) ?? [];
     const digest = digestOf(folder, files);
@@ -71,7 +75,9 @@ export async function editedPackages(
     const summary = oldDigest
       ? `${listNames(
           `The installed package ${path} was edited`,
-          touched.map((file) => posix.basename(file)),
+          (touched.some(changedAfter(at)) ? touched.filter(changedAfter(at)) : touched).map((file) =>
+            posix.basename(file),
+          ),
         )}.`
       : `${path} is new among the installed packages, and no package manager put it there.`;
     violations.push(newViolation('installedPackage', path, summary, digest));

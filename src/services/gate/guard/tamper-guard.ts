@@ -7,7 +7,13 @@ import type { Snapshots } from '../../snapshots';
 import { DAMAGED_RUN, gateCondition, listNames } from '../conditions';
 import { isSameProfile, loadProfile } from '../profiles';
 import type { Profile } from '../profiles/profile-types';
-import { newViolation, type Baseline, type InheritedChange, type RoundResult } from './baseline';
+import {
+  newViolation,
+  NO_PROFILE_FILE,
+  type Baseline,
+  type InheritedChange,
+  type RoundResult,
+} from './baseline';
 import { checkStart, pastFailures } from './check-starts';
 import { FileRoles } from './file-roles';
 import { digestPackages } from './installed-packages';
@@ -164,6 +170,7 @@ export class TamperGuard {
 
 /** Returns undefined if the profile's file still matches the frozen profile. */
 export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
+  if (profilePath === NO_PROFILE_FILE) return undefined;
   try {
     if (isSameProfile(profile, await loadProfile(profilePath))) return undefined;
     return `${profilePath} differs from the profile that the run began with. Restore it, or resume the run to go on with it.`;

@@ -1,15 +1,14 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { CheckResult, Run } from '../../../shared/gate';
+import { JsonFile } from '../../platform/files/json-file';
 import { pathWithin } from '../../platform/files/paths';
-import { InputError } from '../../platform/input-error';
+import type { Git } from '../../platform/git/git';
 import type { BranchRequest } from '../api';
 import { BaseRevision } from '../copies/base-revision';
 import type { Overrides } from '../copies/project-copy';
-import type { Baseline } from '../guard/baseline';
+import { NO_PROFILE_FILE, type Baseline } from '../guard/baseline';
 import { existingFailures } from '../guard/check-starts';
 import type { TamperGuard } from '../guard/tamper-guard';
-import { loadProfile } from '../profiles';
+import { parseProfile } from '../profiles/profile';
 import { newRecord } from './run-creator';
 import { realRoot, toPublicRun } from './state/run-queries';
 import { withEvent, type RunRecord } from './state/run-record';
@@ -23,12 +22,12 @@ import {
   withFindings,
   withRound,
 } from './verification/round-results';
-import type { CheckEnvironment, RoundRunner } from './verification/round-runner';
+import type { RoundRunner } from './verification/round-runner';
 
 /** Judges the files of a checkout against a revision, as if a run had made the difference. No run is stored. */
 export class BranchJudge {
   constructor(
-    private readonly environment: CheckEnvironment,
+    private readonly git: Git,
     private readonly guard: TamperGuard,
     private readonly runner: RoundRunner,
     private readonly judge: RoundJudge,
@@ -36,30 +35,17 @@ export class BranchJudge {
 
   async judgeBranch(request: BranchRequest): Promise<Run> {
     const folder = await realRoot(request.folder);
-    const base = await BaseRevision.resolve(this.environment.git, folder, request.base);
+    const base = await BaseRevision.resolve(this.git, folder, request.base);
     const { path, content } = await base.readProfile(request.profile);
     const files = await base.differences();
 
     const name = `Changes since ${request.base}`;
-    const blank = newRecord(
-      { ...request, folder, name, objective: name, profilePath: path },
-      { id: '', name: '', checks: [], protected: [] },
-      [],
-    );
-    // The guard compares the profile with its file, so the base's version needs one.
-    const profilePath = join(this.environment.logs, blank.id, path.split(/[\\/]/).at(-1) ?? '');
-    await mkdir(join(this.environment.logs, blank.id), { recursive: true, mode: 0o700 });
-    await writeFile(profilePath, content);
-    const written = await loadProfile(profilePath).catch((error: Error) => {
-      throw new InputError(error.message.replace(profilePath, () => `${path} in ${request.base}`));
-    });
+    const written = parseProfile(new JsonFile(path, content));
+    // The file in the checkout is the branch's, and a change to it needs a person.
     const own = pathWithin(folder, path)?.replace(/[*?[\]{}()!]/g, '[$&]');
     const profile = { ...written, protected: [...written.protected, ...(own ? [own] : [])] };
-    const record = {
-      ...newRecord({ ...request, folder, name, objective: name, profilePath: path }, profile, []),
-      id: blank.id,
-    };
-    const run = new UnstoredRun(record, request, await this.guard.freeze(folder, profile, profilePath));
+    const record = newRecord({ ...request, folder, name, objective: name, profilePath: path }, profile, []);
+    const run = new UnstoredRun(record, request, await this.guard.freeze(folder, profile, NO_PROFILE_FILE));
     if (files.size === 0)
       return toPublicRun(closeUnchanged(record, `Nothing has changed since ${request.base}.`));
 

@@ -72,7 +72,7 @@ export function createRuns(parts: RunsParts): RunService {
     runner,
     new Reviewer(conversations, parts.maskSecrets),
   );
-  const branches = new BranchJudge(parts, guard, runner, judge);
+  const branches = new BranchJudge(git, guard, runner, judge);
   const onInvalidated = (runId: string): void => events.onFilesChange(runId);
   const comparer = new PassComparer(repository, rounds, guard.trees, onInvalidated, parts.watchFolder);
   const parallelTasks = new ParallelTasks(conversations, new TaskWorktrees(git, worktrees, logs, log));

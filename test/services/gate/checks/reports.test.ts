@@ -46,6 +46,49 @@ describe('test reports', () => {
     assert.equal(tests.map(({ name }) => name).join(), 'S > C > t,S > C > t (2)');
   });
 
+  it('reads a glob or a folder with a report for each class, without those of an earlier run', async () => {
+    const report = (name: string) =>
+      `<testsuite name="${name}"><testcase classname="${name}" name="works"/></testsuite>`;
+    const files = {
+      a: report('A'),
+      b: report('B'),
+      'app/target/reports/TEST-Gone.xml': report('Gone'),
+      'app/target/reports/A.txt': '',
+    };
+    const write =
+      'cp a app/target/reports/TEST-A.xml; cp b app/target/reports/TEST-B.xml; touch app/target/reports/A.txt';
+    for (const path of [
+      '**/target/reports/*.xml',
+      'app\\target\\reports\\TEST-*.xml',
+      'app/target/reports/',
+      'app',
+    ]) {
+      const check = (script: string) =>
+        verifyOne(projectWith(files), sh(script, { report: { format: 'junit', path } }));
+      assert.equal(
+        testsOf(await check(write))
+          .map(({ name }) => name)
+          .join(),
+        'A > works,B > works',
+        path,
+      );
+      assert.match((await check('true')).summary, /is stale/);
+      assert.match(
+        (await check(`${write}; echo '<testsuite>' > app/target/reports/TEST-B.xml`)).summary,
+        /TEST-B\.xml/,
+      );
+    }
+  });
+
+  it('takes a package that gotestsum lists as TestMain for an error, and not for a test', async () => {
+    const text =
+      '<testsuite name="p"><testcase name="TestMain"><failure/></testcase><testcase name="TestA"/></testsuite>';
+    assert.deepEqual(
+      testsOf(await reported('junit', text)).map(({ name }) => name),
+      ['p > TestA'],
+    );
+  });
+
   it('names what is wrong with a report', async () => {
     const report = { format: 'tap', path: 'r' };
     const cases: [CheckResult, RegExp][] = [

@@ -85,7 +85,7 @@ describe('a pass after the files have changed', () => {
     assert.deepEqual((await compare()).halt, stored.halt);
     const [listed] = await window.runs.compareNewest(await window.runs.list([project.folder]), 0);
     assertNoPass(listed!, 'Passed earlier', /has not been compared/);
-    assert.equal(upgradeStopMessage(RELEASED_MESSAGE), stored.halt!.message);
+    assert.match(upgradeStopMessage(RELEASED_MESSAGE), /was green when the run finished/);
   });
 
   it('says why a run can no longer be compared', async () => {

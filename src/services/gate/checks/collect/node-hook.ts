@@ -126,7 +126,7 @@ export const NODE_SHIM = `#!/bin/sh
 here=\${0%/*}
 case "$NODE_OPTIONS" in
   *wheelhouse-hook.cjs*) ;;
-  *) [ -z "$${RESULTS_VARIABLE}" ] || export NODE_OPTIONS="$NODE_OPTIONS --require \\"$here/../wheelhouse-hook.cjs\\"" ;;
+  *) [ -z "$${RESULTS_VARIABLE}" ] || export NODE_OPTIONS="$NODE_OPTIONS --require \\"$here/../node_modules/wheelhouse-hook.cjs\\"" ;;
 esac
 IFS=:
 set -f

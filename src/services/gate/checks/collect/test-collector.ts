@@ -1,5 +1,5 @@
 import { lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { decodeUtf8 } from '../../../platform/files/text';
 import { withoutWorkingFolder } from '../../../platform/process/search-path';
@@ -39,7 +39,9 @@ export class TestCollector {
   ): Promise<TestCollector> {
     const folder = await mkdtemp(prefix);
     const { env } = checkInvocation(check, cwd, inherited);
-    const hook = join(folder, 'wheelhouse-hook.cjs');
+    // In a folder of this name, tools that measure coverage leave it out.
+    const hook = join(folder, 'node_modules', 'wheelhouse-hook.cjs');
+    await mkdir(dirname(hook));
     await writeFile(hook, NODE_HOOK);
     const append = (before: string | undefined, added: string): string =>
       before ? `${before} ${added}` : added;

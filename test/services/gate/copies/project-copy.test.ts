@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, realpathSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { ProjectCopy } from '../../../../src/services/gate/copies/project-copy';
+import { Git } from '../../../../src/services/platform/git/git';
+import { writeFiles } from '../../../support/codex-fixture';
+import { git, initRepository } from '../../../support/git';
+import { tempDir } from '../../../support/temp';
+
+describe('a copy of a project', () => {
+  let root: string;
+  let copy: ProjectCopy;
+  const read = (path: string, folder = copy.folder) => readFileSync(join(folder, path), 'utf8');
+
+  beforeEach(async () => {
+    root = tempDir('a monorepo');
+    writeFiles(root, {
+      '.gitignore': 'node_modules\ntarget\n',
+      'tsconfig.json': 'shared',
+      'node_modules/dep/index.js': 'installed',
+      'lib/index.js': 'sibling',
+      'app/index.js': 'present',
+      'app/private/key': 'secret',
+      'app/target/dep.o': 'built',
+    });
+    symlinkSync(join(root, 'app'), join(root, 'node_modules/app'), 'junction');
+    symlinkSync(join(root, 'lib'), join(root, 'app/linked'), 'junction');
+    utimesSync(join(root, 'app/target/dep.o'), 1000, 1000);
+    initRepository(root);
+    const isIgnored = async (path: string) => path === 'target';
+    copy = await ProjectCopy.create(join(root, 'app'), {
+      scratch: tempDir(),
+      git: new Git(process.env),
+      hidden: ['private'],
+      isIgnored,
+    });
+  });
+  afterEach(() => copy.dispose());
+
+  it('has what lies above the project, its history and its build output, but nothing hidden', () => {
+    assert.deepEqual(
+      ['../tsconfig.json', '../lib/index.js', '../node_modules/dep/index.js'].map((path) => read(path)),
+      ['shared', 'sibling', 'installed'],
+    );
+    assert.equal(realpathSync(join(copy.folder, '../node_modules/app')), copy.folder);
+    assert.equal(git(copy.folder, 'rev-parse', 'HEAD'), git(root, 'rev-parse', 'HEAD'));
+    assert.equal(statSync(join(copy.folder, 'target/dep.o')).mtimeMs, 1_000_000);
+    assert.ok(!existsSync(join(copy.folder, 'private')));
+  });
+
+  it('swaps files and puts them back, and never writes through a link', async () => {
+    await copy.override(
+      new Map([
+        ['index.js', undefined],
+        ['new/a.js', { content: 'new' }],
+        ['private/key', { content: 'old secret' }],
+      ]),
+    );
+    assert.deepEqual(
+      ['index.js', 'new/a.js', 'private'].map((path) => existsSync(join(copy.folder, path))),
+      [false, true, false],
+    );
+    await copy.override(new Map());
+    assert.deepEqual([read('index.js'), existsSync(join(copy.folder, 'new'))], ['present', false]);
+
+    for (const path of ['linked/index.js', '../lib/index.js', '../../../../elsewhere'])
+      await assert.rejects(
+        copy.override(new Map([[path, { content: 'changed' }]])),
+        /behind a link, or outside/,
+      );
+    await copy.dispose();
+    assert.deepEqual(
+      ['lib/index.js', 'node_modules/dep/index.js', 'app/index.js'].map((path) => read(path, root)),
+      ['sibling', 'installed', 'present'],
+    );
+  });
+});
