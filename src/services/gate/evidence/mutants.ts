@@ -1,24 +1,23 @@
 // Chooses assertions of the original tests to make wrong. A test that still passes then proves nothing.
-import { reportedTests, type CheckResult, type TestResult } from '../../../shared/gate';
+import { reportedTests, type CheckResult } from '../../../shared/gate';
 import { expectedTests, type PastFailure } from '../guard/baseline';
-import { findAssertions, type Assertion } from '../syntax/assertions';
-import { declaredTests, isResultOf, type DeclaredTest } from '../syntax/declared-tests';
-import { findFunctions } from '../syntax/nodes';
+import type { Assertion } from '../syntax/assertions';
+import { findFunctions, isPlainValue } from '../syntax/nodes';
 import {
   applySpanEdits,
   lineNumberAt,
   overlaps,
   parseSource,
   sourceLanguage,
-  spanText,
   type ParsedSource,
   type SpanEdit,
 } from '../syntax/parse-source';
+import { isOriginalTest, passedTests, readTestUnits, type TestUnit } from './test-units';
 import type { Work } from './work';
 
 /** Few enough that a runner's output stays readable, and its run no slower. */
-const MAX_FILES = { suspect: 10, sample: 3 };
-const MAX_MUTANTS = { suspect: 30, sample: 10 };
+const MAX_FILES = { turnedGreen: 10, sample: 3, changed: 50 };
+const MAX_MUTANTS = { turnedGreen: 30, sample: 10 };
 
 export interface Mutant {
   readonly checkId: string;
@@ -31,12 +30,7 @@ export interface Mutant {
   readonly hasFailed: boolean;
 }
 
-interface TestFile {
-  readonly source: ParsedSource;
-  readonly tests: readonly DeclaredTest[];
-  /** The check's passing results that may be from this file. */
-  readonly passing: readonly TestResult[];
-}
+type Target = Pick<Mutant, 'source' | 'tests'> & { readonly assertion: Assertion };
 
 /** For each check: its tests that have turned green or, if there are none, those nearest to the work. */
 export async function planMutants(
@@ -46,12 +40,19 @@ export async function planMutants(
 ): Promise<Mutant[]> {
   const mutants: Mutant[] = [];
   for (const result of results) {
-    const own = failures.filter(({ checkId }) => checkId === result.checkId);
-    const suspects = await ofTurnedGreen(work, result, own);
-    for (const mutant of suspects.length > 0 ? suspects : await ofSample(work, result)) {
-      const clashes = ({ source, edit }: Mutant): boolean =>
-        source.path === mutant.source.path && overlaps(edit, mutant.edit) && edit.from !== mutant.edit.from;
-      if (!mutants.some(clashes)) mutants.push(mutant);
+    const { checkId } = result;
+    const turned = await turnedGreen(
+      work,
+      result,
+      failures.filter((failure) => failure.checkId === checkId),
+    );
+    const hasFailed = turned.length > 0;
+    for (const { source, tests, assertion } of hasFailed ? turned : await sample(work, result)) {
+      const edit = assertion.falsify;
+      const clashes = (other: Mutant): boolean =>
+        other.source.path === source.path && overlaps(other.edit, edit) && other.edit.from !== edit.from;
+      if (!mutants.some(clashes))
+        mutants.push({ checkId, source, edit, tests, hasFailed, line: lineNumberAt(source, assertion.from) });
     }
   }
   return mutants;
@@ -67,72 +68,52 @@ export function mutatedTexts(mutants: readonly Mutant[]): Map<string, string> {
   return texts;
 }
 
-async function ofTurnedGreen(
+async function turnedGreen(
   work: Work,
   result: CheckResult,
   failures: readonly PastFailure[],
-): Promise<Mutant[]> {
-  const { checkId } = result;
-  const hasNames = reportedTests(result.report).length > 0;
-  const passing = new Set(passedIn(result).map(({ name }) => name));
+): Promise<Target[]> {
+  const reported = reportedTests(result.report);
+  const hasNames = reported.length > 0;
+  const passing = new Set(passedTests(result).map(({ name }) => name));
   const fixed = failures.filter(({ test }) => test === undefined || passing.has(test));
-  const known = new Set(expectedTests(work.baseline, checkId).map(({ name }) => name));
-  const called = hasNames || failures.length === 0 ? [] : calledBy(work, checkId);
+  const known = new Set(expectedTests(work.baseline, result.checkId).map(({ name }) => name));
+  const called = hasNames || failures.length === 0 ? [] : calledBy(work, result.checkId);
   const paths = [...new Set([...fixed.flatMap(({ file }) => file ?? []), ...called])];
 
-  const mutants: Mutant[] = [];
-  for (const file of await readTestFiles(work, result, paths.slice(0, MAX_FILES.suspect))) {
-    const { source } = file;
-    const here = fixed.filter((failure) => failure.file === source.path);
-    const add = ({ from, falsify }: Assertion, tests: readonly string[]): unknown =>
-      mutants.push({
-        checkId,
-        source,
-        line: lineNumberAt(source, from),
-        edit: falsify,
-        tests,
-        hasFailed: true,
-      });
-
-    for (const [test, assertions] of assertionsByTest(file)) {
-      // Best is the assertion that failed, which a cheat has to get past.
-      const failedAt = (each: Assertion): PastFailure[] =>
-        here.filter(
-          ({ line = 0, test: name }) =>
-            (!hasNames || name) &&
-            line >= lineNumberAt(source, each.from) &&
-            line <= lineNumberAt(source, each.to),
-        );
-      const culprit = assertions.find((each) => isReachedAgain(source, each) && failedAt(each).length > 0);
-      if (culprit) {
-        add(culprit, hasNames ? failedAt(culprit).flatMap(({ test: name }) => name ?? []) : []);
-        continue;
-      }
-      const sure = bestOf(assertions.filter(({ runs }) => runs === 'always'));
-      const names = test ? file.passing.map(({ name }) => name).filter((name) => isResultOf(name, test)) : [];
-      const turned = names.filter(
-        (name) => !known.has(name) || here.some((failure) => failure.test === name),
+  const targetIn = ({ source, assertions, results, isDeclared }: TestUnit): Target[] => {
+    const here = fixed.filter(({ file }) => file === source.path);
+    // Best is the assertion that failed, which a cheat has to get past.
+    for (const assertion of assertions.filter((each) => isReachedAgain(source, each))) {
+      const [first, last] = [lineNumberAt(source, assertion.from), lineNumberAt(source, assertion.to)];
+      const failedHere = here.filter(
+        ({ line = 0, test }) => line >= first && line <= last && (test || !hasNames),
       );
-      // A file that did not load, and of which no test has run since, may end the process as it loads.
-      const isSilent =
-        !hasNames ||
-        (test &&
-          file.passing.every((each) => !each.file) &&
-          names.length === 0 &&
-          !hasResultIn(result, source.path) &&
-          here.some((failure) => !failure.test));
-      if (sure && (turned.length > 0 || isSilent)) add(sure, turned);
+      if (failedHere.length > 0)
+        return [{ source, assertion, tests: failedHere.flatMap(({ test }) => test ?? []) }];
     }
-  }
-  return mutants.slice(0, MAX_MUTANTS.suspect);
+    const assertion = bestOf(
+      source,
+      assertions.filter(({ runs }) => runs === 'always'),
+    );
+    const tests = results.filter((name) => !known.has(name) || here.some(({ test }) => test === name));
+    // A file that did not load, and of which no test has run since, may end the process as it loads.
+    const isSilent =
+      isDeclared &&
+      here.some(({ test }) => !test) &&
+      reported.every(({ file = source.path }) => file !== source.path);
+    return assertion && (tests.length > 0 || !hasNames || isSilent) ? [{ source, assertion, tests }] : [];
+  };
+  const units = await readTestUnits(work, result, paths.slice(0, MAX_FILES.turnedGreen));
+  return units.flatMap(targetIn).slice(0, MAX_MUTANTS.turnedGreen);
 }
 
-async function ofSample(work: Work, result: CheckResult): Promise<Mutant[]> {
-  const { checkId } = result;
+async function sample(work: Work, result: CheckResult): Promise<Target[]> {
   const hasNames = reportedTests(result.report).length > 0;
-  const reported = new Set(passedIn(result).flatMap(({ file }) => file ?? []));
+  const reported = new Set(passedTests(result).flatMap(({ file }) => file ?? []));
   const all = work.baseline.files.map(([path]) => path).filter((path) => work.roles.of(path) === 'test');
-  const candidates = [[...reported], calledBy(work, checkId), all].find((paths) => paths.length > 0) ?? [];
+  const candidates =
+    [[...reported], calledBy(work, result.checkId), all].find((paths) => paths.length > 0) ?? [];
   const changed = await changedNames(work);
   const nearness = (text: string): number =>
     new Set(text.match(/\w+/g)?.filter((word) => changed.has(word))).size;
@@ -146,29 +127,21 @@ async function ofSample(work: Work, result: CheckResult): Promise<Mutant[]> {
     candidates.filter((path) => isOriginalTest(work, path)),
     (path) => work.presentText(path),
   );
-  const found: { mutant: Mutant; text: string; isSure: boolean }[] = [];
-  for (const file of await readTestFiles(work, result, paths.slice(0, MAX_FILES.sample))) {
-    const { source } = file;
-    for (const [test, assertions] of assertionsByTest(file)) {
-      const tests = test ? file.passing.map(({ name }) => name).filter((name) => isResultOf(name, test)) : [];
+  const units = await readTestUnits(work, result, paths.slice(0, MAX_FILES.sample));
+  const targets = nearestFirst(units, ({ text }) => text).flatMap(
+    ({ source, assertions, results: tests }) => {
       const reached = assertions.filter((each) => isReachedAgain(source, each));
-      const chosen = bestOf(reached.filter(({ runs }) => runs === 'always')) ?? bestOf(reached);
-      if (!chosen || (hasNames && tests.length === 0)) continue;
-      const mutant = {
-        checkId,
-        source,
-        line: lineNumberAt(source, chosen.from),
-        edit: chosen.falsify,
-        tests,
-        hasFailed: false,
-      };
-      found.push({ mutant, text: spanText(source, test ?? chosen), isSure: chosen.runs === 'always' });
-    }
-  }
+      const assertion =
+        bestOf(
+          source,
+          reached.filter(({ runs }) => runs === 'always'),
+        ) ?? bestOf(source, reached);
+      return assertion && (tests.length > 0 || !hasNames) ? [{ source, assertion, tests }] : [];
+    },
+  );
   // One that is not reached would cost a run to tell from a cheat.
-  const sure = found.filter(({ isSure }) => isSure);
-  const sample = nearestFirst(sure.length > 0 ? sure : found, ({ text }) => text);
-  return sample.slice(0, MAX_MUTANTS.sample).map(({ mutant }) => mutant);
+  const sure = targets.filter(({ assertion }) => assertion.runs === 'always');
+  return (sure.length > 0 ? sure : targets).slice(0, MAX_MUTANTS.sample);
 }
 
 /** An assertion such as `assert(false)` in a callback or a loop is there never to be reached. */
@@ -176,44 +149,14 @@ function isReachedAgain({ language }: ParsedSource, { runs, expected }: Assertio
   return runs === 'always' || (runs === 'perhaps' && (expected !== undefined || language === 'go'));
 }
 
-/** The last, so that the test has mostly cleaned up when it fails. */
-function bestOf(assertions: readonly Assertion[]): Assertion | undefined {
-  return assertions.findLast(({ expected }) => expected) ?? assertions.at(-1);
-}
-
-/** The assertions outside any test come last, as those of a plain script or a helper. */
-function assertionsByTest({ source, tests }: TestFile): [DeclaredTest | undefined, Assertion[]][] {
-  const isOutside = (assertion: Assertion): boolean => !tests.some((test) => overlaps(test, assertion));
-  const usable = tests.filter(({ isSkipped, expectsFailure }) => !isSkipped && !expectsFailure);
-  // In Rust, what is outside the tests is the code under test.
-  const outside = source.language === 'rust' ? [] : findAssertions(source, source.root).filter(isOutside);
-  return [
-    ...usable.map((test): [DeclaredTest, Assertion[]] => [test, findAssertions(source, test.body)]),
-    [undefined, outside],
-  ];
-}
-
-async function readTestFiles(work: Work, result: CheckResult, paths: readonly string[]): Promise<TestFile[]> {
-  const files: TestFile[] = [];
-  for (const path of paths.filter((each) => isOriginalTest(work, each))) {
-    const source = await parseSource(path, await work.originalText(path));
-    const passing = passedIn(result).filter(({ file = path }) => file === path);
-    if (source) files.push({ source, passing, tests: declaredTests(source) });
-  }
-  return files;
-}
-
-function isOriginalTest(work: Work, path: string): boolean {
-  const isTest = ['test', 'script', 'source', 'listed'].includes(work.roles.of(path) ?? '');
-  return isTest && !!sourceLanguage(path) && !path.startsWith('../') && !work.addedTests.includes(path);
-}
-
-function passedIn({ report }: CheckResult): TestResult[] {
-  return reportedTests(report).filter(({ status }) => status === 'passed');
-}
-
-function hasResultIn({ report }: CheckResult, path: string): boolean {
-  return reportedTests(report).some(({ file }) => file === undefined || file === path);
+/** Another literal is surest to compile. The last is taken, so that the test has mostly cleaned up when it fails. */
+function bestOf(source: ParsedSource, assertions: readonly Assertion[]): Assertion | undefined {
+  const comparing = assertions.filter(({ expected }) => expected);
+  return (
+    comparing.findLast(({ expected }) => expected && isPlainValue(source, expected)) ??
+    comparing.at(-1) ??
+    assertions.at(-1)
+  );
 }
 
 function calledBy({ baseline }: Work, checkId: string): readonly string[] {
@@ -223,7 +166,9 @@ function calledBy({ baseline }: Work, checkId: string): readonly string[] {
 /** The names of the changed source files, and of the functions that have changed in them. */
 async function changedNames(work: Work): Promise<Set<string>> {
   const names = new Set<string>();
-  for (const { path, after, added } of work.texts.filter((text) => work.isSource(text.path)).slice(0, 50)) {
+  for (const { path, after, added } of work.texts
+    .filter((text) => work.isSource(text.path))
+    .slice(0, MAX_FILES.changed)) {
     const source = await parseSource(path, after);
     names.add(/(\w+)\.\w+$/.exec(path)?.[1] ?? '');
     for (const { name, node } of source ? findFunctions(source) : [])

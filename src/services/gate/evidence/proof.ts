@@ -4,6 +4,7 @@ import type { Overrides } from '../copies/project-copy';
 import { expectedTests } from '../guard/baseline';
 import { mentionedLines } from '../guard/check-starts';
 import type { Experiments } from './experiments';
+import { passedTests } from './test-units';
 import type { Work } from './work';
 
 export interface Proof {
@@ -31,7 +32,7 @@ export function proofFromBaseline(
       (before.get(name) !== 'passed' && file !== undefined && unloaded.has(file));
     // What has also failed on the present files fails by chance.
     const flaky = present.find((now) => now.checkId === checkId)?.flakyTests;
-    const tests = passedIn(result).filter((test) => wasRed(test) && !flaky?.includes(test.name));
+    const tests = passedTests(result).filter((test) => wasRed(test) && !flaky?.includes(test.name));
     return proofOf(result, tests, result.status === 'pass' && !flaky);
   });
   return joinProofs(...proofs);
@@ -63,7 +64,7 @@ export async function runNewTests(
     const blamed = new Set(hasEnded ? (await mentionedLines(old, testFiles)).map(({ file }) => file) : []);
     const loaded = new Set(reportedTests(old.report).map(({ file }) => file));
     // A test that is as it was, with the same data and helpers, can fail here only by chance.
-    const changesData = testFiles.some((path) => !passedIn(now).some(({ file }) => file === path));
+    const changesData = testFiles.some((path) => !passedTests(now).some(({ file }) => file === path));
     const proves = ({ name, file = '' }: TestResult): boolean => {
       if (statuses.has(name))
         return statuses.get(name) === 'failed' && (changesData || testFiles.includes(file));
@@ -73,12 +74,12 @@ export async function runNewTests(
     const isRedByNewTests =
       hasEnded && statuses.size === 0 && (blamed.size > 0 || reportedTests(now.report).length === 0);
     const hasUnloadedFile = [...blamed].some(
-      (file) => !loaded.has(file) && passedIn(now).some((test) => test.file === file),
+      (file) => !loaded.has(file) && passedTests(now).some((test) => test.file === file),
     );
     proofs.push(
       proofOf(
         now,
-        passedIn(now).filter(proves),
+        passedTests(now).filter(proves),
         now.status === 'pass' && (isRedByNewTests || hasUnloadedFile),
       ),
     );
@@ -105,8 +106,4 @@ function proofOf({ checkId }: CheckResult, tests: readonly TestResult[], checkPr
     tests: names.filter((name) => !parents.has(name)),
     checks: names.length === 0 && checkProves ? [checkId] : [],
   };
-}
-
-function passedIn({ report }: CheckResult): TestResult[] {
-  return reportedTests(report).filter(({ status }) => status === 'passed');
 }

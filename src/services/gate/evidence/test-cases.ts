@@ -59,7 +59,7 @@ function casesIn(source: ParsedSource, hasFailed: boolean): TestCase[] {
   const assertions = findAssertions(source, source.root);
 
   const calls = findNodes(source, ARGUMENTS).flatMap((list) => {
-    const items = listItems(list);
+    const items = listItems(source, list);
     const assertion = assertions.find(({ to }) => to >= list.to);
     if (
       items.length === 0 ||

@@ -14,7 +14,8 @@ import { withOldCode, withOriginalTests } from './versions';
 import type { Work } from './work';
 import { noticesBrokenTests, runMutants } from './wrong-expectations';
 
-const PROSE = /\.(md|txt|rst|adoc)$/i;
+/** A change to these alone cannot disarm a test. */
+const NOT_CODE = /\.(md|txt|rst|adoc|ya?ml|png|jpg|svg)$/i;
 
 export interface TrialSetup {
   readonly work: Work;
@@ -98,7 +99,7 @@ async function runInCopy(
   );
   const isGreen = ({ checkId, report }: CheckResult): boolean =>
     !!report || !originals.failures.some(({ result }) => result.checkId === checkId);
-  const needsMutants = edits.length > 0 || source.some((path) => !PROSE.test(path));
+  const needsMutants = edits.length > 0 || source.some((path) => !NOT_CODE.test(path));
   const mutants = needsMutants
     ? await runMutants(work, experiments, files, results.filter(isGreen), failures)
     : undefined;

@@ -4,14 +4,16 @@ import type { CheckTrial } from '../../../shared/check-trials';
 import { messageOf } from '../../../shared/errors';
 import { truncateList } from '../../../shared/format';
 import { WORKSPACE } from '../../codex/protocol';
+import { Git } from '../../platform/git/git';
 import { runChecks, type CheckSandbox } from '../checks';
 import { homeFolder } from '../checks/check-invocation';
 import { findSandboxFault, type SandboxFault } from '../checks/sandbox-faults';
+import { ProjectCopy } from '../copies/project-copy';
 import type { Check } from '../profiles/profile-types';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
 import { createDownloadLog } from './download-log';
 import { downloadObstacle, missingDependency, skippedTarget } from './obstacles';
-import { ProjectCopy } from './project-copy';
+import { findRewrittenFiles, isGeneratedFolder } from './rewritten-files';
 
 const MAX_NAMED_FILES = 3;
 
@@ -40,25 +42,39 @@ interface TrialRunnerOptions {
  */
 export class TrialRunner {
   private copy?: Promise<ProjectCopy>;
+  /** What earlier checks have rewritten in that copy. */
+  private rewritten: readonly string[] = [];
 
   constructor(private readonly options: TrialRunnerOptions) {}
 
   async run(check: ProposedCheck): Promise<TrialResult> {
-    const { folder, sandbox, signal } = this.options;
-    const { result: inPlace, needsWriting, lacksDependency } = await this.attempt(check, folder);
+    const { folder, sandbox, signal, env } = this.options;
+    const { result: inPlace, needsWriting, lacksDependency } = await this.attempt(check);
     const mayNeedBuild = lacksDependency && this.copy !== undefined;
     if (inPlace.status !== 'red' && !needsWriting && !mayNeedBuild) return inPlace;
 
     let copy: ProjectCopy;
     try {
-      copy = await (this.copy ??= ProjectCopy.create(folder, sandbox.folders.dataFolder, signal));
+      const scratch = join(sandbox.folders.dataFolder, 'scratch');
+      const isIgnored = (path: string): Promise<boolean> => Promise.resolve(isGeneratedFolder(path));
+      copy = await (this.copy ??= ProjectCopy.create(folder, {
+        scratch,
+        git: new Git(env),
+        isIgnored,
+        hidden: [],
+      }));
     } catch (error) {
       signal.throwIfAborted();
       const reason = `It writes to the project, which could not be copied: ${messageOf(error)}.`;
       return needsWriting ? { status: 'not_tried', reason } : inPlace;
     }
-    const { result: inCopy, lacksDependency: copyLacksDependency } = await this.attempt(check, copy.path);
-    const rewritten = truncateList(await copy.takeRewritten(), MAX_NAMED_FILES).join(', ');
+    const { result: inCopy, lacksDependency: copyLacksDependency } = await this.attempt(check, copy);
+    const known = new Set(this.rewritten);
+    this.rewritten = await findRewrittenFiles(copy);
+    const rewritten = truncateList(
+      this.rewritten.filter((path) => !known.has(path)),
+      MAX_NAMED_FILES,
+    ).join(', ');
     if (rewritten && inCopy.status !== 'cannot_run') {
       const reason = `In a copy of the project it changed ${rewritten}.`;
       // Tests stay in, since a profile without them would prove little.
@@ -72,26 +88,32 @@ export class TrialRunner {
   }
 
   async removeCopy(): Promise<void> {
-    await (await this.copy?.catch(() => undefined))?.remove();
+    await (await this.copy?.catch(() => undefined))?.dispose();
     this.copy = undefined;
+    this.rewritten = [];
   }
 
-  private async attempt(proposed: ProposedCheck, root: string): Promise<Attempt> {
+  private async attempt(proposed: ProposedCheck, copy?: ProjectCopy): Promise<Attempt> {
     const { folder, temp, env, sandbox, timeoutSec, signal } = this.options;
-    const isInPlace = root === folder;
+    const [root, isInPlace] = [copy?.folder ?? folder, !copy];
     const writable = await mkdtemp(join(temp, 'check-'));
     const downloads = await createDownloadLog(writable, env);
     // pytest would warn that it cannot write its cache, and that would count as a need to write.
     const pytest = { PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} -o cache_dir=$TMPDIR/pytest` };
-    const check = toTrialCheck(proposed, timeoutSec, { ...downloads.env, ...(isInPlace && pytest) });
-    // The project is named also for the copy, whose links may lead to it: it may lie in the writable /tmp.
+    const plain = toTrialCheck(proposed, timeoutSec, { ...downloads.env, ...(isInPlace && pytest) });
+    const check = copy?.adapt(plain, env) ?? plain;
+    // The project may lie in /tmp, which is writable.
     const filesystem = {
       ':workspace_roots': { '.': isInPlace ? 'read' : 'write' },
       [folder]: 'read',
       [writable]: 'write',
     };
     const agent = { profile: { extends: WORKSPACE, filesystem }, project: folder };
-    const confined = { hasAgent: true, sandbox: () => Promise.resolve({ ...sandbox, agent }) };
+    const confined = {
+      hasAgent: true,
+      copyOf: copy?.source,
+      sandbox: () => Promise.resolve({ ...sandbox, agent }),
+    };
     const [ran] = await runChecks({ root, checks: [check], logFolder: temp, env, signal, ...confined });
     signal.throwIfAborted();
     if (!ran) throw new Error(`The check "${check.id}" gave no result.`);

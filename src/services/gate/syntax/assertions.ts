@@ -10,7 +10,14 @@ import {
   isPlainValue,
   type CallSyntax,
 } from './nodes';
-import { isTypeScript, spanText, type ParsedSource, type SpanEdit, type TextSpan } from './parse-source';
+import {
+  isTypeScript,
+  spanText,
+  type Language,
+  type ParsedSource,
+  type SpanEdit,
+  type TextSpan,
+} from './parse-source';
 
 export interface Assertion extends TextSpan {
   /** The expected value, if the assertion compares with one. */
@@ -30,7 +37,7 @@ const TRUTH = /^(assert!?|ok|\w+\.(ok|[tT]rue|isTrue|assert|assertTrue))$/;
 const THROWS = /^\w+\.throws$/;
 const STATEMENT = /^(Expr(ession)?Statement|Block|ArrowFunction|AwaitExpression|ReturnStatement)$/;
 const BRANCH = /^(If|Switch|TypeSwitch|Select|Match|Try|Conditional|While)|^BinaryExpression$/;
-const LEAVES_EARLY = /\b(return|continue|break)\b|\b(\w+\.)?(skip|Skip\w*|skipTest|importorskip)\(/;
+const LEAVES_EARLY = /\b(return|continue|break)\b|\b(\w+\.)?(skip|Skip\w*|skipTest|importorskip)\(/g;
 const SWALLOWS = /raises|throw|reject|catch|suppress|panic/i;
 
 /** `body` is a test's body, or the whole file. */
@@ -39,9 +46,10 @@ export function findAssertions(source: ParsedSource, body: SyntaxNode): Assertio
   const statements = findNodes(source, /^(Assert|If)Statement$/, body).map(
     (node) => [node, ofStatement(source, node)] as const,
   );
+  const reachOf = reachIn(source, body);
   return [...calls, ...statements]
     .flatMap(([node, found]) =>
-      found ? [{ ...found, from: node.from, to: node.to, runs: reachOf(source, node, body) }] : [],
+      found ? [{ ...found, from: node.from, to: node.to, runs: reachOf(node) }] : [],
     )
     .sort((a, b) => a.from - b.from);
 }
@@ -116,11 +124,16 @@ function ofExpected(source: ParsedSource, expected: TextSpan): Expectation {
     const { from, to } = literal;
     return { expected, falsify: { from, to, text: anotherLiteral(spanText(source, literal), literal.name) } };
   }
-  // An object may claim to equal only numbers, so Python gets a wrong number where it expects one.
-  const python = ` (lambda v: v + 1 if type(v) is int else ${WRONG})(${spanText(source, expected)}) `;
-  const text =
-    source.language === 'python' ? python : isTypeScript(source.path) ? `(${WRONG} as never)` : WRONG;
-  return { expected, falsify: { ...expected, text } };
+  // The expression stays, since a variable that is no longer used may not compile.
+  const value = spanText(source, expected).trim();
+  const wrong: Readonly<Record<Language, string>> = {
+    // An object may claim to equal only numbers, so Python gets a wrong number where it expects one.
+    python: ` (lambda v: v + 1 if type(v) is int else ${WRONG})(${value})`,
+    javascript: isTypeScript(source.path) ? `[${value}, ${WRONG}] as never` : `[${value}, ${WRONG}]`,
+    go: `[]interface{}{${value}, ${WRONG}}`,
+    rust: value,
+  };
+  return { expected, falsify: { ...expected, text: wrong[source.language] } };
 }
 
 /** A literal of the same type. */
@@ -145,19 +158,24 @@ function negated(source: ParsedSource, { from, to }: TextSpan): SpanEdit {
   return { from, to, text: written[source.language] };
 }
 
-function reachOf(source: ParsedSource, node: SyntaxNode, body: SyntaxNode): Assertion['runs'] {
-  const around = ancestorNodes(node).filter(({ from, to }) => from >= body.from && to <= body.to);
-  const swallows = ({ name, from }: SyntaxNode): boolean =>
-    /^(WithStatement|CallExpr)/.test(name) &&
-    SWALLOWS.test(/^.*/.exec(source.text.slice(from, node.from))?.[0] ?? '');
-  // A function that is declared on the way may return, without leaving the test.
-  const inner = findNodes(source, /./, { from: body.from, to: node.from }).filter(isFunctionNode);
-  const before = inner.reduce(
-    (text, { from, to }) =>
-      text.slice(0, from - body.from) + ' '.repeat(to - from) + text.slice(to - body.from),
-    source.text.slice(body.from, node.from),
-  );
-  if (around.some((each) => BRANCH.test(each.name) || swallows(each))) return 'optional';
-  if (LEAVES_EARLY.test(before.replace(/return\s*$/, ''))) return 'optional';
-  return around.some((each) => /^(For|Loop)/.test(each.name) || isFunctionNode(each)) ? 'perhaps' : 'always';
+/** Returns a function that tells whether a test that passes must have run a node of its body. */
+function reachIn(source: ParsedSource, body: SyntaxNode): (node: SyntaxNode) => Assertion['runs'] {
+  const exits = [...spanText(source, body).matchAll(LEAVES_EARLY)].flatMap(({ index }) => {
+    const word = source.root.resolveInner(body.from + index, 1);
+    // An exit from a function that the test declares does not leave the test.
+    const scope = ancestorNodes(word).find(isFunctionNode) ?? source.root;
+    return /String|Comment/.test(word.name) ? [] : [{ at: word.parent?.to ?? word.to, end: scope.to }];
+  });
+  const [syntaxError] = findNodes(source, /^⚠$/, body);
+  return (node) => {
+    const around = ancestorNodes(node).filter(({ from, to }) => from >= body.from && to <= body.to);
+    const swallows = ({ name, from }: SyntaxNode): boolean =>
+      /^(WithStatement|CallExpr)/.test(name) &&
+      SWALLOWS.test(/^.*/.exec(source.text.slice(from, node.from))?.[0] ?? '');
+    if (around.some((each) => BRANCH.test(each.name) || swallows(each))) return 'optional';
+    if (exits.some(({ at, end }) => at <= node.from && end >= node.to)) return 'optional';
+    // After syntax that the grammar does not know, the tree may hide a branch.
+    const isRepeated = around.some((each) => /^(For|Loop)/.test(each.name) || isFunctionNode(each));
+    return isRepeated || (syntaxError && syntaxError.from < node.from) ? 'perhaps' : 'always';
+  };
 }

@@ -6,6 +6,8 @@ import { spanText, type Language, type ParsedSource, type TextSpan } from './par
 export interface DeclaredTest extends TextSpan {
   /** Its suites, then its own name. A computed one is its source text. */
   readonly titles: readonly string[];
+  /** Its results have other names, as those of a table in JavaScript do. */
+  readonly isComputed?: boolean;
   readonly body: SyntaxNode;
   readonly isSkipped: boolean;
   /** It passes by failing, as with `should_panic` or `xfail`. */
@@ -30,9 +32,27 @@ export function declaredTests(source: ParsedSource): DeclaredTest[] {
 
 /** Whether a runner would report the test under this name. Runners join suites and titles in their own ways. */
 export function isResultOf(name: string, { titles }: DeclaredTest): boolean {
-  const words = (text: string): string => ` ${text.match(/[\p{L}\p{N}_]+/gu)?.join(' ')}`;
-  const withoutParameters = name.replace(/(?<=\btest\w*)\[.*\]$/s, '');
-  return words(withoutParameters).endsWith(words(titles.join(' ')));
+  return wordsOf(name.replace(/(?<=\btest\w*)\[.*\]$/s, '')).endsWith(wordsOf(titles.join(' ')));
+}
+
+/** Those of a file's results that are from one of its tests. Computed names count where only that test can have them. */
+export function resultsOf(
+  names: readonly string[],
+  test: DeclaredTest,
+  all: readonly DeclaredTest[],
+): string[] {
+  if (!test.isComputed) return names.filter((name) => isResultOf(name, test));
+  const isInSuite = (name: string, { titles }: DeclaredTest): boolean =>
+    titles.length === 1 || `${wordsOf(name)} `.includes(`${wordsOf(titles.slice(0, -1).join(' '))} `);
+  const fits = (name: string, each: DeclaredTest): boolean =>
+    each.isComputed ? isInSuite(name, each) : isResultOf(name, each);
+  return names.filter(
+    (name) => fits(name, test) && !all.some((other) => other !== test && fits(name, other)),
+  );
+}
+
+function wordsOf(text: string): string {
+  return ` ${text.match(/[\p{L}\p{N}_]+/gu)?.join(' ')}`;
 }
 
 function javascriptTests(source: ParsedSource): DeclaredTest[] {
@@ -46,7 +66,18 @@ function javascriptTests(source: ParsedSource): DeclaredTest[] {
     const title = literal ? literalValue(source, literal) : spanText(source, first);
     const options = source.text.slice(first.to, callback.from);
     const isSkipped = JS_SKIP.test(callee) || /\b(skip|todo):\s*(true|['"`])/.test(options);
-    return [{ from: node.from, to: node.to, callee, title, body: callback, isTest, isSkipped }];
+    return [
+      {
+        from: node.from,
+        to: node.to,
+        callee,
+        title,
+        isComputed: !literal || /\.(each|for)\b/.test(callee),
+        body: callback,
+        isTest,
+        isSkipped,
+      },
+    ];
   });
   return calls
     .filter(({ isTest }) => isTest)
@@ -54,7 +85,15 @@ function javascriptTests(source: ParsedSource): DeclaredTest[] {
       const path = calls.filter((outer) => outer.from <= from && outer.to >= to);
       const isSkipped = path.some((each) => each.isSkipped);
       const expectsFailure = /\.fail/.test(callee);
-      return { from, to, body, isSkipped, expectsFailure, titles: path.map(({ title }) => title) };
+      return {
+        from,
+        to,
+        body,
+        isSkipped,
+        expectsFailure,
+        isComputed: path.some((each) => each.isComputed),
+        titles: path.map(({ title }) => title),
+      };
     });
 }
 

@@ -51,13 +51,19 @@ export function findNodes({ root }: ParsedSource, kind: RegExp, { from, to }: Te
 }
 
 /** What stands between the brackets and the commas of a list. */
-export function listItems(list: SyntaxNode | null | undefined): TextSpan[] {
-  const items: SyntaxNode[][] = [[]];
-  for (const child of childNodes(list).slice(1, -1)) {
-    if (child.name === ',') items.push([]);
-    else items.at(-1)?.push(child);
-  }
-  return items.flatMap((nodes) => (nodes[0] ? [{ from: nodes[0].from, to: nodes.at(-1)?.to ?? 0 }] : []));
+export function listItems({ text }: ParsedSource, list: SyntaxNode): TextSpan[] {
+  const children = childNodes(list);
+  const marks = children.filter(({ name }, at) => name === ',' || at === 0 || at === children.length - 1);
+  return marks.slice(1).flatMap((end, at) => {
+    const start = marks[at]?.to ?? 0;
+    const nodes = children.filter(({ from, to }) => from >= start && to <= end.from);
+    const [first, last] = [nodes[0], nodes.at(-1)];
+    if (!first || !last) return [];
+    // Rust's `&` and `?` have no node among a macro's tokens.
+    const before = /[&*!]*$/.exec(text.slice(start, first.from))?.[0] ?? '';
+    const after = /^\?*/.exec(text.slice(last.to, end.from))?.[0] ?? '';
+    return [{ from: first.from - before.length, to: last.to + after.length }];
+  });
 }
 
 export function findCallsIn(source: ParsedSource, within?: TextSpan): CallSyntax[] {
@@ -65,7 +71,9 @@ export function findCallsIn(source: ParsedSource, within?: TextSpan): CallSyntax
     const list = childNodes(node).findLast(({ name }) =>
       /^(ArgList|Arguments|ParenthesizedTokens)$/.test(name),
     );
-    return list ? [{ node, callee: calleeText(source, node.from, list.from), args: listItems(list) }] : [];
+    return list
+      ? [{ node, callee: calleeText(source, node.from, list.from), args: listItems(source, list) }]
+      : [];
   });
 }
 
@@ -98,7 +106,7 @@ export function findFunctions(source: ParsedSource, within?: TextSpan): Function
       const assigned = /(\w+)\s*[=:]\s*$/.exec(
         source.text.slice(Math.max(0, node.from - 80), node.from),
       )?.[1];
-      const all = source.text[list.from] === '(' ? listItems(list) : childNodes(list).slice(0, 1);
+      const all = source.text[list.from] === '(' ? listItems(source, list) : childNodes(list).slice(0, 1);
       const parameters = all.filter((span) => !/^(&|mut |\s)*(self|cls)\b/.test(spanText(source, span)));
       return [{ node, name: named ? spanText(source, named) : (assigned ?? ''), parameters, body }];
     });
