@@ -27,6 +27,7 @@ import { registerCommands } from './ui/commands';
 import { createLog } from './ui/log';
 import { registerUsage } from './usage/register-usage';
 import { registerVerification } from './verification/register-verification';
+import { TestResultsView } from './verification/test-results-view';
 import { registerWorktrees } from './worktrees/register-worktrees';
 
 /** What the tests in the extension host get. Other extensions get nothing. */
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
   const log = createLog();
   const runtime = new EditorRuntime(context, log);
   const chats = new ChatViews(context, runtime);
+  const testResults = new TestResultsView();
   const isBusy = (): boolean => hasRunningTurns(runtime.loaded);
 
   context.subscriptions.push(
@@ -61,8 +63,9 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerWorktrees(chats, runtime, log),
     registerTerminal(context, log),
     registerTuiProfile(context),
-    registerVerification(runtime, context, log),
-    registerRuns(chats, runtime, context, log),
+    testResults,
+    registerVerification(runtime, testResults, context, log),
+    registerRuns(chats, runtime, testResults, context, log),
     registerMonitors(chats, runtime, log),
     registerSchedules(chats, runtime, log),
     registerUsage(runtime, context.extensionUri, log),

@@ -42,13 +42,23 @@ export function trialLine({ command, workdir, status, reason, durationMs }: Chec
   return `${LABELS[status]}: ${command.join(' ')}${place}${time}${reason ? ` — ${reason}` : ''}`;
 }
 
+export const START_ALLOWING_FAILURES = 'Start, Allowing Existing Failures';
+
+const HOW_TO_ALLOW = {
+  cli: 'allow existing failures: wheelhouse run --allow-existing-failures',
+  editor: `begin the run with “${START_ALLOWING_FAILURES}”.`,
+} as const;
+
 /** What the results mean for the user, as sentences. */
-export function trialAdvice({ trials, text, noSandbox }: TriedProfile): string[] {
+export function trialAdvice(
+  { trials, text, noSandbox }: TriedProfile,
+  place: keyof typeof HOW_TO_ALLOW = 'cli',
+): string[] {
   if (trials.length === 0) return ['Wheelhouse found no checks in this project.'];
   return [
     noSandbox !== undefined && `No check was run, because Codex’s sandbox is not available: ${noSandbox}`,
     text === undefined && 'None of the proposed checks can be used.',
     trials.some(({ status }) => status === 'red') &&
-      'Red checks stay in the profile, and a run must make them pass. To let what fails now stay red, allow existing failures: wheelhouse run --allow-existing-failures',
+      `Red checks stay in the profile, and a run must make them pass. To let what fails now stay red, ${HOW_TO_ALLOW[place]}`,
   ].filter((sentence) => sentence !== false);
 }

@@ -2,6 +2,7 @@
 import { count } from './format';
 import type { DeliveryStatus, Monitor } from './monitors';
 import type { ScheduleRun } from './schedules';
+import { NOTHING_TO_DO } from './status-label';
 
 export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;
@@ -25,8 +26,16 @@ export function describeMonitorState({ state, backlog, retrying, failed }: Monit
   return parts.filter(Boolean).join(' · ');
 }
 
-/** For a monitor's deliveries and a schedule's runs. */
-export const WORK_STATUS_LABELS: Readonly<Record<DeliveryStatus | ScheduleRun['status'], string>> = {
+type WorkStatus = DeliveryStatus | ScheduleRun['status'];
+
+/** A monitor's delivery or a schedule's run. */
+interface WorkOutcome {
+  readonly status?: WorkStatus;
+  readonly message?: string;
+  readonly runId?: string;
+}
+
+const WORK_STATUS_LABELS: Readonly<Record<WorkStatus, string>> = {
   running: 'running',
   waiting: 'waits for the model',
   queued: 'to be retried',
@@ -37,6 +46,17 @@ export const WORK_STATUS_LABELS: Readonly<Record<DeliveryStatus | ScheduleRun['s
   needsPerson: 'needs you',
   dismissed: 'dismissed',
 };
+
+/** Whether its gated run changed nothing. Without a run the message is the model's, and may say anything. */
+export function hadNothingToDo({ status, message = '', runId }: WorkOutcome): boolean {
+  return (
+    (status === 'done' || status === 'handled') && runId !== undefined && message.startsWith(NOTHING_TO_DO)
+  );
+}
+
+export function workStatusLabel(work: WorkOutcome): string | undefined {
+  return hadNothingToDo(work) ? NOTHING_TO_DO.toLowerCase() : work.status && WORK_STATUS_LABELS[work.status];
+}
 
 export function countDeliveries(number: number): string {
   return number === 1 ? '1 delivery' : `${number} deliveries`;

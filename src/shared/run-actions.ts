@@ -4,6 +4,8 @@ import { isOpenRun, runStatusLabel } from './status-label';
 /** Each is also a command, `wheelhouse.run.<action>`. */
 export const RUN_ACTIONS = [
   'resume',
+  'resumeWithPrompt',
+  'allowExistingFailures',
   'editPlan',
   'stop',
   'unblock',
@@ -15,7 +17,9 @@ export const RUN_ACTIONS = [
   'block',
   'openReport',
   'copyReport',
+  'showTests',
   'showLog',
+  'openFile',
 ] as const;
 export type RunAction = (typeof RUN_ACTIONS)[number];
 
@@ -26,14 +30,26 @@ export function hasEditablePlan(run: Run): boolean {
 
 /** The actions that apply to the whole run, the most likely first. */
 export function runActions(run: Run): RunAction[] {
-  return [...statusActions(run), 'openReport', 'copyReport'];
+  const reports: RunAction[] = ['openReport', 'copyReport'];
+  if (run.checks.some(({ last }) => last)) reports.push('showTests');
+  if (run.status === 'FINISHED') return reports.toSpliced(1, 0, 'resumeWithPrompt');
+  return [...statusActions(run), ...reports];
 }
 
 function statusActions(run: Run): RunAction[] {
+  if (run.status === 'CLOSED') return ['resumeWithPrompt'];
   if (!isOpenRun(run)) return [];
   if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
   if (runStatusLabel(run).tone === 'running') return ['stop', 'block'];
-  if (run.breaches.length > 0) return ['showBreaches', 'accept', 'reject', 'resume', 'verify', 'block'];
-  if (run.status === 'READY_TO_FINISH') return ['close', 'resume', 'verify', 'block'];
-  return hasEditablePlan(run) ? ['resume', 'editPlan', 'verify', 'block'] : ['resume', 'verify', 'block'];
+  const others: RunAction[] = ['resumeWithPrompt', 'verify', 'block'];
+  if (canAllowExistingFailures(run)) others.splice(1, 0, 'allowExistingFailures');
+  if (run.breaches.length > 0) return ['showBreaches', 'accept', 'reject', 'resume', ...others];
+  if (run.status === 'READY_TO_FINISH') return ['close', 'resume', ...others];
+  return hasEditablePlan(run) ? ['resume', 'editPlan', ...others] : ['resume', ...others];
+}
+
+function canAllowExistingFailures({ existingFailures = [], allowsExistingFailures, checks }: Run): boolean {
+  const isInTheWay = (checkId: string): boolean =>
+    checks.some(({ id, required, status }) => id === checkId && required && status !== 'pass');
+  return !allowsExistingFailures && existingFailures.some(({ checkId }) => isInTheWay(checkId));
 }

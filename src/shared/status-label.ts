@@ -38,8 +38,11 @@ const SINCE_PASS_LABELS: Readonly<Record<SincePass['state'], string>> = {
   unknown: 'Passed earlier',
 };
 
+/** The message of a run that changed nothing begins with this too. */
+export const NOTHING_TO_DO = 'Nothing to do';
+
 const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, StatusLabel>> = {
-  noChange: { label: 'Nothing to do', tone: 'skipped' },
+  noChange: { label: NOTHING_TO_DO, tone: 'skipped' },
   failed: { label: 'Failed', tone: 'bad' },
   stopped: { label: 'Stopped', tone: 'pending' },
   blocked: { label: 'Blocked', tone: 'waiting' },

@@ -1,5 +1,5 @@
 // Scripts rely on the JSON shapes, so add to them but never rename or remove.
-import { WORK_STATUS_LABELS } from '../../shared/monitor-text';
+import { hadNothingToDo, workStatusLabel } from '../../shared/monitor-text';
 import { describeRecurrence, formatDateTime } from '../../shared/recurrence-text';
 import {
   describeScheduleTarget,
@@ -31,10 +31,11 @@ export function showSchedules(schedules: readonly Schedule[], json: boolean | un
 }
 
 export function scheduleRunLine(run: ScheduleRun): string {
-  const { startedAt, status, message, runId, conversationId, threadId } = run;
+  const { startedAt, runId, conversationId, threadId } = run;
   const place =
     runId ?? (threadId ? `thread ${threadId}` : conversationId && `conversation ${conversationId}`);
-  const fields = [formatDateTime(startedAt), WORK_STATUS_LABELS[status], place, oneLine(message ?? '')];
+  const message = hadNothingToDo(run) ? undefined : run.message;
+  const fields = [formatDateTime(startedAt), workStatusLabel(run), place, oneLine(message ?? '')];
   return fields.filter(Boolean).join('  ');
 }
 
@@ -61,6 +62,7 @@ function scheduleLines(schedule: Schedule): string[] {
     `${oneLine(name)} (${id})`,
     `  ${oneLine(describeRecurrence(when))}: ${lastRun?.status === 'running' ? 'running' : status}${next}`,
     ...(error ? [`  Last error: ${oneLine(error)}`] : []),
+    ...(lastRun && hadNothingToDo(lastRun) ? ['  The last run had nothing to do.'] : []),
   ];
 }
 

@@ -7,21 +7,25 @@ import type { ChatViews } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands, reportError } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
+import type { TestResultsView } from '../verification/test-results-view';
 import { PlanFiles } from './plan-files';
 import { blockRun, closeRun, decideViolations, verifyRun } from './run-actions';
 import { copyReport, openReport, registerRunDocuments, showCheckLog, showRunDetails } from './run-documents';
 import { RunList, type RunArgs } from './run-list';
 import { registerRunNotifications } from './run-notifications';
+import { RunResumer } from './run-resumer';
 import { RunStarter } from './run-starter';
 import { registerRunStatusBar } from './run-status-bar';
+import { RunTests } from './run-tests';
 import { registerRunsTree, RUNS_VIEW } from './runs-tree';
-import { showViolations } from './show-violations';
+import { showChangedFile, showViolations } from './show-violations';
 
 type Handler = (run: Run, itemIds: RunArgs['itemIds']) => unknown;
 
 export function registerRuns(
   chats: ChatViews,
   runtime: EditorRuntime,
+  testResults: TestResultsView,
   context: vscode.ExtensionContext,
   log: EditorLog,
 ): vscode.Disposable {
@@ -29,6 +33,8 @@ export function registerRuns(
   const plans = new PlanFiles(context);
   const starter = new RunStarter(context);
   const runs = (): Runs => runtime.services.runs;
+  const resumer = new RunResumer(plans);
+  const tests = new RunTests(testResults, runs);
 
   /** Not awaited: the promise lasts as long as the run, whose outcome has its own notification. */
   const drive = ({ id }: Run): void =>
@@ -54,13 +60,19 @@ export function registerRuns(
     await (source && conversation ? chats.replace(source, conversation) : open(run));
   }
 
-  async function resume(run: Run): Promise<void> {
-    await plans.apply(runs(), run);
+  async function driveReopened(before: Run, run: Run | undefined): Promise<void> {
+    if (!run) return;
     drive(run);
+    if (run.conversationId !== before.conversationId) await open(run);
   }
+
+  const resume = async (run: Run): Promise<void> => driveReopened(run, await resumer.reopen(runs(), run));
 
   const actions: Readonly<Record<RunAction, Handler>> = {
     resume,
+    resumeWithPrompt: async (run) => driveReopened(run, await resumer.reopenWithPrompt(runs(), run)),
+    allowExistingFailures: async (run) =>
+      driveReopened(run, await resumer.reopen(runs(), run, { allowExistingFailures: true })),
     editPlan: (run) => plans.open(run),
     stop: ({ id }) => runs().stop(id),
     unblock: async ({ id }) => resume(await runs().unblock(id)),
@@ -72,7 +84,9 @@ export function registerRuns(
     block: (run) => blockRun(runs(), run),
     openReport: async (run) => openReport(await runs().compare(run, { fresh: true })),
     copyReport: async (run) => copyReport(await runs().compare(run, { fresh: true })),
+    showTests: (run) => tests.reveal(run),
     showLog: (run, ids) => showCheckLog(run, ids?.[0]),
+    openFile: (run, ids) => showChangedFile(run, ids?.[0] ?? ''),
   };
   const withRun =
     (handler: Handler, action?: RunAction) =>
@@ -94,6 +108,7 @@ export function registerRuns(
   return vscode.Disposable.from(
     registerCommands(commands, log),
     list.onChange(updatePaletteActions),
+    list.onChange((all) => tests.follow(all)),
     registerRunsTree(list),
     registerRunStatusBar(list),
     registerRunNotifications(runtime),

@@ -43,6 +43,17 @@ export async function decideViolations(
 ): Promise<boolean> {
   const ids = seen ?? (await pickViolations(run, decision));
   if (ids.length === 0) return false;
-  const { breaches } = await runs.decide(run.id, ids, decision);
+  const reason = decision === 'reject' ? await askRejectionReason(ids.length) : '';
+  if (reason === undefined) return false;
+  const { breaches } = await runs.decide(run.id, ids, decision, reason);
   return breaches.length === 0;
+}
+
+function askRejectionReason(changes: number): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: `Reject ${count(changes, 'Change')}`,
+    prompt: 'Codex gets your reason with the rejection.',
+    placeHolder: 'Reason (optional)',
+    ignoreFocusOut: true,
+  });
 }

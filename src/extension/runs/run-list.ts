@@ -4,7 +4,7 @@ import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
-import { runStatusLabel } from '../../shared/status-label';
+import { runVerdict } from '../../shared/run-card';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { workspaceFolders } from '../ui/current-editor';
 import { escapeIcons } from '../ui/escape';
@@ -73,7 +73,7 @@ export class RunList {
     if (matches.length === 1) return matches[0];
     const items = matches.map((run) => ({
       label: escapeIcons(shortRunName(run)),
-      description: `${runStatusLabel(run).label} · ${new Date(run.createdAt).toLocaleString()}`,
+      description: `${runVerdict(run)} · ${new Date(run.createdAt).toLocaleString()}`,
       run,
     }));
     return (await vscode.window.showQuickPick(items, { placeHolder: 'Which run?' }))?.run;

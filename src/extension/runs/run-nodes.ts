@@ -1,9 +1,18 @@
 import * as vscode from 'vscode';
+import { formatNumber } from '../../shared/format';
 import type { Run, Violation } from '../../shared/gate';
 import { formatAge } from '../../shared/history';
-import { runCard, type RunCard, type RunCardRow } from '../../shared/run-card';
+import {
+  canOpenFile,
+  currentEvidence,
+  runCard,
+  runVerdict,
+  type RunCard,
+  type RunCardRow,
+} from '../../shared/run-card';
+import { existingFailureLines, holdReasons, notableLines, type VerdictLine } from '../../shared/verdict';
 import { toneIcon } from '../ui/icons';
-import { rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
+import { joinFacts, rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
 import type { RunArgs } from './run-list';
 
 export type RunNode = RowNode<RunArgs>;
@@ -20,6 +29,8 @@ interface NodeOptions {
   readonly place?: string;
   readonly title?: string;
   readonly isExpanded?: boolean;
+  /** A newer run has its name, so it cannot be resumed. */
+  readonly isEarlier?: boolean;
 }
 
 const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
@@ -37,19 +48,23 @@ const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
   gaming: 'games the tests',
 };
 
-export function runNode(run: Run, { earlier = [], place, title, isExpanded }: NodeOptions): RunNode {
+export function runNode(
+  run: Run,
+  { earlier = [], place, title, isExpanded, isEarlier }: NodeOptions,
+): RunNode {
   const card = runCard(run);
+  const actions = card.actions.filter((action) => !isEarlier || action !== 'resumeWithPrompt');
   const objective = run.objective !== run.name && run.objective;
   return nodeOf(run, {
     itemIds: run.breaches.map(({ id }) => id),
     key: 'run',
     title: title ?? run.name,
-    description: [card.label, place].filter(Boolean).join(' · '),
+    description: [runVerdict(run), place].filter(Boolean).join(' · '),
     detail: [objective, run.ownerLabel && `Runs in ${run.ownerLabel}`, run.halt?.message]
       .filter(Boolean)
       .join('\n'),
     icon: toneIcon(card.tone),
-    context: `run ${card.actions.join(' ')} `,
+    context: `run ${actions.join(' ')} `,
     isExpanded,
     children: () => [...groups(run, card), ...earlierRuns(run, earlier)],
   });
@@ -68,15 +83,25 @@ function groups(run: Run, card: RunCard): RunNode[] {
     const display = { description: String(leaves.length), icon: new vscode.ThemeIcon(icon) };
     return [nodeOf(run, { key: title, title, ...display, isExpanded, children })];
   };
+  const reasons = holdReasons(run)
+    .filter(Boolean)
+    .map((text): VerdictLine => ({ text, tone: 'waiting' }));
+  const byPerson = run.accepted.filter(({ byEvidence }) => !byEvidence);
   return [
     ...group('To decide', 'law', violations(run.breaches, 'waiting'), true),
-    ...group('Changed since it passed', 'diff', changedFiles(run), true),
+    ...group('Why it is held', 'question', lines(run, reasons), true),
+    ...group('Changed since it passed', 'diff', changedSincePass(run), true),
+    ...group('Evidence', 'inspect', lines(run, currentEvidence(run))),
+    ...group('Changed files', 'files', changedFiles(run)),
+    ...group('Deserves a look', 'eye', lines(run, notableLines(run))),
+    ...group('Accepted by evidence', 'law', violations(run.evidence?.accepted ?? [], 'good')),
+    ...group('Accepted by a person', 'person', violations(byPerson, 'good')),
     ...group('Blockers', 'debug-disconnect', blockers(run), card.blockers.length > 0),
     ...group('Tasks', 'checklist', taskLeaves(run, card), true),
     ...group('Checks', 'beaker', checks(card), true),
     ...group('Gate', 'verified', conditions(card)),
+    ...group('Red at the start', 'error', lines(run, existingFailureLines(run))),
     ...group('Failures', 'bug', failures(run)),
-    ...group('Accepted', 'law', violations(run.accepted, 'good')),
     ...group('Outputs', 'comment', outputs(run)),
   ];
 }
@@ -84,12 +109,42 @@ function groups(run: Run, card: RunCard): RunNode[] {
 function earlierRuns(newest: Run, earlier: readonly Run[]): RunNode[] {
   if (earlier.length === 0) return [];
   const children = (): RunNode[] =>
-    earlier.map((run) => runNode(run, { title: new Date(run.createdAt).toLocaleString() }));
+    earlier.map((run) => runNode(run, { title: new Date(run.createdAt).toLocaleString(), isEarlier: true }));
   const display = { description: String(earlier.length), icon: new vscode.ThemeIcon('history') };
   return [nodeOf(newest, { key: 'earlier', title: 'Earlier runs', ...display, children })];
 }
 
-function changedFiles({ sincePass }: Run): Leaf[] {
+function lines(run: Run, all: readonly VerdictLine[]): Leaf[] {
+  return all.map(({ text, tone, path }, at) => ({
+    key: String(at),
+    title: text,
+    icon: toneIcon(tone),
+    ...opensFile(run, path),
+  }));
+}
+
+function changedFiles(run: Run): Leaf[] {
+  const { changedFiles: files = [], changedFileCount = 0 } = run.evidence ?? {};
+  const leaves = files.map(({ path, change }): Leaf => ({
+    key: `file/${path}`,
+    title: path,
+    description: change,
+    icon: new vscode.ThemeIcon('file'),
+    ...opensFile(run, path),
+  }));
+  const more = changedFileCount - files.length;
+  if (more <= 0) return leaves;
+  return [
+    ...leaves,
+    { key: 'more', title: `and ${formatNumber(more)} more`, icon: new vscode.ThemeIcon('ellipsis') },
+  ];
+}
+
+function opensFile(run: Run, path: string | undefined): Pick<Leaf, 'opens' | 'itemIds'> {
+  return path !== undefined && canOpenFile(run, path) ? { opens: 'openFile', itemIds: [path] } : {};
+}
+
+function changedSincePass({ sincePass }: Run): Leaf[] {
   const paths = sincePass?.state === 'changed' ? sincePass.paths : [];
   return paths.map((path) => ({ key: path, title: path, icon: new vscode.ThemeIcon('file') }));
 }
@@ -113,12 +168,12 @@ function statusLeaf({ id, title, label, tone }: RunCardRow): Leaf {
 }
 
 function violations(all: readonly Violation[], tone: 'waiting' | 'good'): Leaf[] {
-  return all.map(({ id, kind, subject, summary }) => ({
+  return all.map(({ id, kind, subject, summary, reason, wasRejected }) => ({
     key: id,
     itemIds: [id],
     title: subject,
-    description: VIOLATION_LABELS[kind],
-    detail: summary,
+    description: joinFacts(VIOLATION_LABELS[kind], wasRejected && 'rejected before'),
+    detail: [summary, reason].filter(Boolean).join('\n'),
     icon: toneIcon(tone),
     context: tone === 'waiting' ? 'breach accept reject ' : undefined,
     opens: 'showBreaches',

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { count, firstLine } from '../../shared/format';
 import type { Run, StopReason } from '../../shared/gate';
 import { redact } from '../../shared/redact';
+import { holdReasons, notableLines, passVerdict } from '../../shared/verdict';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { escapeLinks } from '../ui/escape';
 import { notifyDesktop } from '../ui/notify-desktop';
@@ -49,7 +50,9 @@ export function registerRunNotifications(runtime: EditorRuntime): vscode.Disposa
 async function notify(run: Run, stopReason: StopReason, runtime: EditorRuntime): Promise<void> {
   if (stopReason.kind === 'stopped' || stopReason.kind === 'noChange') return;
   const { verb, show, buttons } = OUTCOMES[stopReason.kind];
-  const text = `Gated run “${shortRunName(run)}” ${verb}. ${firstLine(redact(reasonText(run, stopReason)), MAX_MESSAGE_CHARS)}`;
+  const outcome = stopReason.kind === 'passed' ? passVerdict(run.evidence).replace(/^Passed/, verb) : verb;
+  const reason = firstLine(redact(reasonText(run, stopReason)), MAX_MESSAGE_CHARS);
+  const text = `Gated run “${shortRunName(run)}” ${outcome}. ${reason}`.trim();
   notifyDesktop(runtime.services, text);
   const pressed = await show(escapeLinks(text), ...Object.keys(buttons));
   const target: RunArgs = { runId: run.id };
@@ -58,10 +61,12 @@ async function notify(run: Run, stopReason: StopReason, runtime: EditorRuntime):
 }
 
 /** Uses a shorter text where the stop reason's own message would repeat the outcome. */
-function reasonText({ tasks, blockers, breaches }: Run, { kind, message }: StopReason): string {
-  if (kind === 'passed') return 'Every condition of the gate was met.';
+function reasonText(run: Run, { kind, message }: StopReason): string {
+  const { tasks, blockers, breaches } = run;
+  const notable = notableLines(run).length;
+  if (kind === 'passed') return notable > 0 ? `It has ${count(notable, 'thing')} to look at.` : '';
   if (kind === 'planned') return `It has ${count(tasks.length, 'task')}, which you can edit before they run.`;
-  if (kind === 'held') return breaches.map(({ summary }) => summary).join(' ');
+  if (kind === 'held') return [...breaches.map(({ summary }) => summary), ...holdReasons(run)].join(' ');
   if (kind === 'blocked') return blockers.findLast(({ status }) => status === 'open')?.reason ?? message;
   return message;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../shared/gate';
+import { runVerdict } from '../../shared/run-card';
 import { isOpenRun, runStatusLabel } from '../../shared/status-label';
 import { escapeIcons } from '../ui/escape';
 import { toneIconName } from '../ui/icons';
@@ -19,8 +20,11 @@ export function registerRunStatusBar(list: RunList): vscode.Disposable {
       runs.find((each) => runStatusLabel(each).tone === 'running') ??
       runs.find((each) => isOpenRun(each) || each.updatedAt >= openedAt);
     if (!run) return item.hide();
-    const { label, tone } = runStatusLabel(run);
-    item.text = `$(${toneIconName(tone)}) ${escapeIcons(shortRunName(run, MAX_NAME_CHARS))}: ${label}`;
+    const { tone } = runStatusLabel(run);
+    const label = runVerdict(run);
+    // The explanation after a colon is left to the tooltip.
+    const [brief] = label.split(':');
+    item.text = `$(${toneIconName(tone)}) ${escapeIcons(shortRunName(run, MAX_NAME_CHARS))}: ${brief}`;
     const why = run.sincePass && run.halt ? ` ${run.halt.message}` : '';
     item.tooltip = `Gated run “${shortRunName(run)}”: ${label}.${why} Click to open it.`;
     item.accessibilityInformation = { label: `Gated run ${shortRunName(run)}: ${label}`, role: 'button' };

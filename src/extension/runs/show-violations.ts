@@ -1,6 +1,8 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Run, Violation } from '../../shared/gate';
+import { canOpenFile } from '../../shared/run-card';
+import { holdReasons } from '../../shared/verdict';
 import { showDiff, showMultiDiff, type DiffSides } from '../review/diffs/diff-sides';
 import { noteUri, versionUri } from '../review/documents/version-uris';
 import { escapeIcons } from '../ui/escape';
@@ -9,10 +11,11 @@ import { shortRunName } from './run-list';
 
 const FILE_KINDS: readonly Violation['kind'][] = ['changed', 'deleted', 'newConfiguration'];
 
-/** Shows files as diffs against the start of the run, and tests by name. Without `ids`, shows all undecided ones. */
+/** Shows files as diffs against the start of the run, and the rest in words. Without `ids`, shows all undecided ones. */
 export async function showViolations(run: Run, ids: readonly string[] | undefined): Promise<void> {
-  const { breaches, accepted } = run;
-  const violations = ids ? [...breaches, ...accepted].filter(({ id }) => ids.includes(id)) : breaches;
+  const { breaches, agentReason } = run;
+  const chosen = new Set(ids);
+  const violations = ids ? allViolations(run).filter(({ id }) => chosen.has(id)) : breaches;
   if (violations.length === 0) throw new Error('That change no longer waits for a decision.');
   const files = violations
     .filter(({ kind }) => FILE_KINDS.includes(kind))
@@ -20,13 +23,35 @@ export async function showViolations(run: Run, ids: readonly string[] | undefine
   const tests = violations.filter(({ kind }) => !FILE_KINDS.includes(kind));
 
   const path = join(run.folder, 'Tests');
-  const names = noteUri(path, 'held', tests.map(({ summary }) => `${summary}\n`).join(''));
+  const isHeld = violations.some((violation) => breaches.includes(violation));
+  const reasons = isHeld ? holdReasons({ breaches: violations, agentReason }) : [];
+  const lines = [...tests.map(({ summary }) => summary), ...reasons];
+  const state = isHeld ? 'Held' : 'Accepted';
+  const names = noteUri(path, state.toLowerCase(), lines.map((line) => `${line}\n`).join(''));
   const [file, ...others] = files;
-  if (!file) return showFile(names);
+  const source = tests.length === 1 ? tests[0]?.file : undefined;
+  if (!file) return source && canOpenFile(run, source) ? showWorkFile(run, source) : showFile(names);
   if (others.length + tests.length === 0)
-    return showDiff(file, `${basename(file.path)} (Start of Run ↔ Held)`);
+    return showDiff(file, `${basename(file.path)} (Start of Run ↔ ${state})`);
   const entries = tests.length > 0 ? [...files, { path, right: names }] : files;
-  return showMultiDiff(entries, `Held in “${shortRunName(run)}”`);
+  return showMultiDiff(entries, `${state} in “${shortRunName(run)}”`);
+}
+
+/** Shows the diff of an edited test or protected file, and any other of the run's changed files as it is now. */
+export async function showChangedFile(run: Run, path: string): Promise<void> {
+  if (!canOpenFile(run, path)) throw new Error('That file is no longer among the run’s changes.');
+  const edit = allViolations(run).find(({ kind, subject }) => subject === path && FILE_KINDS.includes(kind));
+  return edit ? showViolations(run, [edit.id]) : showWorkFile(run, path);
+}
+
+function showWorkFile({ folder }: Run, path: string): Promise<void> {
+  return showFile(vscode.Uri.file(join(folder, path)));
+}
+
+/** Each once, and the latest edit of a file first. */
+function allViolations({ breaches, accepted, evidence }: Run): Violation[] {
+  const all = [...breaches, ...(evidence?.accepted ?? []), ...accepted.toReversed()];
+  return [...Map.groupBy(all, ({ id }) => id).values()].flatMap((same) => same.slice(0, 1));
 }
 
 /** Both sides come from the store, so that what is shown is exactly what would be accepted. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { findProfiles, findTemplates, type Profile } from '../../services/gate';
-import type { TriedProfile } from '../../shared/check-trials';
+import { START_ALLOWING_FAILURES, type TriedProfile } from '../../shared/check-trials';
 import { count, firstLine, truncateList } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { unsavedFiles } from '../chat/unsaved-files';
@@ -67,7 +67,7 @@ export async function confirmRunStart(
   { name, folder }: Pick<Run, 'name' | 'folder'>,
   profile: Profile | NewProfile,
   open: Run | undefined,
-): Promise<{ planOnly: boolean } | undefined> {
+): Promise<{ planOnly: boolean; allowExistingFailures: boolean } | undefined> {
   const unsaved = unsavedFiles(folder).length;
   const detail = [
     ...('trials' in profile ? [SAVES_PROFILE, trialSummary(profile)] : checkParagraphs(profile)),
@@ -79,8 +79,11 @@ export async function confirmRunStart(
   ];
   const question = `Start the gated run “${name}”?`;
   const options = { modal: true, detail: detail.filter(Boolean).join('\n\n') };
-  const answer = await vscode.window.showInformationMessage(question, options, 'Start', 'Plan Only');
-  return answer && { planOnly: answer === 'Plan Only' };
+  const isGreen = 'trials' in profile && profile.trials.every(({ status }) => status === 'green');
+  const buttons = ['Start', 'Plan Only', ...(isGreen ? [] : [START_ALLOWING_FAILURES])];
+  const answer = await vscode.window.showInformationMessage(question, options, ...buttons);
+  if (answer === undefined) return undefined;
+  return { planOnly: answer === 'Plan Only', allowExistingFailures: answer === START_ALLOWING_FAILURES };
 }
 
 function checkParagraphs({ checks }: Profile): string[] {

@@ -13,7 +13,10 @@ interface Definition extends vscode.TaskDefinition {
 
 /** A task for each profile and check. Each runs as a process, since problem matchers can miss other output. */
 export class CheckTaskProvider implements vscode.TaskProvider {
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly resultsFolder: string,
+  ) {}
 
   async provideTasks(): Promise<vscode.Task[]> {
     const tasks: vscode.Task[] = [];
@@ -49,7 +52,13 @@ export class CheckTaskProvider implements vscode.TaskProvider {
     const root = folder.uri.fsPath;
     const checks = all.filter(({ id }) => !check || id === check);
     const script = this.context.asAbsolutePath('dist/host/check-task.js');
-    const args = [script, `--root=${root}`, `--profile=${profile}`, `--check=${check}`];
+    const args = [
+      script,
+      `--root=${root}`,
+      `--profile=${profile}`,
+      `--check=${check}`,
+      `--results=${this.resultsFolder}`,
+    ];
     const options = { cwd: root, env: { ELECTRON_RUN_AS_NODE: '1' } };
     const execution = new vscode.ProcessExecution(process.execPath, args, options);
     const matchers = new Set(['$wheelhouse', ...checks.flatMap(({ problemMatchers }) => problemMatchers)]);

@@ -66,7 +66,9 @@ export async function tryChecksWithProgress(
 export function trialSummary(tried: TriedProfile): string {
   const sorted = tried.trials.toSorted((a, b) => Number(a.status === 'green') - Number(b.status === 'green'));
   const lines = sorted.map((trial) => `• ${trialLine(trial)}`);
-  return [truncateList(lines, MAX_LISTED_TRIALS).join('\n'), ...trialAdvice(tried)].join('\n\n').trim();
+  return [truncateList(lines, MAX_LISTED_TRIALS).join('\n'), ...trialAdvice(tried, 'editor')]
+    .join('\n\n')
+    .trim();
 }
 
 /** A notification shows no line breaks, so the list of checks is in a dialog, and only if it needs a look. */

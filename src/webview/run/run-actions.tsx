@@ -7,25 +7,31 @@ import { MenuButton } from '../controls/menu';
 
 const LABELS: Readonly<Record<RunAction, string>> = {
   resume: 'Resume',
+  resumeWithPrompt: 'Resume with Prompt…',
+  allowExistingFailures: 'Resume, Allowing Existing Failures',
   editPlan: 'Edit Plan',
   stop: 'Stop Run',
   unblock: 'Unblock',
   showBreaches: 'Review',
   accept: 'Accept',
-  reject: 'Reject',
+  reject: 'Reject…',
   close: 'Finish Run',
   verify: 'Verify Now',
   block: 'Block…',
   openReport: 'Open Report',
   copyReport: 'Copy Report',
+  showTests: 'Show Test Results',
   showLog: 'Show Log',
+  openFile: 'Open File',
 };
 
-/** `itemIds` defaults to the violations on screen, so that a click never decides one that arrived later. */
-export function useRunAction({ id, violations }: RunCard): (action: RunAction, itemIds?: string[]) => void {
+/** `itemIds` defaults to the card's violations, so that a click never decides one that arrived later. */
+export function useRunAction({
+  id,
+  violationIds,
+}: RunCard): (action: RunAction, itemIds?: readonly string[]) => void {
   const { request } = useChat();
-  return (action, itemIds = violations.map((violation) => violation.id)) =>
-    request({ type: 'runAction', action, runId: id, itemIds });
+  return (action, itemIds = violationIds) => request({ type: 'runAction', action, runId: id, itemIds });
 }
 
 export function RunMenu({ run }: { readonly run: RunCard }): VNode {
@@ -60,6 +66,6 @@ export function RunActions({ run }: { readonly run: RunCard }): VNode {
 
 function actionLabel(action: RunAction, { actions, violations }: RunCard): string {
   if (action === 'resume' && actions.includes('editPlan')) return 'Run Plan';
-  const isForAll = (action === 'accept' || action === 'reject') && violations.length > 1;
-  return isForAll ? `${LABELS[action]} All` : LABELS[action];
+  const isForAll = (action === 'accept' || action === 'reject') && violations.total > 1;
+  return isForAll ? LABELS[action].replace(/\w+/, '$& All') : LABELS[action];
 }

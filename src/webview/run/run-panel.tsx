@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import type { RunAction } from '../../shared/run-actions';
+import { useEffect, useState } from 'preact/hooks';
 import type { RunCard, RunCardRow, RunStage } from '../../shared/run-card';
 import { memo } from '../host/memo';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { RunActions, RunMenu, useRunAction } from './run-actions';
+import { RunFindings } from './run-findings';
 import './run-panel.css';
 import { RunRows, TONE_LABELS, ToneIcon } from './run-rows';
 
@@ -21,34 +21,20 @@ const EMPTY_TEXT: Readonly<Record<Section, string>> = {
 
 /** Stays above the transcript, because a run spans many turns. */
 export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
-  const runAction = useRunAction(run);
-  const [chosen, setChosen] = useState<readonly Section[]>();
-  const open = chosen ?? initialSections(run);
-  const toggle = (section: Section): void =>
-    setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
-
-  const onRow = (action: RunAction, id: string) => (): void => runAction(action, [id]);
-  const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
-    run.checks.some((check) => check.id === id && check.hasLog) ? (
-      <IconButton icon="output" label={`Show the log of ${title}`} onClick={onRow('showLog', id)} />
-    ) : undefined;
-  const violationButtons = ({ id }: RunCardRow): VNode => (
-    <>
-      <IconButton icon="diff-single" label="Show this change" onClick={onRow('showBreaches', id)} />
-      {run.violations.length > 1 && (
-        <>
-          <IconButton icon="check" label="Accept this change" onClick={onRow('accept', id)} />
-          <IconButton icon="close" label="Reject this change" onClick={onRow('reject', id)} />
-        </>
-      )}
-    </>
-  );
+  // A new status unfolds the card, since it may need a decision.
+  const [isFolded, setFolded] = useState(false);
+  useEffect(() => setFolded(false), [run.tone]);
+  const isHeld = run.violations.total > 0;
 
   return (
-    <div class="run-place column">
+    <div class={isHeld ? 'run-place column is-held' : 'run-place column'}>
       <section class="card run" aria-label="Gated run">
         <div class="card-header">
-          <Icon name="verified" />
+          <IconButton
+            icon={isFolded ? 'chevron-right' : 'chevron-down'}
+            label={isFolded ? 'Unfold the run' : 'Fold the run'}
+            onClick={() => setFolded(!isFolded)}
+          />
           <h2 class="truncate" title={run.name}>
             {run.name}
           </h2>
@@ -58,50 +44,70 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
           </span>
           <RunMenu run={run} />
         </div>
-        <Stages stages={run.stages} />
-        <div class="run-toggles">
-          {ALL_SECTIONS.map((section) => (
-            <button
-              key={section}
-              type="button"
-              class="run-toggle"
-              aria-expanded={open.includes(section)}
-              onClick={() => toggle(section)}
-            >
-              <Icon name={open.includes(section) ? 'chevron-down' : 'chevron-right'} />
-              {SECTIONS[section]} <span class="muted">{passedCount(run[section])}</span>
-            </button>
-          ))}
-          <span class="run-round muted">{run.round}</span>
-        </div>
-        <div class="run-body">
-          {run.message && <p class="run-message plain-text">{run.message}</p>}
-          {run.blockers.length > 0 && <RunRows name="Blockers" rows={run.blockers} />}
-          {run.violations.length > 0 && (
-            <RunRows name="Changes to decide on" rows={run.violations} buttons={violationButtons} />
-          )}
-          <div class="run-sections">
-            {open.map((section) => (
-              <div key={section}>
-                <h3>{SECTIONS[section]}</h3>
-                {run[section].length === 0 ? (
-                  <p class="muted">{EMPTY_TEXT[section]}</p>
-                ) : (
-                  <RunRows
-                    name={SECTIONS[section]}
-                    rows={run[section]}
-                    buttons={section === 'checks' ? logButton : undefined}
-                  />
-                )}
-              </div>
-            ))}
-          </div>
-        </div>
-        <RunActions run={run} />
+        {!isFolded && (
+          <>
+            {run.isOpen && !isHeld && <Stages stages={run.stages} />}
+            {/* The key scrolls a new verdict into view. */}
+            <div class="run-body" key={run.verdict} tabIndex={0} role="group" aria-label="Details of the run">
+              <RunFindings run={run} />
+              <Sections run={run} />
+            </div>
+            <RunActions run={run} />
+          </>
+        )}
       </section>
     </div>
   );
 });
+
+function Sections({ run }: { readonly run: RunCard }): VNode {
+  const runAction = useRunAction(run);
+  const [chosen, setChosen] = useState<readonly Section[]>();
+  const open = chosen ?? initialSections(run);
+  const toggle = (section: Section): void =>
+    setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
+  const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
+    run.checks.some((check) => check.id === id && check.hasLog) ? (
+      <IconButton
+        icon="output"
+        label={`Show the log of ${title}`}
+        onClick={() => runAction('showLog', [id])}
+      />
+    ) : undefined;
+
+  return (
+    <>
+      <div class="run-toggles">
+        {ALL_SECTIONS.map((section) => (
+          <button
+            key={section}
+            type="button"
+            class="run-toggle"
+            aria-expanded={open.includes(section)}
+            onClick={() => toggle(section)}
+          >
+            <Icon name={open.includes(section) ? 'chevron-down' : 'chevron-right'} />
+            {SECTIONS[section]} <span class="muted">{passedCount(run[section])}</span>
+          </button>
+        ))}
+        <span class="run-round muted">{run.round}</span>
+      </div>
+      <div class="run-sections">
+        {open.map((section) => (
+          <div key={section}>
+            <h3>{SECTIONS[section]}</h3>
+            {run[section].length === 0 && <p class="muted">{EMPTY_TEXT[section]}</p>}
+            <RunRows
+              name={SECTIONS[section]}
+              rows={run[section]}
+              buttons={section === 'checks' ? logButton : undefined}
+            />
+          </div>
+        ))}
+      </div>
+    </>
+  );
+}
 
 function Stages({ stages }: { readonly stages: readonly RunStage[] }): VNode {
   return (
@@ -117,11 +123,18 @@ function Stages({ stages }: { readonly stages: readonly RunStage[] }): VNode {
 }
 
 /** A tab has room for every section. The side panel opens only the one that needs attention now. */
-function initialSections({ tone, actions, checks, blockers, violations }: RunCard): readonly Section[] {
+function initialSections({
+  tone,
+  isOpen,
+  actions,
+  checks,
+  blockers,
+  violations,
+}: RunCard): readonly Section[] {
   if (document.body.dataset.place === 'tab') return ALL_SECTIONS;
   if (actions.includes('editPlan')) return ['tasks'];
-  if (blockers.length + violations.length > 0 || tone === 'outdated') return [];
-  if (checks.some((check) => check.tone === 'bad') && tone !== 'good') return ['checks'];
+  if (blockers.length + violations.total > 0 || !isOpen) return [];
+  if (checks.some((check) => check.tone === 'bad')) return ['checks'];
   return tone === 'running' ? [] : ['gate'];
 }
 

@@ -4,9 +4,6 @@ import { TONE_ICONS, type Tone } from '../../shared/status-label';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';
 
-/** Rows are capped, since deleting a suite can report thousands of missing tests. */
-const MAX_ROWS = 100;
-
 export const TONE_LABELS: Readonly<Record<Tone, string>> = {
   pending: 'open',
   running: 'in progress',
@@ -24,25 +21,32 @@ export function ToneIcon({ tone }: { readonly tone: Tone }): VNode {
 interface RowsProps {
   readonly name: string;
   readonly rows: readonly RunCardRow[];
+  /** How many there are, if some are left out. */
+  readonly total?: number;
+  /** For sentences, which need no word for their icon. */
+  readonly isProse?: boolean;
   readonly buttons?: (row: RunCardRow) => VNode | undefined;
 }
 
-export function RunRows({ name, rows, buttons }: RowsProps): VNode {
+export function RunRows({ name, rows, total = 0, isProse, buttons }: RowsProps): VNode | null {
+  if (rows.length === 0) return null;
   return (
     <ul class="run-rows" aria-label={name}>
-      {rows.slice(0, MAX_ROWS).map((row) => (
+      {rows.map((row) => (
         <li key={row.id} data-tone={row.tone}>
           <ToneIcon tone={row.tone} />
-          <span class="visually-hidden">{TONE_LABELS[row.tone]}: </span>
+          {!isProse && <span class="visually-hidden">{TONE_LABELS[row.tone]}: </span>}
           <span class="plain-text">
             {row.title} <span class="muted">{row.label}</span>
           </span>
           {buttons?.(row)}
         </li>
       ))}
-      {rows.length > MAX_ROWS && (
-        <li class="muted">and {formatNumber(rows.length - MAX_ROWS)} more in the Runs view</li>
-      )}
+      <MoreRows amount={total - rows.length} />
     </ul>
   );
+}
+
+export function MoreRows({ amount }: { readonly amount: number }): VNode | null {
+  return amount > 0 ? <li class="muted">and {formatNumber(amount)} more in the Runs view</li> : null;
 }

@@ -7,9 +7,10 @@ import {
   countDeliveries,
   describeMonitorState,
   formatShortTime,
+  hadNothingToDo,
   monitorProblem,
   webhookAddress,
-  WORK_STATUS_LABELS,
+  workStatusLabel,
 } from '../../../shared/monitor-text';
 import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
 import { formatDateTime } from '../../../shared/recurrence-text';
@@ -154,18 +155,24 @@ function ownerRows({ owner, ownedHere }: Monitor): DetailRow[] {
 
 function deliveryRow(delivery: DeliveryRecord): DetailRow {
   const { id, at, events, title, removed, status, message, conversationId, runId } = delivery;
-  const outcome = removed ? 'removed from the queue' : status && WORK_STATUS_LABELS[status];
+  const outcome = removed ? 'removed from the queue' : workStatusLabel(delivery);
   const thread = delivery.endpoint && `Thread ${delivery.threadId} on ${delivery.endpoint}`;
   return {
     id,
     title,
     description: joinFacts(outcome, events > 1 && count(events, 'event'), formatShortTime(at)),
     detail: [message, formatDateTime(at), thread].filter(Boolean).join('\n'),
-    icon: status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right'),
+    icon: deliveryIcon(delivery),
     context: hasFailed(delivery) || status === 'waiting' ? 'deliveries failed' : undefined,
     delivery: { id, conversationId, runId },
     opens: conversationId || runId ? 'monitor.open' : undefined,
   };
+}
+
+function deliveryIcon(delivery: DeliveryRecord): vscode.ThemeIcon {
+  const { status, removed } = delivery;
+  if (hadNothingToDo(delivery)) return toneIcon('skipped');
+  return status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right');
 }
 
 export function attentionBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {

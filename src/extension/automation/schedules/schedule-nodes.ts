@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { count } from '../../../shared/format';
-import { WORK_STATUS_LABELS } from '../../../shared/monitor-text';
+import { hadNothingToDo, workStatusLabel } from '../../../shared/monitor-text';
 import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
 import {
   describeScheduleTarget,
@@ -37,7 +37,11 @@ export function scheduleNode(schedule: Schedule, history: () => readonly Schedul
   return rowNode(args, {
     id,
     title: name,
-    description: joinFacts(state, describeRecurrence(when)),
+    description: joinFacts(
+      state,
+      describeRecurrence(when),
+      lastRun && hadNothingToDo(lastRun) && 'last run: nothing to do',
+    ),
     detail: details.filter(Boolean).join('\n'),
     icon: scheduleIcon(schedule),
     context: `schedule ${status} ${isRunning ? 'running' : 'idle'}`,
@@ -62,19 +66,21 @@ function nextRunNode({ id, status, problem, nextRunAt }: Schedule): ScheduleNode
 }
 
 function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
-  const { id, startedAt, dueAt, status, message, tokens, conversationId } = run;
+  const { id, startedAt, dueAt, message, tokens, conversationId } = run;
   const cause = dueAt === undefined ? 'Started by hand' : `Due at ${formatDateTime(dueAt)}`;
   const args: ScheduleArgs = { scheduleId, conversationId };
   return rowNode(args, {
     id,
     title: formatDateTime(startedAt),
-    description: joinFacts(WORK_STATUS_LABELS[status], message),
+    description: joinFacts(workStatusLabel(run), !hadNothingToDo(run) && message),
     detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
     icon: runIcon(run),
     opens: conversationId && 'schedule.openRun',
   });
 }
 
-function runIcon({ status }: ScheduleRun): vscode.ThemeIcon {
+function runIcon(run: ScheduleRun): vscode.ThemeIcon {
+  const { status } = run;
+  if (hadNothingToDo(run)) return toneIcon('skipped');
   return status === 'stopped' ? icon('debug-stop') : toneIcon(TONES[status]);
 }

@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+import { firstLine } from '../../shared/format';
+import { escapeIcons } from '../ui/escape';
+import { testOutline, type TestResults, type TestRow } from './test-outline';
+
+const SOURCES = { run: 'gated run', task: 'task' } as const;
+const MAX_MESSAGE_CHARS = 4000;
+
+/** Shows the latest results of a gated run, and those of a task, in VS Code's Testing view. */
+export class TestResultsView {
+  /** Made for the first results, since it adds the Testing icon to the activity bar. */
+  private controller?: vscode.TestController;
+
+  /** Replaces that source's results. */
+  show(source: keyof typeof SOURCES, { title, root, checks }: TestResults): void {
+    this.controller?.items.delete(source);
+    if (checks.length === 0) return;
+    const controller = (this.controller ??= vscode.tests.createTestController('wheelhouse', 'Wheelhouse'));
+    const tests = new Map<vscode.TestItem, TestRow>();
+
+    const toItem = (id: string, row: TestRow): vscode.TestItem => {
+      const uri = row.file === undefined ? undefined : vscode.Uri.file(resolve(root, row.file));
+      const item = controller.createTestItem(id, escapeIcons(firstLine(row.label)) || '(no name)', uri);
+      item.description = row.description;
+      if (uri && row.line) item.range = new vscode.Range(row.line - 1, 0, row.line - 1, 0);
+      if (row.children) item.children.replace(withIds(row.children).map((child) => toItem(...child)));
+      else tests.set(item, row);
+      return item;
+    };
+    const top = toItem(source, { label: title, description: SOURCES[source], children: testOutline(checks) });
+    controller.items.add(top);
+
+    // With `preserveFocus`, VS Code opens no panel over the user's work.
+    const request = new vscode.TestRunRequest([top], undefined, undefined, false, true);
+    const run = controller.createTestRun(request, escapeIcons(title), false);
+    for (const [item, { status, message }] of tests) {
+      if (status === 'failed') run.failed(item, failureMessage(item, message));
+      else if (status === 'passed') run.passed(item);
+      else run.skipped(item);
+    }
+    run.end();
+  }
+
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand('workbench.view.testing.focus');
+  }
+
+  dispose(): void {
+    this.controller?.dispose();
+  }
+}
+
+/** VS Code keeps a row's last result by its id, so an id must stay with its test. Names can repeat. */
+function withIds(rows: readonly TestRow[]): [id: string, row: TestRow][] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    const name = firstLine(row.label).replaceAll('\0', '');
+    const earlier = seen.get(name) ?? 0;
+    seen.set(name, earlier + 1);
+    return [`${name}#${earlier}`, row];
+  });
+}
+
+/** A string, unlike a `MarkdownString`, is shown as plain text. */
+function failureMessage({ uri, range }: vscode.TestItem, text = 'The test failed.'): vscode.TestMessage {
+  const message = new vscode.TestMessage(stripVTControlCharacters(text.slice(0, MAX_MESSAGE_CHARS)));
+  if (uri) message.location = new vscode.Location(uri, range ?? new vscode.Position(0, 0));
+  return message;
+}
