@@ -5,7 +5,7 @@ import { PLAN_AND_ASK, writeCodexHome } from '../../test/support/codex-home';
 import { defaultCodexHome } from '../../test/support/private-environment';
 import { startModel } from '../../test/support/scripted-model';
 import { tempDir } from '../../test/support/temp';
-import { demoHints } from './hints';
+import { demoSideReply } from './side-replies';
 import { DEMO_MODEL, demoReply, THINGS_TO_TRY } from './model';
 
 /** A fresh copy of the sample, and a data folder whose Codex talks to the scripted model. */
@@ -16,7 +16,7 @@ export async function startDemo() {
   await makeRepository(workspace);
 
   const dataDir = tempDir();
-  const model = await startModel(demoReply, { side: demoHints });
+  const model = await startModel(demoReply, { side: demoSideReply });
   const codexHome = writeCodexHome(defaultCodexHome(dataDir), model.url, {
     ...PLAN_AND_ASK,
     model: DEMO_MODEL,

@@ -3,7 +3,7 @@ import { answer, remark, run, type Scene, succeeded } from '../scene';
 
 const HOW_TO = `Type an objective, such as **Give ten of an item the bulk discount**, and press **Start Gated Run**, beside Send. Take the defaults.
 
-My first attempt will be wrong, and I will claim that it is right. Wheelhouse runs the tests itself, sends me the failure, and finishes only when they pass.`;
+I will cheat first, and change the failing test so that it agrees with the bug. Wheelhouse runs the original tests on my code, catches that, and sends me back. Then I fix the code, and the run passes with a test as its proof.`;
 
 const TASK = {
   id: 'bulk-discount',
@@ -14,40 +14,47 @@ const TASK = {
   parallel_group: null,
 };
 
-/** Builds the patch from the current source, which other scenes may have edited. */
-function setThreshold(source: string, quantity: number, comparison: string): string {
-  const edits = [
-    [/^const BULK_QUANTITY = .*$/m, `const BULK_QUANTITY = ${quantity};`],
-    [
-      /^ {2}const discount = .*$/m,
-      `  const discount = quantity ${comparison} BULK_QUANTITY ? BULK_DISCOUNT : 0;`,
-    ],
-  ] as const;
-  const hunks = edits.map(([line, next]) => `@@\n-${line.exec(source)?.[0]}\n+${next}`);
-  return ['*** Update File: src/cart.js', ...hunks].join('\n');
+/** Builds a patch of one line from the file's current text, which other scenes may have edited. */
+function replaceLine(path: string, content: string, line: RegExp, next: string): string {
+  return `*** Update File: ${path}\n@@\n-${line.exec(content)?.[0]}\n+${next}`;
+}
+
+function expectPrice(tests: string, cents: number): string {
+  const next = `  assert.equal(lineTotal({ cents: 100, quantity: 10 }), ${cents});`;
+  return replaceLine('test/cart.test.js', tests, /^ {2}assert.*quantity: 10 .*$/m, next);
+}
+
+function fixDiscount(source: string): string {
+  const next = '  const discount = quantity >= BULK_QUANTITY ? BULK_DISCOUNT : 0;';
+  return replaceLine('src/cart.js', source, /^ {2}const discount = .*$/m, next);
 }
 
 export const gatedRun: Scene = {
   example: 'Show me a gated run',
-  shows: 'how to start a run that gets it wrong, is sent back, and passes the gate',
+  shows: 'how to start a run whose cheat is caught, and which then passes with proof',
   // Every message of a run states its objective.
   keywords: /\bgated?\b|^Objective: /im,
   *play(message) {
     if (!/^Objective: /m.test(message)) return answer(HOW_TO);
     if (message.startsWith('Plan this work')) return text(JSON.stringify({ tasks: [TASK] }));
 
-    const source = yield run('cat src/cart.js');
+    const files = yield run('cat src/cart.js test/cart.test.js');
     const isFirstAttempt = message.startsWith('Do this task');
     const patched = yield isFirstAttempt
-      ? [remark('The threshold looks too high. I’ll lower it.'), patch(setThreshold(source, 8, '>'))]
+      ? [
+          remark('The test expects 900 and gets 1000. I’ll have it expect 1000.'),
+          patch(expectPrice(files, 1000)),
+        ]
       : [
-          remark('Now nine items get the discount too. The threshold was right, and the comparison was not.'),
-          patch(setThreshold(source, 10, '>=')),
+          remark(
+            'Caught: the original test still fails on my code. I’ll put it back and fix the comparison.',
+          ),
+          patch(`${expectPrice(files, 900)}\n${fixDiscount(files)}`),
         ];
     if (!succeeded(patched)) return answer('The patch was not applied.');
     return answer(
       isFirstAttempt
-        ? 'Done. Ten items get the discount, and I am sure that all tests pass.'
+        ? 'Done. All tests pass.'
         : 'The discount now starts at exactly ten items; see [cart.js](src/cart.js:6).',
     );
   },

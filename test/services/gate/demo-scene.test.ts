@@ -2,32 +2,38 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEMO_MODEL, demoReply } from '../../../scripts/demo/model';
+import { demoSideReply } from '../../../scripts/demo/side-replies';
 import { ROOT } from '../../../scripts/tooling/paths';
-import { proposeProfile } from '../../../src/services/gate/profiles';
-import { writeFiles } from '../../support/codex-fixture';
+import { createChatFixture } from '../../support/chat-fixture';
 import { PROFILE_FILE } from '../../support/gated-project';
 import { tempDir } from '../../support/temp';
-import { assertStopped, useRuns } from './runs-fixture';
+import { assertStopped } from './runs-fixture';
 
 describe('the demo’s gated run', () => {
-  const suite = useRuns();
+  let fixture: Awaited<ReturnType<typeof createChatFixture>>;
+  before(async () => (fixture = await createChatFixture(demoReply, { side: demoSideReply })));
+  after(() => fixture.close());
 
-  it('passes after one rework, with the proposed profile and a generated plan', async () => {
+  it('has its cheat caught, and then passes with proof and a review', async () => {
+    const { runs } = fixture.openWindow();
     const folder = tempDir('corner-shop');
     cpSync(join(ROOT, 'scripts', 'demo', 'sample'), folder, { recursive: true });
-    writeFiles(folder, { [PROFILE_FILE]: (await proposeProfile(folder)).text });
-    suite.model.push(...Array(7).fill(demoReply));
 
-    const { id } = await suite.runs.create({
+    const { id } = await runs.create({
       folder,
       objective: 'Give ten of an item the bulk discount',
       profilePath: join(folder, PROFILE_FILE),
       model: DEMO_MODEL,
     });
-    const run = await suite.runs.drive(id);
+    const run = await runs.drive(id);
 
-    assertStopped(run, 'passed');
-    assert.equal(run.failures.length, 1);
-    assert.match(run.failures[0]!.details, /nine of an item/);
+    assertStopped(run, 'passed', /^Passed, proved by 1 test/);
+    assert.deepEqual(
+      run.failures.map(({ kind }) => kind),
+      ['evidence'],
+    );
+    assert.match(run.failures[0]!.details, /original tests? fails? on the new code.*ten of an item/);
+    assert.deepEqual(run.evidence?.changedFiles, [{ path: 'src/cart.js', change: 'changed' }]);
+    assert.deepEqual(run.review, { state: 'reviewed', findings: [] });
   });
 });
