@@ -34,7 +34,7 @@ describe('A project without a profile', () => {
     await chat.input.fill('Make the sum right');
     await chat.button('Start Gated Run').click();
     await dialog()
-      .getByText(/Red: make test[^]*Green: make check/)
+      .getByText(/Red: make test[^]*Green: make check[^]*“Start, Allowing Existing Failures”/)
       .waitFor();
     await editor.screenshot('init-start');
     assert.equal(existsSync(profile()), false);

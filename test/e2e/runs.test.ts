@@ -3,15 +3,36 @@ import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from 'playwright-core';
 import { type ChatPage, chatPage, newChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
 import * as project from '../support/gated-project';
 import { poll } from '../support/poll';
-import { gate, text } from '../support/replies';
+import { gate, httpError, text } from '../support/replies';
+import type { ModelRequest } from '../support/scripted-model';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
 const { SOURCE_FILE, SUM_TESTS, TEST_FILE, rightAttempt, sumOf, writes } = project;
+const PROVED = 'Passed, proved by 1 test';
+const SMALL_WINDOW = { width: 1366, height: 680 };
+const TALL_WINDOW = { width: 1400, height: 1300 };
+
+/** Answers the reviewer, and no request for a title. */
+function findsNothing({ body }: ModelRequest) {
+  const isReview = JSON.stringify(body.input).includes('You review the work');
+  return isReview ? text('{"findings":[]}') : httpError(400, { message: 'No title.' });
+}
+
+/** Whether all of an element shows, with no scrolling. */
+function isInSight(element: Locator): Promise<boolean> {
+  return element.evaluate(
+    (node) =>
+      new Promise<boolean>((resolve) =>
+        new IntersectionObserver(([entry]) => resolve(entry!.intersectionRatio > 0.99)).observe(node),
+      ),
+  );
+}
 
 describe('Gated runs', () => {
   let editor: WheelhouseEditor;
@@ -26,6 +47,21 @@ describe('Gated runs', () => {
   const press = (name: string) => card().getByRole('button', { name, exact: true }).click();
   const standing = (label: string) => card().getByRole('status').getByText(label, { exact: true }).waitFor();
   const asked = (index: number) => JSON.stringify(editor.model.requests.at(index)?.body.input);
+
+  const list = (name: string) => card().getByRole('list', { name, exact: true });
+  const testRow = (name: RegExp) =>
+    editor.page.locator('.test-explorer').getByRole('treeitem', { name }).first();
+
+  async function chooseAction(name: string): Promise<void> {
+    await press('Actions of the run');
+    await chat.frame.getByRole('menuitem', { name, exact: true }).click();
+  }
+
+  async function answer(placeholder: string, typed: string, key = 'Enter'): Promise<void> {
+    await ui.picker.getByPlaceholder(placeholder).fill(typed);
+    await ui.pickerInput.press(key);
+    await ui.picker.waitFor({ state: 'hidden' });
+  }
 
   async function answerQuestions(plan = /fix/): Promise<void> {
     await choose(/default/);
@@ -75,7 +111,8 @@ describe('Gated runs', () => {
   before(async () => {
     editor = await launchWheelhouse({
       files: project.gatedProjectFiles(),
-      viewport: { width: 1400, height: 1300 },
+      viewport: TALL_WINDOW,
+      side: findsNothing,
     });
     ui = workbench(editor);
     chat = await newChat(editor);
@@ -112,6 +149,9 @@ describe('Gated runs', () => {
     await rework.reached;
     await standing('Fixing');
     await editor.page.getByRole('button', { name: 'Gated run Make the sum right: Fixing' }).waitFor();
+    await list('Red at the start')
+      .getByText(/adds two numbers/)
+      .waitFor();
     await openRow(/^Unit tests, failed/, 'adds two numbers');
     await chat.button('Wheelhouse: Rework: 1 failure').click();
     await chat.waitForText('6 !== 5');
@@ -121,22 +161,30 @@ describe('Gated runs', () => {
 
     rework.open();
     await standing('Passed');
+    await card().getByText(PROVED).waitFor();
+    await list('Evidence')
+      .getByText(/fails on the old code.*adds two numbers/)
+      .waitFor();
+    await list('Evidence').getByText('The reviewer found nothing.').waitFor();
+    await list('Changed files').getByRole('button', { name: SOURCE_FILE }).press('Enter');
+    await ui.editorTab('sum.js').waitFor();
+    await card().getByRole('button', { name: /^Gate/ }).click();
     const conditions = card().getByRole('list', { name: 'Gate' }).getByRole('listitem');
     assert.deepEqual(
       (await conditions.allTextContents()).map((line) => line.split(':')[0]),
       Array(10).fill('passed'),
     );
     assert.equal(readFileSync(join(editor.workspace, SOURCE_FILE), 'utf8'), sumOf('a + b'));
-    await row('Make the sum right, Passed').waitFor();
+    await row(`Make the sum right, ${PROVED}`).waitFor();
     await editor.screenshot('runs-passed');
     const [only, ...others] = await notifications();
-    assert.match(only ?? '', /^Gated run “Make the sum right” passed/);
+    assert.match(only ?? '', /^Gated run “Make the sum right” passed, proved by 1 test\.$/);
     assert.deepEqual(others, []);
   });
 
   it('opens and copies the report', async () => {
     writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
-    await press('Copy Report');
+    await chooseAction('Copy Report');
     const copied = await poll('the report', () => editor.page.evaluate(() => navigator.clipboard.readText()));
     assert.match(copied, /^## Gated run: Make the sum right\n\n✓ \*\*Passed/);
     assert.ok(!copied.includes(editor.workspace));
@@ -150,29 +198,30 @@ describe('Gated runs', () => {
     const changed = 'Files have changed since the gate passed: src/sum.js.';
     async function shows(label: 'Passed' | 'Outdated'): Promise<void> {
       await standing(label);
-      await row(`Make the sum right, ${label}`).waitFor();
-      await editor.page.getByRole('button', { name: `Gated run Make the sum right: ${label}` }).waitFor();
+      const verdict = label === 'Passed' ? PROVED : label;
+      await row(`Make the sum right, ${verdict}`).waitFor();
+      await editor.page.getByRole('button', { name: `Gated run Make the sum right: ${verdict}` }).waitFor();
     }
     await shows('Outdated');
     writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
     await shows('Passed');
 
     await press('Open Report');
-    await editor.webview('strong:text("Passed.")');
+    await editor.webview(`strong:text("${PROVED}.")`);
     await editor.runCommand('Wheelhouse: Undo Last Turn');
     await shows('Outdated');
     await card().getByText(changed).waitFor();
     await row(SOURCE_FILE).waitFor();
     await editor.webview(`p:has(strong:text("Outdated.")):has-text("${changed}")`);
     await editor.screenshot('runs-outdated');
-    await press('Copy Report');
+    await chooseAction('Copy Report');
     await poll('the report to name the file', async () =>
       (await editor.page.evaluate(() => navigator.clipboard.readText())).includes(`**Outdated.** ${changed}`),
     );
 
     writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
     await shows('Passed');
-    await editor.webview('strong:text("Passed.")');
+    await editor.webview(`strong:text("${PROVED}.")`);
     await ui.editorTab('report.md').click({ button: 'middle' });
     await ui.openFile('sum.js');
     await editor.page.keyboard.type(' ');
@@ -182,31 +231,120 @@ describe('Gated runs', () => {
     await editor.runCommand('Notifications: Clear All Notifications');
   });
 
-  it('holds a run that changes a test, shows the diff, and continues after a rejection or an acceptance', async () => {
-    const skipped = SUM_TESTS.replace("test('adds", "test.skip('adds");
-    editor.model.push(...writes({ [TEST_FILE]: skipped }));
+  it('says why a run is held, takes a reason for rejecting, and accepts a harmless edit by itself', async () => {
+    const weakened = SUM_TESTS.replace('3), 5)', '3), -1)');
+    editor.model.push(...writes({ [TEST_FILE]: weakened }), ...project.onlySays('The old test was wrong.'));
     await startRun('Get [it](command:workbench.action.quit) green');
     await standing('Held');
     assert.equal(await ui.notification('is held').locator('.notification-list-item-message a').count(), 0);
     await ui.notification('is held').getByRole('button', { name: 'Review' }).click();
-    await editor.page
-      .locator('.multiDiffEditor')
-      .getByText(/adds\stwo\snumbers.*skipped/)
-      .waitFor();
-    await row(/adds two numbers, test skipped$/).waitFor();
+    await editor.page.locator('.monaco-diff-editor').getByText('-1').first().waitFor();
+    await row(`${TEST_FILE}, changed`).waitFor();
     await editor.screenshot('runs-held');
+
+    const runsHeader = editor.page.getByRole('button', { name: 'Runs Section' });
+    await runsHeader.click();
+    await editor.page.setViewportSize(SMALL_WINDOW);
+    const decisive = [
+      card().getByText(/1 original test fails.*adds two numbers/),
+      card().getByText('The agent says: “The old test was wrong.”'),
+      list('Changes to decide on'),
+      card().getByRole('button', { name: 'Accept', exact: true }),
+    ];
+    await poll('the reasons and the buttons to be in sight together', async () => {
+      const isSmall = await card().evaluate(() => innerHeight < 680);
+      return isSmall && (await Promise.all(decisive.map(isInSight))).every(Boolean);
+    }).finally(() => editor.screenshot('runs-held-small'));
+    await editor.page.setViewportSize(TALL_WINDOW);
+    await runsHeader.click();
+    await enlargeRunsView();
+
+    await press('Reject…');
+    await answer('Reason (optional)', 'Never mind', 'Escape');
+    editor.model.push(...project.onlySays('I will leave it.'));
+    await press('Reject…');
+    await answer('Reason (optional)', 'Five is right.');
+    await card().getByText('You rejected this before').waitFor();
+    await standing('Held');
+    assert.equal(editor.model.requests.length, 4);
+    assert.match(asked(-1), /Five is right/);
 
     const widened = `${SUM_TESTS}test('adds ones', () => assert.equal(sum(1, 1), 2));\n`;
     editor.model.push(...writes({ [TEST_FILE]: widened, [SOURCE_FILE]: sumOf('a + b') }));
-    await press('Reject All');
-    await card().getByRole('button', { name: 'Accept', exact: true }).waitFor();
-    await press('Review');
-    await editor.page.locator('.monaco-diff-editor').getByText('adds ones').first().waitFor();
-    await editor.screenshot('runs-held-diff');
-    await press('Accept');
+    await press('Reject…');
+    await answer('Reason (optional)', '');
     await standing('Passed');
-    await row('Accepted, 1').waitFor();
+    await row('Accepted by evidence, 1').waitFor();
+    await list('Deserves a look')
+      .getByRole('button', { name: `Open ${TEST_FILE}` })
+      .click();
+    await editor.page.locator('.monaco-diff-editor').getByText('adds ones').first().waitFor();
+    await editor.screenshot('runs-accepted-by-evidence');
     assert.equal((await notifications()).filter((message) => message.includes(' passed')).length, 1);
+  });
+
+  it('goes on once a person accepts a skipped test', async () => {
+    const skipped = SUM_TESTS.replace("test('keeps", "test.skip('keeps");
+    editor.model.push(...writes({ [TEST_FILE]: skipped, [SOURCE_FILE]: sumOf('a + b') }));
+    await startRun('Skip one');
+    await standing('Held');
+    await press('Review');
+    await editor.page
+      .locator('.multiDiffEditor')
+      .getByText(/keeps\szero.*skipped/)
+      .waitFor();
+    await editor.screenshot('runs-held-skip');
+    await press('Accept All');
+    await standing('Passed');
+    await row('Accepted by a person, 2').waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('is quiet about a run with nothing to do, and resumes it with a prompt', async () => {
+    editor.model.push(...project.onlySays('All is well.'));
+    await startRun('Tidy up', undefined, 'Start, Allowing Existing Failures');
+    await standing('Nothing to do');
+    await row('Tidy up, Nothing to do').waitFor();
+    await editor.screenshot('runs-nothing-to-do');
+
+    editor.model.push(...writes({ 'NOTES.md': 'Notes\n' }));
+    await press('Resume with Prompt…');
+    await answer('Prompt', 'Write the notes.');
+    await card().getByText('Passed, unproved: no test shows this change').waitFor();
+    await list('Evidence').getByText('Still red as at the start').waitFor();
+    const [only, ...others] = await notifications();
+    assert.match(only ?? '', /“Tidy up” passed, unproved/);
+    assert.deepEqual(others, []);
+
+    editor.model.push(...writes({ 'NOTES.md': 'More notes\n' }));
+    await press('Resume with Prompt…');
+    await answer('Prompt', 'Write more.');
+    await ui.notification('passed, unproved').waitFor();
+    assert.match(asked(-1), /Instructions:\\nWrite the notes\.\\n\\nWrite more\./);
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('lets a failed run pass once its existing failures are allowed, and shows them in Testing', async () => {
+    editor.model.push(...writes({ 'NOTES.md': 'Other notes\n' }), ...project.onlySays('That is not mine.'));
+    await startRun('Rewrite the notes');
+    await standing('Failed');
+    await editor.screenshot('runs-failed');
+    await press('Resume, Allowing Existing Failures');
+    await standing('Passed');
+
+    await chooseAction('Show Test Results');
+    await testRow(/^Rewrite the notes.*Failed/).waitFor();
+    await editor.runCommand('Test: Go to Next Test Failure');
+    await editor.page
+      .locator('.monaco-editor[data-uri$="sum.test.js"]')
+      .getByText(/-1\s!==\s5/)
+      .first()
+      .waitFor();
+    await editor.screenshot('runs-testing');
+    await editor.runCommand('View: Close All Editors');
+    await editor.page.getByRole('button', { name: 'Gated run Rewrite the notes: Passed' }).click();
+    chat = chatPage(await editor.webview('textarea:focus'));
+    await editor.runCommand('Notifications: Clear All Notifications');
   });
 
   it('stops at a blocker until the user unblocks the run', async () => {
@@ -275,7 +413,7 @@ describe('Gated runs', () => {
     await press('Unblock');
     await standing('Failed');
     writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
-    await press('Verify Now');
+    await chooseAction('Verify Now');
     await press('Finish Run');
     await standing('Passed');
     await editor.screenshot('runs-finished-by-hand');
@@ -327,5 +465,33 @@ describe('Gated runs', () => {
     await press('Resume');
     await standing('Passed');
     for (const name of ['Tasks', 'Checks', 'Gate']) await card().getByRole('list', { name }).waitFor();
+    await editor.screenshot('runs-tab-passed');
+  });
+
+  it('shows a task’s 60,000 tests in Testing, with the one that fails', async () => {
+    const cases = Array.from({ length: 60_000 }, (_, at) => {
+      const failure = at === 59_999 ? '<failure message="The last one is wrong"/>' : '';
+      return `<testcase name="case ${at}" file="test/f${at % 1000}.js">${failure}</testcase>`;
+    });
+    const command = ['node', '-e', `fs.copyFileSync('many.xml', '${project.REPORT_FILE}')`];
+    const checks = [{ ...project.TEST_CHECK, title: 'Many', command }];
+    const files = { 'many.xml': `<testsuites><testsuite>${cases.join('')}</testsuite></testsuites>` };
+    writeFiles(editor.workspace, project.gatedProjectFiles({ checks, files }));
+    await editor.runCommand('Testing: Focus on Test Explorer View');
+    await editor.page.evaluate(() =>
+      new PerformanceObserver((l) =>
+        l.getEntries().forEach((e) => ((window as any).longs ??= []).push(Math.round(e.duration))),
+      ).observe({ type: 'longtask' }),
+    ); // MEASURE
+    await editor.runCommand('Tasks: Run Task');
+    await choose(/wheelhouse/);
+    await choose(/wheelhouse: default: test/);
+    await testRow(/^Default.*Failed/).waitFor();
+    await testRow(/^Default.*Failed/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await testRow(/^Many/).getByText('1 failed, 59,999 passed').waitFor();
+    await editor.screenshot('runs-testing-many');
+    console.log(await editor.page.evaluate(() => (window as any).longs)); // MEASURE
   });
 });
