@@ -32,7 +32,7 @@ export function hasEditablePlan(run: Run): boolean {
 export function runActions(run: Run): RunAction[] {
   const reports: RunAction[] = ['openReport', 'copyReport'];
   if (run.checks.some(({ last }) => last)) reports.push('showTests');
-  if (run.status === 'FINISHED') return reports.toSpliced(1, 0, 'resumeWithPrompt');
+  if (run.status === 'FINISHED') return [...reports, 'resumeWithPrompt'];
   return [...statusActions(run), ...reports];
 }
 

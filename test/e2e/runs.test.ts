@@ -184,7 +184,7 @@ describe('Gated runs', () => {
 
   it('opens and copies the report', async () => {
     writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
-    await chooseAction('Copy Report');
+    await press('Copy Report');
     const copied = await poll('the report', () => editor.page.evaluate(() => navigator.clipboard.readText()));
     assert.match(copied, /^## Gated run: Make the sum right\n\n✓ \*\*Passed/);
     assert.ok(!copied.includes(editor.workspace));
@@ -214,7 +214,7 @@ describe('Gated runs', () => {
     await row(SOURCE_FILE).waitFor();
     await editor.webview(`p:has(strong:text("Outdated.")):has-text("${changed}")`);
     await editor.screenshot('runs-outdated');
-    await chooseAction('Copy Report');
+    await press('Copy Report');
     await poll('the report to name the file', async () =>
       (await editor.page.evaluate(() => navigator.clipboard.readText())).includes(`**Outdated.** ${changed}`),
     );
@@ -317,7 +317,7 @@ describe('Gated runs', () => {
     assert.deepEqual(others, []);
 
     editor.model.push(...writes({ 'NOTES.md': 'More notes\n' }));
-    await press('Resume with Prompt…');
+    await chooseAction('Resume with Prompt…');
     await answer('Prompt', 'Write more.');
     await ui.notification('passed, unproved').waitFor();
     assert.match(asked(-1), /Instructions:\\nWrite the notes\.\\n\\nWrite more\./);

@@ -57,7 +57,7 @@ function Conversation({ state, view }: ConversationProps): VNode {
     <ChatContext.Provider value={chat}>
       <main class={prompts.length > 0 ? 'chat has-prompt' : 'chat'}>
         <Banners banners={state.setup.banners} />
-        {state.run && <RunPanel key={state.run.id} run={state.run} />}
+        {state.run && <RunPanel key={state.run.id} run={state.run} sendCount={sendCount} />}
         {hasRows ? (
           <UsageContext.Provider value={usageContext}>
             <Transcript

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { RunCard, RunCardRow, RunStage } from '../../shared/run-card';
 import { memo } from '../host/memo';
 import { IconButton } from '../controls/buttons';
@@ -19,15 +19,23 @@ const EMPTY_TEXT: Readonly<Record<Section, string>> = {
   gate: 'The gate is judged once the checks have run.',
 };
 
+interface RunPanelProps {
+  readonly run: RunCard;
+  /** How many messages the user has sent from this view. */
+  readonly sendCount: number;
+}
+
 /** Stays above the transcript, because a run spans many turns. */
-export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
-  // A new status unfolds the card, since it may need a decision.
-  const [isFolded, setFolded] = useState(false);
-  useEffect(() => setFolded(false), [run.tone]);
+export const RunPanel = memo(({ run, sendCount }: RunPanelProps): VNode => {
   const isHeld = run.violations.total > 0;
+  const [isFolded, setFolded] = useState(false);
+  // A held card can cover the transcript, where the reply to a message will be.
+  useEffect(() => setFolded((was) => was || isHeld), [sendCount]);
+  // A new status unfolds the card, since it may need a decision.
+  useEffect(() => setFolded(false), [run.tone]);
 
   return (
-    <div class={isHeld ? 'run-place column is-held' : 'run-place column'}>
+    <div class={isHeld && !isFolded ? 'run-place column is-held' : 'run-place column'}>
       <section class="card run" aria-label="Gated run">
         <div class="card-header">
           <IconButton
@@ -66,6 +74,11 @@ function Sections({ run }: { readonly run: RunCard }): VNode {
   const open = chosen ?? initialSections(run);
   const toggle = (section: Section): void =>
     setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
+  const toggles = useRef<HTMLDivElement>(null);
+  // A section opens at the end of the card, which may be out of sight.
+  useEffect(() => {
+    if (chosen) toggles.current?.nextElementSibling?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
   const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
     run.checks.some((check) => check.id === id && check.hasLog) ? (
       <IconButton
@@ -77,7 +90,7 @@ function Sections({ run }: { readonly run: RunCard }): VNode {
 
   return (
     <>
-      <div class="run-toggles">
+      <div class="run-toggles" ref={toggles}>
         {ALL_SECTIONS.map((section) => (
           <button
             key={section}
