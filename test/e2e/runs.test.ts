@@ -49,8 +49,8 @@ describe('Gated runs', () => {
   const asked = (index: number) => JSON.stringify(editor.model.requests.at(index)?.body.input);
 
   const list = (name: string) => card().getByRole('list', { name, exact: true });
-  const testRow = (name: RegExp) =>
-    editor.page.locator('.test-explorer').getByRole('treeitem', { name }).first();
+  const failedTestRow = (label: string) =>
+    editor.page.locator('.test-explorer .monaco-list-row:has(.codicon-testing-failed-icon)', { hasText: label }).first();
 
   async function chooseAction(name: string): Promise<void> {
     await press('Actions of the run');
@@ -333,8 +333,8 @@ describe('Gated runs', () => {
     await standing('Passed');
 
     await chooseAction('Show Test Results');
-    await testRow(/^Rewrite the notes.*Failed/).waitFor();
-    await editor.runCommand('Test: Go to Next Test Failure');
+    for (const label of ['Rewrite the notes', 'Unit tests', TEST_FILE]) await failedTestRow(label).waitFor();
+    await failedTestRow('adds two numbers').click();
     await editor.page
       .locator('.monaco-editor[data-uri$="sum.test.js"]')
       .getByText(/-1\s!==\s5/)
@@ -345,6 +345,23 @@ describe('Gated runs', () => {
     await editor.page.getByRole('button', { name: 'Gated run Rewrite the notes: Passed' }).click();
     chat = chatPage(await editor.webview('textarea:focus'));
     await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('takes up a corrected profile on Resume, and shows the run that follows', async () => {
+    const checks = [{ id: 'typo', command: ['node', '-e', 'process.exit(1)'] }];
+    writeFiles(editor.workspace, project.gatedProjectFiles({ checks }));
+    editor.model.push(...project.onlySays('No idea.'), ...project.onlySays('Still none.'));
+    await startRun('Add with a typo');
+    await standing('Failed');
+
+    writeFiles(editor.workspace, project.gatedProjectFiles());
+    editor.model.push(...rightAttempt());
+    await press('Resume');
+    await card().getByText(PROVED).waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+    await editor.page.setViewportSize(SMALL_WINDOW); await editor.page.getByRole('button', { name: 'Runs Section' }).click(); // MEASURE
+    await editor.runCommand('Preferences: Color Theme'); await ui.pickerInput.fill('Dark High Contrast'); await choose(/Dark High Contrast/); await editor.page.waitForTimeout(2000); await editor.screenshot('hc'); // MEASURE
+    await editor.page.setViewportSize(TALL_WINDOW); await editor.page.getByRole('button', { name: 'Runs Section' }).click(); await enlargeRunsView(); // MEASURE
   });
 
   it('stops at a blocker until the user unblocks the run', async () => {
@@ -486,11 +503,8 @@ describe('Gated runs', () => {
     await editor.runCommand('Tasks: Run Task');
     await choose(/wheelhouse/);
     await choose(/wheelhouse: default: test/);
-    await testRow(/^Default.*Failed/).waitFor();
-    await testRow(/^Default.*Failed/)
-      .locator('.monaco-tl-twistie')
-      .click();
-    await testRow(/^Many/).getByText('1 failed, 59,999 passed').waitFor();
+    await failedTestRow('Default').locator('.monaco-tl-twistie').click();
+    await failedTestRow('Many').getByText('1 failed, 59,999 passed').waitFor();
     await editor.screenshot('runs-testing-many');
     console.log(await editor.page.evaluate(() => (window as any).longs)); // MEASURE
   });

@@ -27,7 +27,7 @@ export class RunTests {
 
   async reveal(run: Run): Promise<void> {
     if (!this.show(run)) throw new Error('The checks of this run name no tests. Their logs have the output.');
-    await this.view.reveal();
+    await this.view.reveal('run');
   }
 
   /** Returns whether the run has any tests. */

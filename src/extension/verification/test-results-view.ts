@@ -6,15 +6,18 @@ import { escapeIcons } from '../ui/escape';
 import { testOutline, type TestResults, type TestRow } from './test-outline';
 
 const SOURCES = { run: 'gated run', task: 'task' } as const;
+type Source = keyof typeof SOURCES;
 const MAX_MESSAGE_CHARS = 4000;
 
 /** Shows the latest results of a gated run, and those of a task, in VS Code's Testing view. */
 export class TestResultsView {
   /** Made for the first results, since it adds the Testing icon to the activity bar. */
   private controller?: vscode.TestController;
+  /** The first failed test, or else the first test. */
+  private readonly firstToRead = new Map<Source, vscode.TestItem | undefined>();
 
   /** Replaces that source's results. */
-  show(source: keyof typeof SOURCES, { title, root, checks }: TestResults): void {
+  show(source: Source, { title, root, checks }: TestResults): void {
     this.controller?.items.delete(source);
     if (checks.length === 0) return;
     const controller = (this.controller ??= vscode.tests.createTestController('wheelhouse', 'Wheelhouse'));
@@ -41,10 +44,12 @@ export class TestResultsView {
       else run.skipped(item);
     }
     run.end();
+    const items = [...tests.keys()];
+    this.firstToRead.set(source, items.find((item) => tests.get(item)?.status === 'failed') ?? items[0]);
   }
 
-  async reveal(): Promise<void> {
-    await vscode.commands.executeCommand('workbench.view.testing.focus');
+  async reveal(source: Source): Promise<void> {
+    await vscode.commands.executeCommand('vscode.revealTestInExplorer', this.firstToRead.get(source));
   }
 
   dispose(): void {

@@ -47,7 +47,11 @@ export function RunMenu({ run }: { readonly run: RunCard }): VNode {
 export function RunActions({ run }: { readonly run: RunCard }): VNode {
   const runAction = useRunAction(run);
   const buttonCount =
-    run.actions[0] === 'showBreaches' ? 3 : /^(stop|unblock|resumeWithPrompt)$/.test(run.actions[0] ?? '') ? 1 : 2;
+    run.actions[0] === 'showBreaches'
+      ? 3
+      : /^(stop|unblock|resumeWithPrompt)$/.test(run.actions[0] ?? '')
+        ? 1
+        : 2;
   return (
     <div class="actions">
       {/* Keyed by index to keep the focus. Ignore a second click, which would hit the next action. */}
