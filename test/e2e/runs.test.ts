@@ -50,7 +50,9 @@ describe('Gated runs', () => {
 
   const list = (name: string) => card().getByRole('list', { name, exact: true });
   const failedTestRow = (label: string) =>
-    editor.page.locator('.test-explorer .monaco-list-row:has(.codicon-testing-failed-icon)', { hasText: label }).first();
+    editor.page
+      .locator('.test-explorer .monaco-list-row:has(.codicon-testing-failed-icon)', { hasText: label })
+      .first();
 
   async function chooseAction(name: string): Promise<void> {
     await press('Actions of the run');
@@ -359,9 +361,6 @@ describe('Gated runs', () => {
     await press('Resume');
     await card().getByText(PROVED).waitFor();
     await editor.runCommand('Notifications: Clear All Notifications');
-    await editor.page.setViewportSize(SMALL_WINDOW); await editor.page.getByRole('button', { name: 'Runs Section' }).click(); // MEASURE
-    await editor.runCommand('Preferences: Color Theme'); await ui.pickerInput.fill('Dark High Contrast'); await choose(/Dark High Contrast/); await editor.page.waitForTimeout(2000); await editor.screenshot('hc'); // MEASURE
-    await editor.page.setViewportSize(TALL_WINDOW); await editor.page.getByRole('button', { name: 'Runs Section' }).click(); await enlargeRunsView(); // MEASURE
   });
 
   it('stops at a blocker until the user unblocks the run', async () => {
@@ -495,17 +494,11 @@ describe('Gated runs', () => {
     const files = { 'many.xml': `<testsuites><testsuite>${cases.join('')}</testsuite></testsuites>` };
     writeFiles(editor.workspace, project.gatedProjectFiles({ checks, files }));
     await editor.runCommand('Testing: Focus on Test Explorer View');
-    await editor.page.evaluate(() =>
-      new PerformanceObserver((l) =>
-        l.getEntries().forEach((e) => ((window as any).longs ??= []).push(Math.round(e.duration))),
-      ).observe({ type: 'longtask' }),
-    ); // MEASURE
     await editor.runCommand('Tasks: Run Task');
     await choose(/wheelhouse/);
     await choose(/wheelhouse: default: test/);
     await failedTestRow('Default').locator('.monaco-tl-twistie').click();
     await failedTestRow('Many').getByText('1 failed, 59,999 passed').waitFor();
     await editor.screenshot('runs-testing-many');
-    console.log(await editor.page.evaluate(() => (window as any).longs)); // MEASURE
   });
 });
