@@ -5,6 +5,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChat } from '../support/chat-page';
+import { FIX_TASK, plans, writeGatedProject } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { escalatedExec, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
@@ -100,6 +101,26 @@ describe('Schedules', () => {
 
     assert.match((await running).stdout, /done .* Written\./);
     assert.equal(readFileSync(join(editor.workspace, 'proof.txt'), 'utf8'), 'approved\n');
+  });
+
+  it('says quietly that a gated run had nothing to do', async () => {
+    writeGatedProject(editor.workspace, { checks: [{ id: 'ok', command: ['node', '--version'] }] });
+    await wheelhouse(
+      'schedule',
+      'add',
+      'Repair',
+      '--daily',
+      '3am',
+      '--profile',
+      'default',
+      '--prompt',
+      'Repair',
+    );
+    editor.model.push(...plans(FIX_TASK), text('All is well.'));
+
+    assert.match((await wheelhouse('schedule', 'run', 'Repair')).stdout, / {2}nothing to do {2}run-/);
+    await row(/^Repair, .*last run: nothing to do/).waitFor();
+    assert.match((await wheelhouse('schedule', 'list')).stdout, /The last run had nothing to do/);
   });
 
   it('starts the scheduler after a restart, with no view open', async () => {
