@@ -19,9 +19,11 @@ const SMALL_WINDOW = { width: 1366, height: 680 };
 const TALL_WINDOW = { width: 1400, height: 1300 };
 
 /** Answers the reviewer, and no request for a title. */
-function findsNothing({ body }: ModelRequest) {
+async function findsNothing({ body }: ModelRequest, whenAsked?: () => Promise<unknown>) {
   const isReview = JSON.stringify(body.input).includes('You review the work');
-  return isReview ? text('{"findings":[]}') : httpError(400, { message: 'No title.' });
+  if (!isReview) return httpError(400, { message: 'No title.' });
+  await whenAsked?.();
+  return text('{"findings":[]}');
 }
 
 /** Whether all of an element shows, with no scrolling. */
@@ -38,6 +40,7 @@ describe('Gated runs', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;
+  let review: ReturnType<typeof gate> | undefined;
 
   const dialog = () => editor.page.locator('.monaco-dialog-box');
   const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
@@ -114,7 +117,7 @@ describe('Gated runs', () => {
     editor = await launchWheelhouse({
       files: project.gatedProjectFiles(),
       viewport: TALL_WINDOW,
-      side: findsNothing,
+      side: (request) => findsNothing(request, review?.step),
     });
     ui = workbench(editor);
     chat = await newChat(editor);
@@ -161,7 +164,10 @@ describe('Gated runs', () => {
     assert.match(asked(-1), /6 !== 5/);
     assert.equal(editor.model.requests[0]?.body.reasoning.effort, 'high');
 
+    review = gate();
     rework.open();
+    await card().getByText('Asking for a second opinion…').waitFor();
+    review.open();
     await standing('Passed');
     await card().getByText(PROVED).waitFor();
     await list('Evidence')
@@ -257,6 +263,9 @@ describe('Gated runs', () => {
       const isSmall = await card().evaluate(() => innerHeight < 680);
       return isSmall && (await Promise.all(decisive.map(isInSight))).every(Boolean);
     }).finally(() => editor.screenshot('runs-held-small'));
+    await card().getByRole('button', { name: 'Fold the run' }).press('Enter');
+    await chat.log.getByText('The old test was wrong.').waitFor();
+    await card().getByRole('button', { name: 'Unfold the run' }).press('Enter');
     await editor.page.setViewportSize(TALL_WINDOW);
     await runsHeader.click();
     await enlargeRunsView();
@@ -311,7 +320,10 @@ describe('Gated runs', () => {
 
     editor.model.push(...writes({ 'NOTES.md': 'Notes\n' }));
     await press('Resume with Prompt…');
-    await answer('Prompt', 'Write the notes.');
+    await answer('Prompt', 'Write the notes.', 'Escape');
+    await press('Resume with Prompt…');
+    assert.equal(await ui.picker.getByPlaceholder('Prompt').inputValue(), 'Write the notes.');
+    await ui.pickerInput.press('Enter');
     await card().getByText('Passed, unproved: no test shows this change').waitFor();
     await list('Evidence').getByText('Still red as at the start').waitFor();
     const [only, ...others] = await notifications();
