@@ -322,7 +322,8 @@ describe('Gated runs', () => {
     await press('Resume with Prompt…');
     await answer('Prompt', 'Write the notes.', 'Escape');
     await press('Resume with Prompt…');
-    assert.equal(await ui.picker.getByPlaceholder('Prompt').inputValue(), 'Write the notes.');
+    await ui.picker.waitFor();
+    assert.equal(await ui.pickerInput.inputValue(), 'Write the notes.');
     await ui.pickerInput.press('Enter');
     await card().getByText('Passed, unproved: no test shows this change').waitFor();
     await list('Evidence').getByText('Still red as at the start').waitFor();

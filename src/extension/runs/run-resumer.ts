@@ -1,7 +1,7 @@
+import * as vscode from 'vscode';
 import type { RunRequest, Runs } from '../../services/gate';
 import type { Run } from '../../shared/gate';
 import { revealFileError } from '../ui/open';
-import { required, Wizard } from '../ui/wizard';
 import type { PlanFiles } from './plan-files';
 import { shortRunName } from './run-list';
 
@@ -23,17 +23,9 @@ export class RunResumer {
   /** Resolves with undefined if the user cancels. */
   async reopenWithPrompt(runs: Runs, run: Run): Promise<Run | undefined> {
     await requireNewest(runs, run);
-    const typed = await new Wizard('Resume with Prompt').text({
-      prompt: 'What should Codex do now? This is added to the run’s earlier instructions.',
-      placeHolder: 'Prompt',
-      value: this.drafts.get(run.id),
-      // An input box tells what was typed before Escape only through its validation.
-      validate: (text) => {
-        this.drafts.set(run.id, text);
-        return required('Type a prompt, or press Escape.')(text);
-      },
-    });
-    if (!typed) return undefined;
+    const { typed, isAccepted } = await askPrompt(this.drafts.get(run.id) ?? '');
+    this.drafts.set(run.id, typed);
+    if (!isAccepted) return undefined;
     // The run may have changed while the question was open.
     const now = (await runs.get(run.id)) ?? run;
     const prompt = [now.prompt, typed].filter((text) => text.trim() !== '').join('\n\n');
@@ -41,6 +33,30 @@ export class RunResumer {
     this.drafts.delete(run.id);
     return reopened;
   }
+}
+
+/** Unlike `showInputBox`, this also tells what was typed before Escape. */
+function askPrompt(value: string): Promise<{ typed: string; isAccepted: boolean }> {
+  const box = vscode.window.createInputBox();
+  box.title = 'Resume with Prompt';
+  box.prompt = 'What should Codex do now? This is added to the run’s earlier instructions.';
+  box.placeholder = 'Prompt';
+  box.value = value;
+  box.ignoreFocusOut = true;
+  let isAccepted = false;
+  box.onDidChangeValue(() => (box.validationMessage = undefined));
+  box.onDidAccept(() => {
+    isAccepted = box.value.trim() !== '';
+    if (isAccepted) box.hide();
+    else box.validationMessage = 'Type a prompt, or press Escape.';
+  });
+  return new Promise((resolve) => {
+    box.onDidHide(() => {
+      resolve({ typed: box.value.trim(), isAccepted });
+      box.dispose();
+    });
+    box.show();
+  });
 }
 
 /** `reopen` goes by name, and would resume another run than the one that the user chose. */
