@@ -34,7 +34,7 @@ describe('a pass after the files have changed', () => {
   const compare = async (fresh = false) => window.runs.compare((await window.runs.get(id))!, { fresh });
 
   function assertNoPass(run: Run, label: string, message: RegExp): void {
-    assert.partialDeepStrictEqual(runCard(run), { label, tone: 'outdated', violations: [] });
+    assert.partialDeepStrictEqual(runCard(run), { label, tone: 'outdated', violationIds: [] });
     assert.match(runCard(run).message ?? '', message);
     assert.ok(!gatePasses(run.gate));
     assert.doesNotMatch(runReport(run), /✓ (\*\*Passed|The checks passed)|is green/);
