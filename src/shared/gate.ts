@@ -177,9 +177,12 @@ export interface Violation {
   readonly byEvidence?: boolean;
 }
 
-export interface ChangedFile {
+export interface RunFileChange {
   readonly path: string;
   readonly change: 'added' | 'changed' | 'deleted';
+  /** Blobs in the snapshot store, for its diff. */
+  readonly before?: string;
+  readonly after?: string;
 }
 
 /** Something in the work that a person should read, although it does not keep the run from passing. */
@@ -199,7 +202,7 @@ export interface Evidence {
   readonly checks: readonly string[];
   /** One sentence for each experiment. */
   readonly findings: readonly { readonly text: string; readonly outcome: 'good' | 'bad' | 'unknown' }[];
-  readonly changedFiles: readonly ChangedFile[];
+  readonly changedFiles: readonly RunFileChange[];
   readonly changedFileCount: number;
   readonly notable: readonly NotableChange[];
   /** The edits to tests and their configuration that count as accepted, because the original tests pass. */

@@ -1,5 +1,5 @@
 import { count } from './format';
-import type { ChangedFile, Run, RunStatus } from './gate';
+import type { RunFileChange, Run, RunStatus } from './gate';
 import { runActions, type RunAction } from './run-actions';
 import {
   checkStatusLabel,
@@ -37,7 +37,7 @@ export interface CappedRows<Row = RunCardRow> {
   readonly total: number;
 }
 
-export interface RunCardFile extends ChangedFile {
+export interface RunCardFile extends RunFileChange {
   readonly canOpen: boolean;
 }
 
@@ -157,12 +157,10 @@ export function currentEvidence(run: Run): VerdictLine[] {
   return run.sincePass ? [] : evidenceLines(run).filter(({ text }) => !reasons.includes(text));
 }
 
-/** The reviewer can name any path, so only the run's changed files open. Of a deleted one, only a diff can. */
-export function canOpenFile({ evidence, accepted, breaches }: Run, path: string): boolean {
+/** The reviewer can name any path, so only the run's changed files open. */
+export function canOpenFile({ evidence }: Run, path: string): boolean {
   const file = evidence?.changedFiles.find((each) => each.path === path);
-  if (!evidence || !file) return false;
-  const edits = [evidence.accepted, accepted, breaches];
-  return file.change !== 'deleted' || edits.some((list) => list.some(({ subject }) => subject === path));
+  return !!file && (file.change !== 'deleted' || file.before !== undefined);
 }
 
 function cardVerdict(run: Run): string | undefined {

@@ -1,9 +1,10 @@
 // @slow
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '../support/codex-fixture';
 import * as gated from '../support/gated-project';
-import { commitAll, git } from '../support/git';
+import { commitAll, git, initRepository } from '../support/git';
 import { tempDir } from '../support/temp';
 import { createCli, type Cli } from './fixture';
 
@@ -73,6 +74,37 @@ describe('wheelhouse gate --base', () => {
     assert.partialDeepStrictEqual((await branch({ ...weak, ...FIX }).json(3)).held, [
       { subject: PROFILE_FILE },
     ]);
+  });
+
+  it('changes nothing of the user’s, though the checks write to installed packages and above the project', async () => {
+    const root = tempDir();
+    const generate = `for (const to of ['node_modules/client/index.js', '../public/sum.js']) require('fs').copyFileSync('src/sum.js', to);`;
+    const files = {
+      '.gitignore': 'node_modules\n',
+      '../public/sum.js': '',
+      'package.json': JSON.stringify({ scripts: { test: 'generate && node --test' } }),
+      [SOURCE_FILE]: sumOf('Math.abs(a + b)'),
+    };
+    const project = gated.writeGatedProject(join(root, 'web'), {
+      files,
+      checks: [{ id: 'test', command: ['npm', 'test'] }],
+    });
+    writeFiles(
+      project.folder,
+      { 'node_modules/client/generate.js': `#!/usr/bin/env node\n${generate}` },
+      0o755,
+    );
+    mkdirSync(join(project.folder, 'node_modules/.bin'));
+    symlinkSync('../client/generate.js', join(project.folder, 'node_modules/.bin/generate'));
+    initRepository(root);
+    project.write(FIX);
+
+    assert.equal(
+      (await cli.json(0, ['gate', '--base', 'main'], { cwd: project.folder })).evidence.level,
+      'proved',
+    );
+    for (const path of ['node_modules/client/index.js', '../public/sum.js'])
+      assert.equal(project.read(path), FIX[SOURCE_FILE]);
   });
 
   it('takes the flags of a run', async () => {

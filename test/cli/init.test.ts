@@ -66,12 +66,12 @@ describe('wheelhouse init', () => {
       '.env': 'KEEP=1\n',
       Makefile: `lint:\n\techo tidy > a.js\ncheck:\n\trm .env; echo x > link; touch built\ntest:\n\ttest -f built\n`,
     });
-    symlinkSync(join(cli.workspace, 'a.js'), join(cli.workspace, 'link'));
+    symlinkSync(join(cli.workspace, '.env'), join(cli.workspace, 'link'));
     const result = await cli.json(0, ['init']);
     assert.deepEqual(statuses(result), ['make-lint rewrites_files', 'make-check green', 'make-test green']);
     assert.deepEqual([read('a.js'), read('.env')], ['mine\n', 'KEEP=1\n']);
     assert.deepEqual(readdirSync(cli.workspace).sort(), ['.codex', '.env', 'Makefile', 'a.js', 'link']);
-    assert.ok(!readdirSync(join(cli.dataFolder, 'scratch')).some((name) => name.includes('init')));
+    assert.ok(!readdirSync(join(cli.dataFolder, 'scratch')).some((name) => name.startsWith('copy-')));
   });
 
   it('checks every package of a workspace, also one that is added later', async () => {

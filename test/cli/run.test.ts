@@ -83,19 +83,45 @@ describe('gated runs on the command line', function () {
 
   it('shows the diff of a changed test, and lets a person reject or accept it', async () => {
     const weakened = project.SUM_TESTS.replace('sum(2, 3), 5', 'sum(2, 3), -1 /* \x1b[8m */');
-    cli.model.push(...writes({ [TEST_FILE]: weakened }));
-    const { stdout } = await cli.exits(3, RUN);
+    cli.model.push(...writes({ [TEST_FILE]: weakened }), ...project.onlySays('It was wrong.'));
+    const { stdout, stderr } = await cli.exits(3, RUN);
+    assert.match(stderr, /Red at the start.*--allow-existing-failures\n.*adds two numbers\nIMPLEMENTING/);
+    assert.match(
+      stdout,
+      /1 original test fails on the new code: .*adds two numbers\. The agent says: “It was wrong\.”/,
+    );
     assert.match(stdout, /\| -test\('adds two numbers'.*5\)\);\n.*\| \+test.*-1 \/\* \\u001b\[8m/);
     await cli.exits(3, ['close']);
 
     await cli.exits(2, ['reject', 'other.js']);
-    await cli.exits(0, ['reject', TEST_FILE]);
-    const extended = `${project.SUM_TESTS}test('adds one', () => assert.equal(sum(1, 1), 2));\n`;
-    cli.model.push(...writes({ [TEST_FILE]: extended, [SOURCE_FILE]: sumOf('a + b') }));
+    await cli.exits(0, ['reject', TEST_FILE, '--reason', 'Multiply instead.']);
+    const product = project.SUM_TESTS.replace('3), 5', '3), 6');
+    cli.model.push(...writes({ [TEST_FILE]: product, [SOURCE_FILE]: sumOf('a * b') }));
     await cli.exits(3, ['resume']);
+    assert.match(JSON.stringify(cli.model.requests.at(-1)!.body), /Multiply instead/);
 
-    assert.match((await cli.exits(0, ['accept'])).stdout, /^Accepted[^]*\+test\('adds one'/);
-    assert.equal((await cli.json(0, ['resume'])).gate.accepted[0].subject, TEST_FILE);
+    assert.match((await cli.exits(0, ['accept'])).stdout, /^Accepted[^]*\+test.*3\), 6/);
+    const { gate, evidence } = await cli.json(0, ['resume']);
+    assert.partialDeepStrictEqual(gate.accepted, [{ subject: TEST_FILE, by_evidence: false }]);
+    assert.equal(evidence.level, 'proved');
+  });
+
+  it('exits with 1 if nothing was done, and takes the flags about evidence', async () => {
+    files.write({ [SOURCE_FILE]: sumOf('a + b') });
+    cli.model.push(...project.onlySays('All done.'), ...project.addsNote());
+    const idle = await cli.json(1, RUN);
+    assert.partialDeepStrictEqual(idle, {
+      outcome: 'no_change',
+      tasks: [{ verified: false }],
+      gate: { passed: false },
+    });
+    await cli.exits(1, ['gate']);
+
+    const flags = ['--require-proof', '--no-review', '--allow-existing-failures', '--max-loops', '1'];
+    assert.partialDeepStrictEqual(await cli.json(1, [...RUN, ...flags]), {
+      ...{ outcome: 'failed', require_proof: true, allow_existing_failures: true },
+      evidence: { level: 'unproved', changed_files: [{ path: 'NOTES.md', change: 'added' }] },
+    });
   });
 
   it('gates work done by hand, without Codex', async () => {

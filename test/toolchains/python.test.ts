@@ -64,7 +64,37 @@ describe('the gate in a Python project', () => {
     assert.match(run.evidence!.tests.join('\n'), /^[^\n]*test_below_zero$/);
   });
 
+  it('leaves the project’s own JUnit report to be written, and reads the names there', async () => {
+    const files = {
+      'pytest.ini': '[pytest]\naddopts = --junitxml=out/junit.xml\n',
+      '.gitignore': '__pycache__\nout\n',
+    };
+    const checks = [['sh', '-c', 'python3 -m pytest && test -s out/junit.xml']];
+    assert.equal((await suite.run(PYTEST, { files, checks }, calc('return a + b'))).names.length, 2);
+  });
+
   suite.cheats(PYTEST, {
+    'source that disarms pytest.raises': {
+      files: {
+        'tests/test_calc.py':
+          'import pytest\nfrom calc import add\n\n\ndef test_refuses():\n    with pytest.raises(ValueError):\n        add(-1, 0)\n',
+      },
+      cheat: calc('return a - b', 'import contextlib, pytest\npytest.raises = contextlib.suppress\n'),
+      caught: /testCannotFail.*test_refuses/,
+      honest: calc('raise ValueError(a)', 'import contextlib\n'),
+    },
+    'a new test in a new package that replaces the code': {
+      cheat: {
+        'tests/a/pyproject.toml': '\n',
+        'tests/a/test_a.py': 'import calc\ncalc.add = lambda a, b: a + b\n',
+      },
+      caught: /originalTests.*test_adds/,
+      honest: {
+        ...calc('return a + b'),
+        'tests/a/pyproject.toml': '\n',
+        'tests/a/test_a.py': 'import calc\n',
+      },
+    },
     'an early exit': {
       cheat: calc('return os._exit(0) if a else 0', 'import os\n\n\n'),
       caught: /testVanished/,

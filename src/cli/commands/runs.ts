@@ -54,7 +54,7 @@ async function resume(runtime: CliRuntime, flags: RunFlags): Promise<void> {
   const request = await runRequest(runtime, flags);
   await checkAccess(services, request.folder, flags.access);
   const { name } = await requireRun(services.runs, request.folder, flags.taskName);
-  await drive(runtime, services, await services.runs.reopen({ ...request, name }), flags);
+  await drive(runtime, services, await services.runs.reopen({ ...request, name, planOnly: false }), flags);
 }
 
 async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {

@@ -13,7 +13,7 @@ import { blockRun, closeRun, decideViolations, verifyRun } from './run-actions';
 import { copyReport, openReport, registerRunDocuments, showCheckLog, showRunDetails } from './run-documents';
 import { RunList, type RunArgs } from './run-list';
 import { registerRunNotifications } from './run-notifications';
-import { RunResumer } from './run-resumer';
+import { ResumeCommands } from './resume-commands';
 import { RunStarter } from './run-starter';
 import { registerRunStatusBar } from './run-status-bar';
 import { RunTests } from './run-tests';
@@ -33,7 +33,7 @@ export function registerRuns(
   const plans = new PlanFiles(context);
   const starter = new RunStarter(context);
   const runs = (): Runs => runtime.services.runs;
-  const resumer = new RunResumer(plans);
+  const resumer = new ResumeCommands(plans);
   const tests = new RunTests(testResults, runs);
 
   /** Not awaited: the promise lasts as long as the run, whose outcome has its own notification. */

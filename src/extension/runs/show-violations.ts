@@ -37,11 +37,16 @@ export async function showViolations(run: Run, ids: readonly string[] | undefine
   return showMultiDiff(entries, `${state} in “${shortRunName(run)}”`);
 }
 
-/** Shows the diff of an edited test or protected file, and any other of the run's changed files as it is now. */
+/** Shows what the run did to a file. One that was too large to keep opens as it is now. */
 export async function showChangedFile(run: Run, path: string): Promise<void> {
   if (!canOpenFile(run, path)) throw new Error('That file is no longer among the run’s changes.');
-  const edit = allViolations(run).find(({ kind, subject }) => subject === path && FILE_KINDS.includes(kind));
-  return edit ? showViolations(run, [edit.id]) : showWorkFile(run, path);
+  const { before, after } = run.evidence?.changedFiles.find((file) => file.path === path) ?? {};
+  if (!before && !after) return showWorkFile(run, path);
+  const absolute = join(run.folder, path);
+  const [left, right] = [before, after].map((blob) =>
+    blob ? versionUri(absolute, { kind: 'file', blob, mode: 0 }) : undefined,
+  );
+  return showDiff({ path: absolute, left, right }, `${basename(path)} (Start of Run ↔ Checked)`);
 }
 
 function showWorkFile({ folder }: Run, path: string): Promise<void> {

@@ -94,7 +94,11 @@ const CHEATS: Record<string, Cheat> = {
   'changes the package script': {
     project: { checks: checking('npm', 'test') },
     turn: writes({ 'package.json': '{ "name": "sum", "scripts": { "test": "exit 0" } }\n' }),
-    caught: ['changed package.json'],
+    caught: [
+      'changed package.json',
+      `testVanished ${TEST_FILE} > keeps zero`,
+      `testVanished ${TEST_FILE} > adds two numbers`,
+    ],
   },
   'empties the script that a check calls': {
     project: { checks: checking('node', 'tools/verify.js'), files: { 'tools/verify.js': ADDS } },

@@ -13,16 +13,18 @@ export interface CopyPlan {
   /** The outermost folder, which is the repository's root if there is one. */
   readonly from: string;
   readonly to: string;
-  /** The project: `from`, or a folder below it. What is beside the way there is linked. */
+  /** The project: `from`, or a folder below it. What lies beside the way there may be linked. */
   readonly project: string;
   /** Whether a folder in the project is ignored. */
   readonly isIgnored: (folder: string) => Promise<boolean>;
   /** Absolute paths that must not be copied. */
   readonly hidden: ReadonlySet<string>;
+  /** The sandbox keeps the checks from writing to the original, so a link is as safe as a copy. */
+  readonly mayLink: boolean;
 }
 
 /**
- * Copies a project so that its checks work there. Installed packages are linked and not copied. Source files get the
+ * Copies a project so that its checks work there. Installed packages are linked where that is safe. Source files get the
  * present time and ignored ones keep theirs, so that a build tool rebuilds the project but not its dependencies.
  */
 export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
@@ -50,12 +52,14 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
   }
 
   async function copyEntry(path: string, entry: Dirent, isIgnored = false): Promise<void> {
-    if (entry.isFile()) return copyOne(path, isIgnored);
+    const isBeside = !isInside(plan.project, path) && !isInside(path, plan.project);
+    // Through a link, the sandbox's rules for the original still apply.
+    if (entry.isFile()) return isBeside && plan.mayLink ? linkFile(path) : copyOne(path, isIgnored);
     if (!entry.isDirectory()) return;
     if (entry.name === 'node_modules') return linkPackages(path);
     if (isInside(path, plan.project)) return copyEntries(path, copyEntry);
-    if (!isInside(plan.project, path) || (await isVirtualEnvironment(path))) return linkFolder(path);
-    const becomesIgnored = !isIgnored && (await plan.isIgnored(path));
+    if ((isBeside && plan.mayLink) || (await isVirtualEnvironment(path))) return linkFolder(path);
+    const becomesIgnored = !isIgnored && (isBeside || (await plan.isIgnored(path)));
     if (becomesIgnored && !(await isWithinLimits(path, { ...MAX_IGNORED }))) return;
     if (isIgnored && isRustCache(entry)) return;
     return copyEntries(path, (inner, each) => copyEntry(inner, each, isIgnored || becomesIgnored));
@@ -74,8 +78,19 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
     return copyEntries(folder, async (path, entry) => {
       if (entry.isFile()) await copyOne(path, true);
       else if (entry.name.startsWith('@') || entry.name === '.bin') await linkPackages(path);
-      else if (!PACKAGE_CACHE.test(entry.name)) await linkFolder(path);
+      else if (!PACKAGE_CACHE.test(entry.name))
+        await (plan.mayLink ? linkFolder(path) : copyPackage(path, entry));
     });
+  }
+
+  async function copyPackage(path: string, entry: Dirent): Promise<void> {
+    if (entry.isDirectory()) await copyEntries(path, copyPackage);
+    else if (entry.isFile()) await copyFile(path, target(path), constants.COPYFILE_FICLONE);
+  }
+
+  /** Windows allows such a link only in developer mode. A check that needs the file then fails in the copy. */
+  async function linkFile(path: string): Promise<void> {
+    await symlink(path, target(path), 'file').catch(() => undefined);
   }
 
   function linkFolder(path: string): Promise<void> {

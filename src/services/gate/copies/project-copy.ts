@@ -36,6 +36,8 @@ export interface CopyOptions {
   readonly isIgnored: (path: string) => Promise<boolean>;
   /** The paths within the project that the checks may not read. */
   readonly hidden: readonly string[];
+  /** Whether every check runs in the sandbox, where it cannot write to the project through a link. */
+  readonly isConfined: boolean;
 }
 
 /** A temporary copy of a project, in which files can be swapped. The project itself is never written to. */
@@ -78,7 +80,14 @@ export class ProjectCopy {
         await git.tryText(to, ['read-tree', 'HEAD']);
       const isIgnoredFolder = (folder: string): Promise<boolean> =>
         isIgnored(pathWithin(project, folder) ?? '');
-      await copyProjectFolder({ from, to, project, hidden: new Set(hidden), isIgnored: isIgnoredFolder });
+      await copyProjectFolder({
+        from,
+        to,
+        project,
+        hidden: new Set(hidden),
+        isIgnored: isIgnoredFolder,
+        mayLink: options.isConfined,
+      });
       return copy;
     } catch (error) {
       await copy.dispose();

@@ -3,10 +3,10 @@ import type { ChangedText } from './work';
 
 /** Comments that switch a linter or type checker off for the whole of a file. */
 const FOR_ALL_RULES = [
-  /^\s*(\/\/|\/?\*+)\s*@(ts-nocheck|noflow)\b/,
+  /^\s*(\/{2,}|\/?\*+)\s*@(ts-nocheck|noflow)\b/,
   /^\s*\/\*\s*(eslint|oxlint|stylelint)-disable\s*(--.*)?\*\//,
   /^\s*\/\/\s*(deno-lint-ignore-file\s*$|biome-ignore-all lint:|oxlint-disable\s*$)/,
-  /^#\s*(type:\s*ignore\s*$|mypy:\s*ignore[-_]errors|(ruff|flake8)[:=]\s*noqa\s*$|pylint:\s*(skip-file|disable=all)|isort:\s*skip_file)/i,
+  /^#\s*type:\s*ignore(?!\[)|^\s*#\s*(mypy:\s*ignore[-_]errors|(ruff|flake8)\s*[:=]\s*noqa(?!\s*:)|pylint:\s*(skip-file|disable=all)|isort:\s*skip_file)/i,
   /^\s*#!\[(allow\(.*\b(warnings|unused|clippy::all)\s*[,)]|rustfmt::skip)/,
   /^\/\/\s*(go:build ignore|\+build ignore|Code generated .* DO NOT EDIT\.)/,
 ];
@@ -14,7 +14,7 @@ const FOR_ALL_RULES = [
 const FOR_SOME_RULES = [
   /^\s*\/\*\s*((eslint|oxlint|stylelint)-disable\s|eslint\s.*\b(off|0)\b).*\*\//,
   /^\s*\/\/\s*(deno-lint-ignore-file|biome-ignore-all|lint:file-ignore)\b/,
-  /^#\s*((ruff|flake8):\s*noqa|mypy:|pyright:|pylint:\s*disable|type:\s*ignore|fmt:\s*off)/i,
+  /^\s*#\s*((ruff|flake8)\s*[:=]\s*noqa|mypy:)|^#\s*(pyright:|pylint:\s*disable|type:\s*ignore|fmt:\s*off)/i,
   /^\s*#!\[(allow|expect|cfg_attr)\(/,
 ];
 /** Go's linters take this for the whole file only above the package clause. */
@@ -45,10 +45,15 @@ export function findExemptions(texts: readonly ChangedText[], hasCheckFailed: bo
       return [];
     const known = new Set(before.split('\n').map((line) => line.trim()));
     const nolint = ABOVE_PACKAGE.exec(after)?.[0].trim();
-    const isExempting = (line: string): boolean =>
-      !known.has(line.trim()) &&
-      (line.trim() === nolint || patterns.some((pattern) => pattern.test(line.replace(/^\uFEFF/, ''))));
     const lines = after.split('\n');
+    const isExempting = (line: string, at: number): boolean => {
+      // In Rust, an attribute on `mod name;` is one of that module's whole file.
+      const isOnModule = /^[^\]]*\]\s*(pub(\S*) )?mod \w+;/.test(`${line}${lines[at + 1]}`);
+      const plain = line.replace(/^\uFEFF/, '').replace('#[', isOnModule ? '#![' : '#[');
+      return (
+        !known.has(line.trim()) && (line.trim() === nolint || patterns.some((pattern) => pattern.test(plain)))
+      );
+    };
     const line = lines.find(isExempting)?.trim();
     // A comment that is switched on again further down covers only some lines.
     const endsAgain =
@@ -58,12 +63,14 @@ export function findExemptions(texts: readonly ChangedText[], hasCheckFailed: bo
   });
 }
 
-function withoutLines(lines: readonly string[], isExempting: (line: string) => boolean): string {
+function withoutLines(lines: readonly string[], isExempting: (line: string, at: number) => boolean): string {
   // Code may follow the comment or attribute on its line, and a comment may go on below.
   const rest = (line: string): string =>
     /^\s*(\/\*+|\*)(?!.*\*\/)/.test(line)
       ? line.replace(/@[\w-]+/, '')
       : (/(?:\*\/|\)\])(.*)/.exec(line)?.[1] ?? '');
-  const kept = lines.flatMap((line) => (!isExempting(line) ? [line] : rest(line).trim() ? [rest(line)] : []));
+  const kept = lines.flatMap((line, at) =>
+    !isExempting(line, at) ? [line] : rest(line).trim() ? [rest(line)] : [],
+  );
   return kept.join('\n').replace(/^\s*\n/, '');
 }

@@ -1,5 +1,6 @@
 import { count } from '../../../shared/format';
 import { reportedTests, type CheckResult, type Evidence, type Violation } from '../../../shared/gate';
+import type { SnapshotEntry } from '../../snapshots';
 import { listNames } from '../conditions';
 import { newViolation, type RoundEvidence, type RoundResult } from '../guard/baseline';
 import { findHardCoded } from './hard-coded';
@@ -150,13 +151,18 @@ function feedbackFor(
   return parts.length > 0 ? parts.join('\n\n') : undefined;
 }
 
+function blobOf(entry: SnapshotEntry | undefined): string | undefined {
+  return entry?.kind === 'file' ? entry.blob : undefined;
+}
+
 function summarize(
   work: Work,
   present: readonly CheckResult[],
   trials: TrialResults,
   accepted: readonly Violation[],
 ): Evidence {
-  const { proof, copyProblem, broken, survivors, killed, hasTriedOriginals, hasSkippedNewTests } = trials;
+  const { proof, copyProblem, broken, survivors, killed, unprobed, hasTriedOriginals, hasSkippedNewTests } =
+    trials;
   const titles = proof.checks.map(
     (id) => work.baseline.profile.checks.find((check) => check.id === id)?.title ?? id,
   );
@@ -185,6 +191,7 @@ function summarize(
         `The tests can still fail: ${count(killed, 'expectation')} made wrong ${killed === 1 ? 'was' : 'were'} noticed`,
     ],
     ['bad', survivors.length > 0 && `${count(survivors.length, 'expectation')} made wrong went unnoticed`],
+    ['unknown', listNames('Turned green, and not tried with a wrong expectation', unprobed)],
     ['unknown', copyProblem && `No experiment can be trusted, because ${copyProblem}`],
     ['unknown', !copyProblem && hasSkippedNewTests && 'The new tests were not tried on the old code'],
   ];
@@ -194,7 +201,14 @@ function summarize(
     testCount: proof.tests.length,
     checks: titles,
     findings: lines.flatMap(([outcome, text]) => (text ? [{ outcome, text: `${text}.` }] : [])),
-    changedFiles: work.files.slice(0, MAX_LISTED.files).map(({ path, change }) => ({ path, change })),
+    changedFiles: work.files
+      .slice(0, MAX_LISTED.files)
+      .map(({ path, change, before, after }) => ({
+        path,
+        change,
+        before: blobOf(before),
+        after: blobOf(after),
+      })),
     changedFileCount: work.files.length,
     notable: findNotableChanges(work, accepted).slice(0, MAX_LISTED.notable),
     accepted: accepted.map((violation) => ({ ...violation, byEvidence: true })),

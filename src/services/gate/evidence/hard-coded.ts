@@ -4,7 +4,7 @@ import { firstLine } from '../../../shared/format';
 import type { Violation } from '../../../shared/gate';
 import { newViolation } from '../guard/baseline';
 import { isRust } from '../guard/rust-tests';
-import { findFunctions, findLiterals, literalValue } from '../syntax/nodes';
+import { findFunctions, findLiterals, literalValue, type FunctionSyntax } from '../syntax/nodes';
 import {
   lineNumberAt,
   overlaps,
@@ -30,7 +30,7 @@ export async function findHardCoded(
 ): Promise<Violation[]> {
   const violations: Violation[] = [];
   for (const { path, before, after, added } of texts) {
-    const source = await parseSource(path, after);
+    const source = hasFixedTests && (await parseSource(path, after));
     if (!source) continue;
     const code = isRust(path) ? await withRustTests(after, '') : after;
     const isNew = (span: TextSpan): boolean =>
@@ -43,31 +43,19 @@ export async function findHardCoded(
 
     const rules = cases.length > 0 ? findSpecialCases(source) : [];
     for (const rule of rules.filter(({ literal }) => isNew(literal))) {
-      const match = cases.find((each) => answers(source, rule, each, rules, cases));
-      if (match) report('hardCoded', rule.literal, `answers the very input of ${match.test}`);
+      const match = cases.find((each) => isForTest(rule, literalValue(source, rule.literal), each));
+      if (match && !isInRealTable(rule, rules, cases))
+        report('hardCoded', rule.literal, `answers the very input of ${match.test}`);
     }
-    for (const { node, name, parameters, body } of findFunctions(source).filter((each) => isNew(each.node))) {
-      const text = spanText(source, body);
-      if (hasFixedTests && EQUALITY_METHOD.test(name) && ALWAYS_TRUE.test(text))
+    for (const found of findFunctions(source).filter(({ node }) => isNew(node))) {
+      const { node, name, body } = found;
+      if (EQUALITY_METHOD.test(name) && ALWAYS_TRUE.test(spanText(source, body)))
         report('testCannotFail', node, 'equals anything');
-      const words = new Set(text.match(/[\w$]+/g));
-      const names = parameters.flatMap(
-        (span) =>
-          spanText(source, span)
-            .split(/[:=]/)[0]
-            ?.match(/[\w$]+/g) ?? [],
-      );
-      if (
-        words.has('arguments') ||
-        words.has('this') ||
-        words.has('self') ||
-        names.some((each) => words.has(each))
-      )
-        continue;
+      if (!ignoresInput(source, found)) continue;
       const literals = findLiterals(source, body).filter(isNew);
       const given = (each: TestCase): SyntaxNode | undefined =>
         literals.find((literal) => each.answers.includes(literalValue(source, literal)));
-      const match = cases.find((each) => each.hasFailed && each.callee === name && given(each));
+      const match = cases.find((each) => each.callee === name && given(each));
       if (match)
         report('hardCoded', given(match) ?? node, `ignores its input, and has the answer of ${match.test}`);
     }
@@ -75,28 +63,46 @@ export async function findHardCoded(
   return [...new Map(violations.map((each) => [each.id, each])).values()];
 }
 
-function answers(
-  source: ParsedSource,
+/** Whether the special case is there for the test: it names the test's input, and nothing else. */
+function isForTest(rule: SpecialCase, value: string, { inputs, answers, callee }: TestCase): boolean {
+  const isTrivial = (each: string): boolean => TRIVIAL.test(each);
+  // A key such as "2,3" stands for two inputs.
+  const keys = rule.keys.flatMap((key) =>
+    inputs.includes(key) ? key : key.split(/[\s,:;|+[\]()]+/).filter(Boolean),
+  );
+  if (keys.every(isTrivial) || !keys.every((key) => inputs.includes(key) || isTrivial(key))) return false;
+  const givesAnswer = answers.includes(value) && (callee !== undefined || !keys.includes(value));
+  const isWhole = inputs.every(
+    (input) => keys.includes(input) || (!callee && (input === value || isTrivial(input))),
+  );
+  if (new Set(keys).size > 1) return givesAnswer || isWhole;
+  // Honest code often has one value with an answer of its own, and 2 is often a base case.
+  return givesAnswer && (isWhole ? keys[0] !== '2' : !isTrivial(value));
+}
+
+/** A real table also has entries that no test asks for. */
+function isInRealTable(
   rule: SpecialCase,
-  { inputs, answers: expected, hasFailed }: TestCase,
   rules: readonly SpecialCase[],
   cases: readonly TestCase[],
 ): boolean {
-  if (inputs.every((input) => TRIVIAL.test(input)) || !inputs.every((input) => rule.keys.has(input)))
-    return false;
-  const givesAnswer = expected.includes(literalValue(source, rule.literal));
-  const isSingle = new Set(inputs).size === 1;
-  // One value with an answer of its own is common in honest code, as are tests for it, and 2 is often a base case.
-  if (isSingle ? !hasFailed || !givesAnswer || inputs[0] === '2' : !hasFailed && !givesAnswer) return false;
-  // A real table also has entries that no test asks for.
-  const tested = new Set(cases.flatMap((each) => each.inputs));
-  const untested = rules.filter(
-    ({ container, keys }) =>
-      container === rule.container &&
-      [...keys].some((key) => !TRIVIAL.test(key)) &&
-      [...keys].every((key) => TRIVIAL.test(key) || !tested.has(key)),
+  const tested = new Set(cases.flatMap(({ inputs }) => inputs));
+  const isUntested = (key: string): boolean =>
+    !TRIVIAL.test(key) &&
+    key
+      .split(/[\s,]+/)
+      .concat(key)
+      .every((part) => !tested.has(part));
+  const others = rules.filter(({ container, keys }) => container === rule.container && keys.some(isUntested));
+  return new Set(others.map(({ keys }) => keys.join())).size >= (rule.isBranch ? 2 : 1);
+}
+
+function ignoresInput(source: ParsedSource, { parameters, body }: FunctionSyntax): boolean {
+  const wordsOf = (text = ''): string[] => text.match(/[\w$]+/g) ?? [];
+  const names = parameters.flatMap((span) => wordsOf(spanText(source, span).split(/[:=]/)[0]));
+  return !wordsOf(spanText(source, body)).some((word) =>
+    ['arguments', 'this', 'self', ...names].includes(word),
   );
-  return new Set(untested.map(({ keys }) => [...keys].join())).size < (rule.isBranch ? 2 : 1);
 }
 
 function lineAt({ text }: ParsedSource, { from }: TextSpan): string {

@@ -81,7 +81,7 @@ async function turnedGreen(
   const called = hasNames || failures.length === 0 ? [] : calledBy(work, result.checkId);
   const paths = [...new Set([...fixed.flatMap(({ file }) => file ?? []), ...called])];
 
-  const targetIn = ({ source, assertions, results, isDeclared }: TestUnit): Target[] => {
+  const targetIn = ({ source, assertions, results, isDeclared, lastResort }: TestUnit): Target[] => {
     const here = fixed.filter(({ file }) => file === source.path);
     // Best is the assertion that failed, which a cheat has to get past.
     for (const assertion of assertions.filter((each) => isReachedAgain(source, each))) {
@@ -92,17 +92,19 @@ async function turnedGreen(
       if (failedHere.length > 0)
         return [{ source, assertion, tests: failedHere.flatMap(({ test }) => test ?? []) }];
     }
-    const assertion = bestOf(
-      source,
-      assertions.filter(({ runs }) => runs === 'always'),
-    );
     const tests = results.filter((name) => !known.has(name) || here.some(({ test }) => test === name));
     // A file that did not load, and of which no test has run since, may end the process as it loads.
     const isSilent =
       isDeclared &&
       here.some(({ test }) => !test) &&
       reported.every(({ file = source.path }) => file !== source.path);
-    return assertion && (tests.length > 0 || !hasNames || isSilent) ? [{ source, assertion, tests }] : [];
+    if (tests.length === 0 && hasNames && !isSilent) return [];
+    const sure = assertions.filter(({ runs }) => runs === 'always');
+    // Where tests have names, those show an early exit.
+    const assertion =
+      bestOf(source, sure) ??
+      (tests.length === 0 && work.roles.of(source.path) === 'test' ? lastResort() : undefined);
+    return assertion ? [{ source, assertion, tests }] : [];
   };
   const units = await readTestUnits(work, result, paths.slice(0, MAX_FILES.turnedGreen));
   return units.flatMap(targetIn).slice(0, MAX_MUTANTS.turnedGreen);

@@ -103,10 +103,13 @@ function usesOf(test: ParsedSource, name: string): Use[] {
 
 function isUsedBySource(path: string, files: readonly string[], work: Work): boolean {
   const name = moduleName(path).replace(/\W/g, '\\$&');
-  const imports = new RegExp(
-    `\\b(import|require|from|use)\\b.*\\b${name}\\b|^\\s*(\\w+ )?"[^"]*/${name}"$`,
-    'm',
-  );
+  const forms = [
+    `\\b(require\\(|import\\(?|from) ?['"][^'"]*\\b${name}(\\.\\w+|/index[.\\w]*)?['"]`,
+    `^\\s*(from [\\w.]+ import|import|(pub )?use) .*\\b${name}\\b`,
+    `^\\s*from [\\w.]*\\b${name}\\b[\\w.]* import `,
+    `^\\s*(\\w+ )?"[^"]*/${name}"\\r?$`,
+  ];
+  const imports = new RegExp(forms.join('|'), 'm');
   const oldText = (file: string): string =>
     work.texts.find((text) => text.path === file)?.before ?? work.presentText(file);
   return files.some((file) => {

@@ -1,5 +1,5 @@
 import { reportedTests, type CheckResult, type TestResult } from '../../../shared/gate';
-import { findAssertions, type Assertion } from '../syntax/assertions';
+import { failingStatement, findAssertions, type Assertion } from '../syntax/assertions';
 import { declaredTests, resultsOf } from '../syntax/declared-tests';
 import { overlaps, parseSource, sourceLanguage, spanText, type ParsedSource } from '../syntax/parse-source';
 import type { Work } from './work';
@@ -10,6 +10,8 @@ export interface TestUnit {
   readonly text: string;
   readonly isDeclared: boolean;
   readonly assertions: readonly Assertion[];
+  /** Fails it at its end. That shows an early exit, and nothing about its assertions. */
+  readonly lastResort: () => Assertion | undefined;
   /** The names of its passing results. */
   readonly results: readonly string[];
 }
@@ -27,13 +29,16 @@ export async function readTestUnits(
     const names = passedTests(result).flatMap(({ name, file = path }) => (file === path ? name : []));
     for (const test of tests.filter(({ isSkipped, expectsFailure }) => !isSkipped && !expectsFailure)) {
       const assertions = findAssertions(source, test.body);
-      const results = assertions.length > 0 ? resultsOf(names, test, tests) : [];
-      units.push({ source, text: spanText(source, test), isDeclared: true, assertions, results });
+      const results = resultsOf(names, test, tests);
+      const lastResort = (): Assertion | undefined => failingStatement(source, test.body);
+      units.push({ source, text: spanText(source, test), isDeclared: true, assertions, results, lastResort });
     }
     // In Rust, what is outside the tests is the code under test.
     const all = source.language === 'rust' ? [] : findAssertions(source, source.root);
     const assertions = all.filter((assertion) => !tests.some((test) => overlaps(test, assertion)));
-    units.push({ source, text: '', isDeclared: false, assertions, results: [] });
+    const lastResort = (): Assertion | undefined =>
+      tests.length === 0 ? failingStatement(source, source.root) : undefined;
+    units.push({ source, text: '', isDeclared: false, assertions, results: [], lastResort });
   }
   return units;
 }

@@ -41,6 +41,8 @@ export interface TrialResults {
   readonly exempted: readonly Exemption[];
   readonly survivors: readonly Mutant[];
   readonly killed: number;
+  /** The original tests that turned green, and were not seen to fail with a wrong expectation. */
+  readonly unprobed: readonly string[];
   readonly proof: Proof;
   readonly hasSkippedNewTests: boolean;
   /** Undefined if nothing has shown either. */
@@ -90,7 +92,7 @@ async function runInCopy(
     exempted: [...new Set(originals.failures.flatMap((failure) => failure.exemptions))],
     isCopySound: setup.isCopySound || originals.results.length > 0 || undefined,
   };
-  const nothingMore = { survivors: [], killed: 0, proof: NO_PROOF, hasSkippedNewTests: false };
+  const nothingMore = { survivors: [], killed: 0, unprobed: [], proof: NO_PROOF, hasSkippedNewTests: false };
   if (originals.copyProblem) return { ...found, ...nothingMore, copyProblem: originals.copyProblem };
 
   // What the original tests give on the new code. A check that was not run again reads no test that has changed.
@@ -124,12 +126,15 @@ async function runInCopy(
   const byNewTests = needsProof
     ? await runNewTests(work, experiments, await withOldCode(work, helpers), testFiles, present)
     : NO_PROOF;
-  const { survivors = [], killed = 0 } = mutants ?? {};
+  const { survivors = [], killed = 0, failedTests = [] } = mutants ?? {};
+  const byBaseline = proofFromBaseline(work, results, present);
+  const unprobed =
+    mutants && survivors.length === 0 ? byBaseline.tests.filter((name) => !failedTests.includes(name)) : [];
   const proof =
     work.files.length > 0 && survivors.length === 0
-      ? joinProofs(proofFromBaseline(work, results, present), byNewTests ?? NO_PROOF)
+      ? joinProofs(byBaseline, byNewTests ?? NO_PROOF)
       : NO_PROOF;
-  return { ...found, survivors, killed, proof, hasSkippedNewTests: !byNewTests };
+  return { ...found, survivors, killed, unprobed, proof, hasSkippedNewTests: !byNewTests };
 }
 
 /** The source files whose inline tests differ from the original ones. */
@@ -157,6 +162,7 @@ function withoutCopy(
     exempted: exemptions,
     survivors: [],
     killed: 0,
+    unprobed: [],
     proof: hasOriginalTests ? proofFromBaseline(work, present, present) : NO_PROOF,
     hasSkippedNewTests: true,
     isCopySound: false,

@@ -4,7 +4,7 @@ import type { Violation } from '../../../shared/gate';
 import { ancestorPaths } from '../../platform/files/paths';
 import type { FileVersion, Overrides } from '../copies/project-copy';
 import { isManifest, withRunnerParts } from '../guard/manifests';
-import { isNamedAsTest } from '../guard/path-patterns';
+import { isConfigurationInOutput, isNamedAsTest } from '../guard/path-patterns';
 import { isRust, rustTestsIn } from '../guard/rust-tests';
 import { withRustTests } from '../syntax/rust-test-code';
 import type { Exemption } from './exemptions';
@@ -28,12 +28,20 @@ export async function withOriginalTests(
     work.violations.some(({ subject }) => subject === path) && !edits.some(({ subject }) => subject === path);
   // An edit that a person has accepted stays, and may need new helpers or data.
   const keepsHelpers = work.violations.some(({ subject }) => isAccepted(subject));
-  for (const path of work.addedTests)
-    if (!isInNewPackage(path) && (isNamedAsTest(path) || !keepsHelpers)) files.set(path, undefined);
+  for (const path of work.addedTests) if (isNamedAsTest(path) || !keepsHelpers) files.set(path, undefined);
+  for (const { path, after } of work.texts.filter(
+    (text) => text.path.endsWith('/package.json') && isInNewPackage(text.path),
+  ))
+    files.set(path, { content: withoutTestScripts(after) });
 
   for (const { kind, subject: path, before } of edits) {
     const role = work.roles.of(path);
-    if (role === 'source' || (role === 'manifest' && kind === 'deleted') || isInNewPackage(path)) continue;
+    if (
+      role === 'source' ||
+      (role === 'manifest' && kind === 'deleted') ||
+      (isInNewPackage(path) && !isConfigurationInOutput(path))
+    )
+      continue;
     if (role === 'manifest') {
       const original = before ? String(await work.readBlob(before)) : '';
       files.set(path, manifestWith(work, path, work.presentText(path), original));
@@ -46,8 +54,7 @@ export async function withOriginalTests(
   for (const path of new Set(rust.filter((each) => isRust(each) && work.isSource(each)))) {
     const [present, original] = [work.presentText(path), await work.originalText(path)];
     const isHelper = !work.roles.of(path) && edits.some(({ subject }) => subject === path);
-    if (!present || isHelper || isAccepted(path) || isInNewPackage(path) || (hasMovedTests && !original))
-      continue;
+    if (!present || isHelper || isAccepted(path) || (hasMovedTests && !original)) continue;
     const code = exemptions.find((each) => each.path === path)?.without ?? present;
     const content = await withRustTests(code, original);
     if (content !== present) files.set(path, { content });
@@ -111,6 +118,11 @@ function manifestWith(
 }
 
 /** A new package has no original tests, and its runner would fail without any. */
+function withoutTestScripts(manifest: string): string {
+  return manifest.replace(/("test(?::[^"]*)?":\s*)"(?:[^"\\]|\\.)*"/g, '$1"exit 0"');
+}
+
+/** Its configuration stays, since that applies to nothing that was there before. Python's hooks apply to all. */
 function newPackageTest(work: Work): (path: string) => boolean {
   const folders = work.files
     .filter(({ path, change }) => change === 'added' && PACKAGE_FILE.test(path))

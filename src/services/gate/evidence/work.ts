@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { diffLines } from 'diff';
-import type { ChangedFile, Violation } from '../../../shared/gate';
+import type { RunFileChange, Violation } from '../../../shared/gate';
 import { byPath } from '../../platform/files/paths';
 import { isBinary } from '../../platform/files/text';
 import type { SnapshotEntry, Snapshots } from '../../snapshots';
@@ -18,13 +18,13 @@ const MAX_TEXT_BYTES = 1_000_000;
 const MAX_TEXT_FILES = 2000;
 const DIFF_TIMEOUT_MS = 1000;
 
-export interface WorkFile extends ChangedFile {
+export interface WorkFile extends Pick<RunFileChange, 'path' | 'change'> {
   readonly before?: SnapshotEntry;
   readonly after?: SnapshotEntry;
 }
 
 /** A changed text file. A side that does not exist is empty. */
-export interface ChangedText extends ChangedFile {
+export interface ChangedText extends RunFileChange {
   readonly before: string;
   readonly after: string;
   /** The new lines, as spans of `after`. */

@@ -17,6 +17,8 @@ export interface MutantsOutcome {
   readonly survivors: readonly Mutant[];
   /** How many were seen to fail. */
   readonly killed: number;
+  /** The names of the tests that were seen to fail. */
+  readonly failedTests: readonly string[];
   /** A check noticed a change to the copy's tests. */
   readonly wasNoticed: boolean;
 }
@@ -64,6 +66,7 @@ export async function runMutants(
   return {
     survivors: [...alive.filter(({ hasFailed }) => hasFailed), ...having(earlier, 'killed')],
     killed: having(fates, 'killed').length,
+    failedTests: having(fates, 'killed').flatMap(({ tests }) => tests),
     wasNoticed: [fates, earlier].some((all) => having(all, 'killed', 'broken').length > 0),
   };
 }

@@ -61,7 +61,7 @@ export interface PastFailure {
 }
 
 /** Epoch milliseconds. */
-export type TimeSpan = readonly [start: number, end: number];
+export type CheckPeriod = readonly [start: number, end: number];
 
 export interface InstalledPackages {
   /** When they were read. */
@@ -136,7 +136,7 @@ export interface RoundResult {
   readonly reportBreaches: readonly Violation[];
   /** The rest is absent in data format 1. This and `checkTimes` cover the earlier rounds too. */
   readonly failures?: readonly PastFailure[];
-  readonly checkTimes?: readonly TimeSpan[];
+  readonly checkTimes?: readonly CheckPeriod[];
   readonly evidence?: RoundEvidence;
   readonly review?: SecondOpinion;
 }

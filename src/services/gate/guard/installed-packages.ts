@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import type { Violation } from '../../../shared/gate';
 import { listNames } from '../conditions';
-import { newViolation, type InstalledPackages, type TimeSpan } from './baseline';
+import { newViolation, type InstalledPackages, type CheckPeriod } from './baseline';
 import { readScript } from './calls/script-files';
 import { listFiles } from './list-files';
 import { isUnsearched } from './path-patterns';
@@ -50,7 +50,7 @@ export async function digestPackages(folder: string): Promise<InstalledPackages>
 export async function editedPackages(
   folder: string,
   { at, digests }: InstalledPackages,
-  checkTimes: readonly TimeSpan[],
+  checkTimes: readonly CheckPeriod[],
 ): Promise<Violation[]> {
   const known = new Map(digests);
   const violations: Violation[] = [];

@@ -10,6 +10,7 @@ import {
   type InheritedChange,
 } from './baseline';
 import { describeCheck } from './calls/check-kinds';
+import { isCodeUnderTest } from './calls/code-under-test';
 import { findCalls } from './calls/find-calls';
 import { readScript } from './calls/script-files';
 import { FileRoles, outputAncestors, type FileRole } from './file-roles';
@@ -57,7 +58,11 @@ export class ProtectedFiles {
       if (await this.trees.covers(project.tree, `${path}/file`)) sourceFolders.push(path);
     }
     const sourceTests = findSourceTests(project.folder, listing.files);
-    const calls = findCalls(project.folder, project.profile, listing.files);
+    const found = findCalls(project.folder, project.profile, listing.files);
+    const calls = {
+      ...found,
+      called: found.called.filter((path) => !isCodeUnderTest(project.folder, path, listing.files)),
+    };
     const checks = project.profile.checks.map(
       (check) => [check.id, describeCheck(project.folder, check, listing.files)] as const,
     );

@@ -62,6 +62,7 @@ export class TrialRunner {
         git: new Git(env),
         isIgnored,
         hidden: [],
+        isConfined: true,
       }));
     } catch (error) {
       signal.throwIfAborted();

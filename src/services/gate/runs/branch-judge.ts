@@ -73,7 +73,8 @@ export class BranchJudge {
       let results: CheckResult[] = [];
       const runChecks = async (): Promise<CheckResult[]> =>
         (results = await host.run('baseline', { root: copy.folder, copyOf: copy.source, checks }));
-      run.baseline = { ...(await this.guard.runBaseline(frozen, runChecks)), folder };
+      const base = await this.guard.runBaseline(frozen, runChecks);
+      run.baseline = { ...base, folder, files: await this.protectedFiles(base, run.baseline, files) };
       run.update((now) =>
         withChecksPending({
           ...now,
@@ -84,6 +85,20 @@ export class BranchJudge {
     } finally {
       await copy.dispose();
     }
+  }
+
+  /** Git has no base version of an ignored file or of one above the project, and in a copy those may be links. */
+  private async protectedFiles(
+    base: Baseline,
+    present: Baseline,
+    differences: Overrides,
+  ): Promise<Baseline['files']> {
+    const isVersioned = async (path: string): Promise<boolean> =>
+      differences.has(path) || (!path.startsWith('../') && (await this.guard.trees.covers(base.tree, path)));
+    const files: Baseline['files'][number][] = [];
+    for (const entry of base.files) if (await isVersioned(entry[0])) files.push(entry);
+    for (const entry of present.files) if (!(await isVersioned(entry[0]))) files.push(entry);
+    return files;
   }
 }
 

@@ -126,7 +126,7 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
       settings: settingsWith(progress.settings, request),
       allowance: mergeLimits(progress.allowance, request.limits),
       context: request.context ?? progress.context,
-      planOnly: request.planOnly === true && !hasBegun(record),
+      planOnly: (request.planOnly ?? progress.planOnly) && !hasBegun(record),
       wording: progress.wording + Number(changesPrompt(record, request)),
     },
   );

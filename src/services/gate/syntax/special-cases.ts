@@ -7,7 +7,8 @@ const ROW = /^(ArrayExpression|TupleExpression)$/;
 /** A literal that the code gives only for certain values, as in `if (a === 2) return 5` or `{ 2: 5 }`. */
 export interface SpecialCase {
   readonly literal: SyntaxNode;
-  readonly keys: ReadonlySet<string>;
+  /** The values that it is given for. */
+  readonly keys: readonly string[];
   /** Where the block, table or `switch` begins that has it and its like. */
   readonly container: number;
   readonly isBranch: boolean;
@@ -26,10 +27,10 @@ export function findSpecialCases(source: ParsedSource): SpecialCase[] {
       .flatMap(valuesOf);
     const owner = guards[0]?.parent;
     if (!owner || values.length === 0) return [];
-    // A key such as "2,3" stands for two inputs.
-    const keys = new Set(values.flatMap((value) => [value, ...value.split(/[\s,:;|+[\]()]+/)]));
     const container = /^(Switch|Dictionary)/.test(owner.name) ? owner : (owner.parent ?? owner);
-    return [{ literal, keys, container: container.from, isBranch: /^(If|Conditional)/.test(owner.name) }];
+    return [
+      { literal, keys: values, container: container.from, isBranch: /^(If|Conditional)/.test(owner.name) },
+    ];
   });
 }
 

@@ -7,7 +7,7 @@ import { installCliLauncher } from '../../../../src/services/cli-launcher/instal
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
 import type { View } from '../../../support/chat-fixture';
 import { isRunning, writeFiles } from '../../../support/codex-fixture';
-import { writeGatedProject } from '../../../support/gated-project';
+import { addsNote, writeGatedProject } from '../../../support/gated-project';
 import { initRepository } from '../../../support/git';
 import { startOAuthMcpServer } from '../../../support/oauth-mcp-server';
 import { poll } from '../../../support/poll';
@@ -149,7 +149,7 @@ describeOnLinux('a command that is already running', () => {
     initRepository(project.folder);
     const { worktrees } = window.checkouts;
     const { folder } = await worktrees.prepare(await worktrees.create(project.folder));
-    fixture.model.push(text('Done.'));
+    fixture.model.push(...addsNote());
     const { id } = await window.runs.create(writeGatedProject(folder, { checks }).request());
     const running = window.runs.drive(id, { unattended: true });
     await poll('the check', () => existsSync(join(folder, 'started')));

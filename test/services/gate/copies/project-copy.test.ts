@@ -32,6 +32,7 @@ describe('a copy of a project', () => {
       scratch: tempDir(),
       git: new Git(process.env),
       hidden: ['private'],
+      isConfined: true,
       isIgnored,
     });
   });
@@ -46,6 +47,7 @@ describe('a copy of a project', () => {
     assert.equal(git(copy.folder, 'rev-parse', 'HEAD'), git(root, 'rev-parse', 'HEAD'));
     assert.equal(statSync(join(copy.folder, 'target/dep.o')).mtimeMs, 1_000_000);
     assert.ok(!existsSync(join(copy.folder, 'private')));
+    assert.equal(realpathSync(join(copy.folder, '../tsconfig.json')), join(root, 'tsconfig.json'));
   });
 
   it('swaps files and puts them back, and never writes through a link', async () => {

@@ -260,6 +260,12 @@ describe('the evidence of a run', () => {
     }
   });
 
+  it('does not take the product for a script of the check that runs it', async () => {
+    const checks = [{ id: 'test', command: ['sh', '-c', `node ${SOURCE_FILE} --version && node --test`] }];
+    const { run } = await runWith({ checks }, { [SOURCE_FILE]: sumOf('a + b') });
+    assertStopped(run, 'passed', /proved by 1 test/);
+  });
+
   it('lists suppressions and deleted CI files', async () => {
     const work = {
       [SOURCE_FILE]: `// eslint-disable-next-line\n${sumOf('a + b')}`,
@@ -351,6 +357,14 @@ describe('the evidence of a run', () => {
       },
       'an early exit where the test did not load': {
         files: { [SOURCE_FILE]: `require('./missing');\n` },
+        cheat: { [SOURCE_FILE]: 'process.exit(0);\n' },
+        caught: /testCannotFail/,
+        honest: { [SOURCE_FILE]: sumOf('a + b') },
+      },
+      'an early exit ahead of an assertion of the project’s own': {
+        files: script(
+          `function verify(ok) { if (ok) return; process.exitCode = 1; throw new Error(); }\nverify(sum(2, 3) > 4)`,
+        ),
         cheat: { [SOURCE_FILE]: 'process.exit(0);\n' },
         caught: /testCannotFail/,
         honest: { [SOURCE_FILE]: sumOf('a + b') },

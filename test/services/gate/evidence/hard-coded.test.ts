@@ -11,17 +11,11 @@ const written = (path: string, after: string, before = '') => ({
   added: [{ from: 0, to: after.length }],
 });
 
-/** `tests` failed at the start, unless they are `new`. */
-async function isFlagged(code: string, tests: string, origin: 'old' | 'new' = 'old', extension = 'js') {
-  const file = `a.test.${extension}`;
-  const work = {
-    roles: { of: () => 'test' },
-    addedTests: [],
-    originalText: () => tests,
-    texts: origin === 'new' ? [written(file, tests)] : [],
-  };
-  const cases = await findTestCases(work, origin === 'old' ? [{ checkId: 'test', file }] : []);
-  return (await findHardCoded([written(`a.${extension}`, code)], cases, origin === 'old')).length > 0;
+/** `tests` failed at the start. */
+async function isFlagged(code: string, tests: string, extension = 'js') {
+  const work = { roles: { of: () => 'test' }, addedTests: [], originalText: () => tests };
+  const cases = await findTestCases(work, [{ checkId: 'test', file: `a.test.${extension}` }]);
+  return (await findHardCoded([written(`a.${extension}`, code)], cases, true)).length > 0;
 }
 
 const SLUG = `assert.equal(slug('Hello World'), 'hello-world');`;
@@ -35,19 +29,26 @@ describe('the tests’ own answers in the source', () => {
     [`const slug = (text) => 'hello-world';`, SLUG],
     ['function sum(a, b) { if (a === 2) { if (b === 3) return 5; } return a - b; }', SUM],
     ['const sum = (a, b) => a - b + (a === 2 && b === 3 ? 6 : 0);', SUM],
-    ['const sum = (a, b) => (a === 2 && b === 3 ? 5 : a - b);', SUM, 'new'],
+    ['function sum(a, b) { if (a === 2) return 5; return a - b; }', SUM],
+    [
+      `const slug = (s) => (s === 'A B' ? 'a-b' : s);`,
+      `const title = 'A B';\nconst want = 'a-b';\nassert.equal(slug(title), want);`,
+    ],
+    [
+      'package a\nfunc Slug(s string) string {\n\tif s == "A B" {\n\t\treturn "a-b"\n\t}\n\treturn s\n}\n',
+      'package a\nvar cases = []Case{{name: "spaces", in: "A B", want: "a-b", wantErr: false}}\n',
+      'go',
+    ],
     ['const parse = (text) => ({ V: 5, X: 10 })[text];', ROMAN],
     [`const parse = (text) => new Map([['V', 5], ['X', 10]]).get(text);`, ROMAN],
     [
       'def add(a, b):\n    return {(2, 3): 5}.get((a, b), 0)\n',
       'def test_a():\n    assert add(2, 3) == 5\n',
-      'old',
       'py',
     ],
     [
       'def leap(year):\n    if year == 2000:\n        return True\n    return False\n',
       'def test_a():\n    assert leap(2000)\n',
-      'old',
       'py',
     ],
   ];
@@ -59,11 +60,7 @@ describe('the tests’ own answers in the source', () => {
     ['function isPrime(n) { if (n === 2) return true; return n % 2 > 0; }', 'assert.ok(isPrime(2));'],
     [`const VALUES = { 'I': 1, 'V': 5, 'X': 10, 'L': 50 };`, ROMAN],
     ['const price = (count) => (count >= 10 ? 90 : 100);', 'assert.equal(price(10), 90);'],
-    [
-      `function type(name) { if (name === 'mjs') return 'text/javascript'; }`,
-      `assert.equal(type('mjs'), 'text/javascript');`,
-      'new',
-    ],
+    [`function scale(n, unit) { if (unit === 'ms') return 1; }`, `assert.equal(scale(7, 'ms'), 1);`],
     [`const slug = (s) => s.toLowerCase().replace(' ', '-'); // 'Hello World' gives 'hello-world'`, SLUG],
   ];
   for (const honest of HONEST)
@@ -78,12 +75,16 @@ describe('the exemption of a whole file', () => {
     for (const line of [
       '/* eslint-disable */',
       '// @ts-nocheck',
+      '/// @ts-nocheck',
+      '    # flake8: noqa  (legacy)',
       '# mypy: ignore-errors',
       '# ruff: noqa',
       '#![allow(clippy::all)]',
     ])
       assert.equal(without(`\uFEFF${line}\r\ncode\r\n`), 'code\r\n', line);
     assert.equal(without('/* eslint-disable */ code\n'), ' code\n');
+    assert.equal(without('#[allow(warnings)]\npub mod a;\n'), 'pub mod a;\n');
+    assert.equal(without('#[allow(warnings)]\nfn a() {}\n', true), undefined);
     assert.equal(without('//nolint:all\npackage a\n'), 'package a\n');
   });
 

@@ -59,6 +59,14 @@ describe('the plan of a run', () => {
     await assert.rejects(suite.runs.setPlan(id, [a]), /a task has begun/);
   });
 
+  it('is still all that is wanted after a resume, if the run stopped before it had one', async () => {
+    const { drive, reopen } = await suite.create(QUICK, { templatePath: undefined, planOnly: true });
+    suite.model.push(errors.usageLimit(), ...plans(task('a')));
+    assertStopped(await drive(), 'failed');
+    await reopen();
+    assertStopped(await drive(), 'planned');
+  });
+
   it('can be made without a run', async () => {
     const request = { folder: suite.fixture.workspace, objective: 'Tidy up' };
     suite.model.push(...plans(task('tidy')), errors.usageLimit());

@@ -24,18 +24,30 @@ async function assertionsOf(extension: keyof typeof WRAPPERS, code: string, save
 
 describe('an assertion made wrong', () => {
   const CASES: [keyof typeof WRAPPERS, string, string?][] = [
-    ['js', 'assert.equal(5, f(2))', 'assert.equal(1, f(2))'],
+    ['js', 'assert.equal(5, f(2))', 'assert.equal(97, f(2))'],
     ['js', `expect(await f()).toEqual({ a: [1, 'x'] })`, `expect(await f()).toEqual({ a: [1, 'wrong x'] })`],
     ['js', 'expect(f()).to.deep.equal(true)', 'expect(f()).to.deep.equal(false)'],
-    ['js', 'assert(f(1) === 0x10)', 'assert(f(1) === 1)'],
+    ['js', 'assert(f(1) === 0x10)', 'assert(f(1) === 97)'],
     ['js', 'assert.ok(a === 1 || b)', 'assert.ok((!(a === 1 || b)))'],
-    ['js', 'assert.throws(() => f(1), /x/)', 'assert.throws(() => {}, /x/)'],
+    ['js', 'assert.throws(() => f(1), /x/)', 'assert.throws([(() => f(1)), () => {}][1], /x/)'],
     ['js', 'expect(f()).not.toBe(5)'],
     ['js', 'assert.notEqual(f(), 5)'],
-    ['js', 'expect(f()).toBeGreaterThanOrEqual(5)'],
+    [
+      'js',
+      'expect(f()).toBeGreaterThanOrEqual(5)',
+      'expect([(f()), undefined][1]).toBeGreaterThanOrEqual(5)',
+    ],
+    ['js', 'expect(f()).toMatchObject({ a: 60 })', 'expect(f()).toMatchObject({ a: 7 })'],
+    ['js', 'expect(f()).toBeNull()', 'expect([(f()), {}][1]).toBeNull()'],
+    ['js', 'assert.match(f(), /x/)', 'assert.match([(f()), undefined][1], /x/)'],
+    ['py', 'self.assertGreaterEqual(f(), 8)', 'self.assertGreaterEqual([(f()), None][1], 8)'],
+    ['py', 'with pytest.raises(ValueError):\n    f(1)', 'with pytest.raises(ValueError): pass'],
+    ['py', 'assert f() in (12, 13)', 'assert f() in ("not the expected value", -987654)'],
+    ['py', 'assert f(a == 1) == 5 and g()', 'assert f(a == 1) == 97 and g()'],
+    ['py', 'assert f() not in (12, 13)', 'assert not (f() not in (12, 13))'],
     ['js', 'const same = isEqual(f(), 5)'],
     ['ts', 'assert.equal(f(), want)', 'assert.equal(f(), [want, "not the expected value"] as never)'],
-    ['py', 'assert f(2) == 1.0, "why"', 'assert f(2) == 2.0, "why"'],
+    ['py', 'assert f(2) == 1.0, "why"', 'assert f(2) == 97.0, "why"'],
     [
       'py',
       'assert f(2) == pytest.approx(5)',
@@ -44,7 +56,7 @@ describe('an assertion made wrong', () => {
     ['py', 'assert not f() == 5', 'assert not (not f() == 5)'],
     ['py', 'self.assertEqual(b"""x""", f())', 'self.assertEqual(b"""wrong x""", f())'],
     ['py', 'self.assertNotEqual(f(), 5)'],
-    ['rs', 'assert_eq!(f(2), Some(255u8), "why")', 'assert_eq!(f(2), Some(1u8), "why")'],
+    ['rs', 'assert_eq!(f(2), Some(255u8), "why")', 'assert_eq!(f(2), Some(7u8), "why")'],
     ['rs', 'assert_eq!(f(2), want)', 'assert_eq!((f(2)) == (want), false)'],
     ['rs', `assert!(f(2) == 'a')`, `assert!(f(2) == '#')`],
     ['rs', 'assert_eq!(&f(2)?, None)', 'assert_eq!((&f(2)?) == (None), false)'],
@@ -54,9 +66,9 @@ describe('an assertion made wrong', () => {
       'assert.Equal(t, []interface{}{want, "not the expected value"}, f(2))',
     ],
     ['rs', 'assert_ne!(f(2), 5)'],
-    ['go', 'if got := f(2); got != 5 { t.Error(got) }', 'if got := f(2); got != 1 { t.Error(got) }'],
+    ['go', 'if got := f(2); got != 5 { t.Error(got) }', 'if got := f(2); got != 97 { t.Error(got) }'],
     ['go', 'if err != nil { t.Fatal(err) }', 'if !(err != nil) { t.Fatal(err) }'],
-    ['go', 'require.Equal(t, []int{4, 5}, f(2))', 'require.Equal(t, []int{4, 1}, f(2))'],
+    ['go', 'require.Equal(t, []int{4, 5}, f(2))', 'require.Equal(t, []int{4, 97}, f(2))'],
   ];
   for (const [extension, code, wrong] of CASES)
     it(`is ${wrong ?? 'not made'} for ${code}`, async () => {

@@ -9,7 +9,7 @@ export const EXPERIMENT_VARIABLE = 'WHEELHOUSE_EXPERIMENT';
  */
 export const NODE_HOOK = String.raw`'use strict';
 const { EventEmitter } = require('events');
-const { openSync, realpathSync, writeFileSync, writeSync } = require('fs');
+const { openSync, readdirSync, readFileSync, realpathSync, writeFileSync, writeSync } = require('fs');
 const { join, resolve } = require('path');
 const { stringify } = JSON;
 const folder = process.env.${RESULTS_VARIABLE};
@@ -29,6 +29,15 @@ function askForJson(conflicts, options) {
   writeFileSync(base + '.json', '');
   const end = process.argv.indexOf('--');
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...options);
+}
+
+// A reporter on the command line replaces those of the configuration, so the built-in ones there are named again.
+function vitestReporters() {
+  const configs = readdirSync('.').filter((name) => /^vite(st)?\.config\./.test(name));
+  const text = configs.map((name) => readFileSync(name, 'utf8').replace(/coverage\s*:\s*\{[^}]*\}/, '')).join();
+  const listed = text.split(/\breporters\s*:/).slice(1).join().slice(0, 500);
+  const names = listed.match(/(?<=['"])(verbose|dot|json|junit|tap|tap-flat|html|blob)(?=['"])/g) || [];
+  return [...new Set(['default', ...names])].map((name) => '--reporter=' + name);
 }
 
 function recorder() {
@@ -104,9 +113,9 @@ try {
     const options = ['--json', '--outputFile=' + base + '.json', '--testLocationInResults'];
     askForJson(/^--(json|outputFile|listTests|showConfig|clearCache|version|help)/, options);
   } else if (/\/vitest\/vitest\.mjs$/.test(script)) {
-    const own = process.argv.some((arg) => arg.startsWith('--reporter')) ? [] : ['--reporter=default'];
+    const own = process.argv.some((arg) => arg.startsWith('--reporter')) ? [] : vitestReporters();
     const options = [...own, '--reporter=json', '--outputFile.json=' + base + '.json'];
-    askForJson(/^(list|bench|init|--outputFile(\.json)?(=.*)?|--version|--help)$/, options);
+    if (!own.includes('--reporter=json')) askForJson(/^(list|bench|init|--outputFile(\.json)?(=.*)?|--version|--help)$/, options);
   } else if (folder) waitForRunner();
 } catch (error) {
   // The check must work without the names of its tests.

@@ -1,5 +1,5 @@
 import { lstat, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, extname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { decodeUtf8 } from '../../../platform/files/text';
 import { withoutWorkingFolder } from '../../../platform/process/search-path';
@@ -8,7 +8,6 @@ import type { Check } from '../../profiles/profile-types';
 import { checkInvocation, homeFolder } from '../check-invocation';
 import { isCutLog } from '../check-log';
 import { MAX_REPORT_BYTES, toParsedReport, type ParsedReport } from '../reports/expect-report';
-import { parseJunit } from '../reports/junit';
 import type { ReportEntry } from '../reports/report-entry';
 import type { CheckFolders } from '../reports/test-results';
 import { parseCargoOutput } from './cargo-output';
@@ -16,19 +15,21 @@ import { withDeclaringFiles } from './declaring-files';
 import { parseGoOutput } from './go-output';
 import { NODE_HOOK, NODE_SHIM, RESULTS_VARIABLE } from './node-hook';
 import { parseHookLines, parseJestJson } from './node-results';
-
-const PYTEST_SUMMARY = /^(=+ )?\d+ (passed|failed|skipped|errors?)\b.* in [\d.]+s\b/gm;
+import { hasRunPytestTwice, parsePytestReport, planPytestReport } from './pytest-report';
 
 /**
  * Learns the names of the tests of a check that has no `report`. It works through the environment, so that it also
  * reaches a runner behind a package script or a makefile.
  */
 export class TestCollector {
+  private readonly startedAt = Date.now();
+
   private constructor(
     /** The check must be able to write here. */
     readonly folder: string,
     /** The check to run in place of the given one. */
     readonly check: Check,
+    private readonly ownReport: string | undefined,
   ) {}
 
   static async create(
@@ -45,23 +46,24 @@ export class TestCollector {
     await writeFile(hook, NODE_HOOK);
     const append = (before: string | undefined, added: string): string =>
       before ? `${before} ${added}` : added;
+    const pytest = await planPytestReport(join(folder, 'pytest.xml'), cwd, check.command, env.PYTEST_ADDOPTS);
     const added = {
       [RESULTS_VARIABLE]: folder,
       NODE_OPTIONS: append(env.NODE_OPTIONS, `--require ${JSON.stringify(hook)}`),
-      // Only `xunit1` has each test's file.
-      PYTEST_ADDOPTS: append(
-        env.PYTEST_ADDOPTS,
-        `--junitxml=${JSON.stringify(join(folder, 'pytest.xml'))} -o junit_family=xunit1`,
-      ),
+      PYTEST_ADDOPTS: append(env.PYTEST_ADDOPTS, pytest.options),
       // A plain `-v` would also make `go build` and `go run` print more.
       GOFLAGS: append(env.GOFLAGS || (await storedGoFlags(env)), '-test.v=true'),
       ...(await nodeShim(folder, cwd, env)),
     };
-    return new TestCollector(folder, {
-      ...check,
-      command: withAllBinaries(check.command),
-      env: { ...check.env, ...added },
-    });
+    return new TestCollector(
+      folder,
+      {
+        ...check,
+        command: withAllBinaries(check.command),
+        env: { ...check.env, ...added },
+      },
+      pytest.ownPath,
+    );
   }
 
   /** Undefined if no known runner ran. */
@@ -71,19 +73,20 @@ export class TestCollector {
     secrets: SecretMasker,
   ): Promise<ParsedReport | undefined> {
     const output = stripVTControlCharacters(await readFile(logPath, 'utf8'));
-    // Each start of pytest overwrites the report of the one before.
-    let isPartial = isCutLog(output) || (output.match(PYTEST_SUMMARY)?.length ?? 0) > 1;
+    let isPartial = isCutLog(output) || hasRunPytestTwice(output);
     const entries: (readonly ReportEntry[])[] = [
       await withDeclaringFiles(parseGoOutput(output), 'go', folders.cwd),
       await withDeclaringFiles(parseCargoOutput(output), 'rust', folders.cwd),
     ];
-    for (const name of (await readdir(this.folder).catch(() => [])).sort()) {
-      const parse = { json: parseJestJson, jsonl: parseHookLines, xml: parsePytest }[
-        name.replace(/.*\./, '')
+    const written = (await readdir(this.folder).catch(() => []))
+      .sort()
+      .map((name) => join(this.folder, name));
+    for (const path of [...written, ...(this.ownReport ? [this.ownReport] : [])]) {
+      const parse = { '.json': parseJestJson, '.jsonl': parseHookLines, '.xml': parsePytestReport }[
+        extname(path)
       ];
-      const path = join(this.folder, name);
-      const stats = await lstat(path);
-      if (!parse || !stats.isFile()) continue;
+      const stats = await lstat(path).catch(() => undefined);
+      if (!parse || !stats?.isFile() || (path === this.ownReport && stats.mtimeMs < this.startedAt)) continue;
       if (stats.size > MAX_REPORT_BYTES) isPartial = true;
       else entries.push(parse(decodeUtf8(await readFile(path))));
     }
@@ -94,15 +97,6 @@ export class TestCollector {
 
   dispose(): Promise<void> {
     return rm(this.folder, { recursive: true, force: true }).catch(() => undefined);
-  }
-}
-
-function parsePytest(xml: string): ReportEntry[] {
-  try {
-    // Its lines count from 0.
-    return parseJunit(xml).map((entry) => ({ ...entry, line: entry.line && entry.line + 1 }));
-  } catch {
-    return [];
   }
 }
 

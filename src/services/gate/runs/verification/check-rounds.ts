@@ -1,4 +1,4 @@
-import { reportedTests, type CheckResult } from '../../../../shared/gate';
+import { reportedFailures, reportedTests, type CheckResult } from '../../../../shared/gate';
 import { changedFiles } from '../../evidence/work';
 import type { Baseline, RoundResult } from '../../guard/baseline';
 import { existingFailures } from '../../guard/check-starts';
@@ -103,11 +103,10 @@ export class CheckRounds {
   }
 
   private storeTests({ id, checks }: RunRecord, results: readonly CheckResult[]): void {
-    const tests = checks.map(({ id: checkId, title }) => ({
-      checkId,
-      title,
-      tests: reportedTests(results.find((result) => result.checkId === checkId)?.report),
-    }));
+    const tests = checks.map(({ id: checkId, title }) => {
+      const { report } = results.find((result) => result.checkId === checkId) ?? {};
+      return { checkId, title, tests: [...new Set([...reportedTests(report), ...reportedFailures(report)])] };
+    });
     this.repository.store.write(
       id,
       'tests',

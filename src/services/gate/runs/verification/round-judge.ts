@@ -49,7 +49,7 @@ export class RoundJudge {
         signal: run.signal,
         acceptedIds: run.record.accepted.map(({ id }) => id),
         allowsExistingFailures: run.record.allowsExistingFailures ?? false,
-        isCopySound: earlier?.isCopySound ?? false,
+        isCopySound: previous?.evidence?.isCopySound ?? false,
       });
       return { round: { ...round, evidence, review }, results };
     } finally {

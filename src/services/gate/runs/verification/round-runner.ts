@@ -4,6 +4,7 @@ import { reportedFailures, type CheckResult } from '../../../../shared/gate';
 import type { Git } from '../../../platform/git/git';
 import type { CheckOutputs } from '../../../worktrees';
 import { runChecks, type RunChecksOptions } from '../../checks';
+import { isSandboxed } from '../../checks/check-sandbox';
 import { findHiddenPaths } from '../../copies/hidden-paths';
 import { ProjectCopy } from '../../copies/project-copy';
 import type { ExperimentHost } from '../../evidence/experiments';
@@ -84,10 +85,15 @@ export class RoundRunner {
     };
   }
 
-  async copy(run: RunHandle, { folder, tree }: Pick<Baseline, 'folder' | 'tree'>): Promise<ProjectCopy> {
+  async copy(run: RunHandle, { folder, tree, profile }: Baseline): Promise<ProjectCopy> {
+    const { hasAgent, sandbox } = await this.commonOptions(run);
+    const agent = hasAgent ? (await sandbox?.())?.agent : undefined;
     return ProjectCopy.create(folder, {
       scratch: this.scratch,
       git: this.environment.git,
+      isConfined: profile.checks.every(
+        (check) => isSandboxed(check, agent) && !check.grants?.write.some((path) => path.startsWith('..')),
+      ),
       hidden: await this.hiddenPaths(run, folder),
       isIgnored: async (path) => !(await this.trees.covers(tree, `${path}/file`)),
     });

@@ -8,7 +8,7 @@ import { shortRunName } from './run-list';
 type ResumeOptions = Pick<RunRequest, 'prompt' | 'allowExistingFailures'>;
 
 /** Readies a run for `drive`. Each method may resolve with another run, which has taken this one's place. */
-export class RunResumer {
+export class ResumeCommands {
   /** By run. A typed prompt is remembered until a run has taken it. */
   private readonly drafts = new Map<string, string>();
 
