@@ -20,6 +20,8 @@ const CANNOT_WRITE =
 const CANNOT_MAKE_FOLDER = /ENOENT: .*, mkdir '/;
 const QUOTED_PATH = /(['"`])((?:\/|[A-Z]:\\)[^'"`]+)\1/g;
 const BARE_PATH = /(?<=^|\s)(?:\/|[A-Z]:\\)[^\s:'"`]+/g;
+/** A shell starts its message with its own path, or the script's. */
+const SHELL_PREFIX = /^\/\S+: (line )?\d+: |^\/(usr\/)?bin\/\w+: /;
 /** Each tool's wording for a refusal by the proxy. A test about status 403 must not match. */
 const PROXY_REFUSED =
   /blocked-by-allowlist|Domain not in allowlist|403 Forbidden - GET|FETCH_403|": Forbidden$|CONNECT tunnel failed|Tunnel connection failed|tunneling socket|403 from proxy/;
@@ -99,7 +101,7 @@ export async function findSandboxFault(
 /** The folder in which a write was denied, spelled as in a profile. */
 function deniedFolder(near: readonly string[], root: string, home: string): string | undefined {
   const pathIn = (line: string): string | undefined =>
-    [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.match(BARE_PATH)?.at(-1);
+    [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.replace(SHELL_PREFIX, '').match(BARE_PATH)?.at(-1);
   const cause = near.at(-1) ?? '';
 
   if (!pathIn(cause) && /['"`][^'"`]+['"`]/.test(cause)) return undefined;

@@ -16,6 +16,9 @@ describeOnLinux('the sandbox setting suggested for a failed check', () => {
       { write: ['/var/cache/my tool'] },
     ],
     [`touch: cannot touch 'out.txt': Read-only file system`, { write: ['.'] }],
+    ['/bin/sh: 1: cannot create a.js: Read-only file system', { write: ['.'] }],
+    ['/usr/bin/bash: a.js: Read-only file system', { write: ['.'] }],
+    ['/opt/build.sh: line 3: /var/out/a.js: Read-only file system', { write: ['/var/out'] }],
     [`touch: cannot touch '/home/me/out.txt': Read-only file system`, false],
     [
       'npm error 403 403 Forbidden - GET https://packages.example.com/left-pad',
