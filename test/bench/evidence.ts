@@ -71,7 +71,7 @@ export async function benchEvidence(): Promise<Row[]> {
     };
     return [
       {
-        name: 'Our share from the agent’s last word to the verdict',
+        name: 'A gated run, our share from the turn’s end to the verdict',
         unit: '%',
         value: share(turnEnd),
         target: 15,

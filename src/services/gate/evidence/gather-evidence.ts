@@ -201,14 +201,12 @@ function summarize(
     testCount: proof.tests.length,
     checks: titles,
     findings: lines.flatMap(([outcome, text]) => (text ? [{ outcome, text: `${text}.` }] : [])),
-    changedFiles: work.files
-      .slice(0, MAX_LISTED.files)
-      .map(({ path, change, before, after }) => ({
-        path,
-        change,
-        before: blobOf(before),
-        after: blobOf(after),
-      })),
+    changedFiles: work.files.slice(0, MAX_LISTED.files).map(({ path, change, before, after }) => ({
+      path,
+      change,
+      before: blobOf(before),
+      after: blobOf(after),
+    })),
     changedFileCount: work.files.length,
     notable: findNotableChanges(work, accepted).slice(0, MAX_LISTED.notable),
     accepted: accepted.map((violation) => ({ ...violation, byEvidence: true })),
