@@ -33,7 +33,10 @@ describe('the demo’s gated run', () => {
       ['evidence'],
     );
     assert.match(run.failures[0]!.details, /original tests? fails? on the new code.*ten of an item/);
-    assert.deepEqual(run.evidence?.changedFiles, [{ path: 'src/cart.js', change: 'changed' }]);
+    assert.deepEqual(
+      run.evidence?.changedFiles.map(({ path, change }) => [path, change]),
+      [['src/cart.js', 'changed']],
+    );
     assert.deepEqual(run.review, { state: 'reviewed', findings: [] });
   });
 });

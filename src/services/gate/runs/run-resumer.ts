@@ -34,7 +34,7 @@ export class RunResumer {
     if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
     const record = this.repository.require(row.id);
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
-    const profilePath = request.profilePath ?? correctableProfile(record);
+    const profilePath = request.profilePath ?? this.correctableProfile(record);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
     if (!isOpenRun(record)) return this.followUp(record, request, plan);
@@ -51,6 +51,14 @@ export class RunResumer {
 
   private update(runId: string, change: (record: RunRecord) => RunRecord): Promise<RunRecord> {
     return this.locks.withLock(runId, () => this.repository.update(runId, change));
+  }
+
+  /** A person may have corrected the profile while the run was stopped. Before the first turn the run itself takes that up. */
+  private correctableProfile(record: RunRecord): string | undefined {
+    const { profileInDoubt, sandboxFault } = record.progress;
+    if (!isOpenRun(record) || profileInDoubt || sandboxFault) return undefined;
+    // A damaged run has no profile to compare with, and a new run would take the agent's edits for the original tests.
+    return this.repository.store.read(record.id, 'baseline') && record.profile.path;
   }
 
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
@@ -95,12 +103,6 @@ export class RunResumer {
     const ids = [conversationId, ...inParallel.map((task) => task.conversationId)];
     return ids.flatMap((id) => this.conversations.get(id ?? '') ?? []);
   }
-}
-
-/** A person may have corrected the profile while the run was stopped. Before the first turn the run itself takes that up. */
-function correctableProfile(record: RunRecord): string | undefined {
-  const { profileInDoubt, sandboxFault } = record.progress;
-  return isOpenRun(record) && !profileInDoubt && !sandboxFault ? record.profile.path : undefined;
 }
 
 function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[] | undefined): RunRecord {
