@@ -23,6 +23,8 @@ import type { TranscriptModel } from '../transcript/transcript-model';
 export class Goals implements ConversationFeature {
   /** The latest turn in which Codex suspended the goal. If that turn failed, the failure was the reason. */
   private suspendedIn?: string;
+  /** By Codex's last event. The goal that is shown may be ahead, since a read can overtake the next event. */
+  private wasReportedActive = false;
 
   constructor(
     private readonly stored: StoredConversation,
@@ -95,7 +97,8 @@ export class Goals implements ConversationFeature {
   onThreadEvent(event: ThreadEvent): void {
     if (event.type === 'goal') {
       const isSuspended = event.goal?.status === 'blocked' || event.goal?.status === 'usageLimited';
-      if (isSuspended && this.goal?.status === 'active') this.suspendedIn = this.transcript.lastTurn?.id;
+      if (isSuspended && this.wasReportedActive) this.suspendedIn = this.transcript.lastTurn?.id;
+      this.wasReportedActive = event.goal?.status === 'active';
       this.show(event.goal);
     } else if (event.type === 'turnEnded') {
       if (event.outcome.status !== 'failed') this.suspendedIn = undefined;
@@ -103,6 +106,7 @@ export class Goals implements ConversationFeature {
     } else if (event.type === 'turnStarted' && this.suspendedIn) {
       this.lock.runInBackground(() => this.resumeAfterFailure());
     } else if (event.type === 'closed') {
+      this.wasReportedActive = false;
       this.show(this.goal && withoutOwner(this.goal));
     }
   }
