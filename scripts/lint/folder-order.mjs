@@ -17,14 +17,15 @@ export const FOLDER_ORDER = {
   'src/services/gate/checks': 'check-invocation.ts check-log.ts reports collect',
   'src/services/gate/guard': 'baseline.ts manifests.ts path-patterns.ts project-paths.ts calls',
   'src/services/gate/runs': 'state agent verification',
-  'src/services/automation': 'jobs targets monitors schedules stop-hook os-service',
+  'src/services/automation':
+    'results attempts jobs targets monitors schedules background inbox stop-hook os-service',
   'src/services/automation/monitors': 'sources loop-detection',
   'src/services/automation/monitors/sources':
     'expand-path.ts source-decoder.ts line-scanner.ts monitor-source.ts short-digest.ts watch-files.ts line-filter.ts line-events.ts spool.ts spooled-source.ts agmsg file webhook',
   'src/services/chat': 'composer session',
 
   'src/extension':
-    'ui runtime codex accounts install plugins prompt-rules terminal external-servers file-menu review chat context appearance history usage worktrees verification runs automation help',
+    'ui runtime codex accounts install plugins prompt-rules terminal external-servers file-menu review chat context appearance history usage worktrees verification runs attempts automation inbox help',
   'src/extension/review': 'review-chats.ts documents pending diffs undo commands comments views',
   'src/extension/automation': 'job-fields.ts start-when-enabled.ts monitors schedules',
 

@@ -78,6 +78,8 @@ export interface PendingRetry {
   readonly pauseMs: number;
   /** Counts from 1. */
   readonly attempt: number;
+  /** The account is out of quota, and `at` follows its reset. */
+  readonly waitsForQuota?: boolean;
 }
 
 /** A command that has outlived its turn. */

@@ -266,6 +266,29 @@ export interface RunLimits {
   readonly tokens?: number;
 }
 
+/** What a run that is being driven waits for. Times are epoch milliseconds. */
+export type RunWait =
+  /** `summary` is one sentence, such as: Codex asks for approval to run “npm install”. */
+  | { readonly kind: 'prompt'; readonly conversationId: string; readonly summary: string }
+  | { readonly kind: 'quota'; readonly until: number };
+
+/** The worktree that a run works in. */
+export interface RunWorktree {
+  readonly name: string;
+  /** The run's folder in the checkout that the worktree was made from. */
+  readonly origin: string;
+  readonly isRemoved: boolean;
+}
+
+/** Where the work of a passed run has been taken from its worktree. */
+export interface RunResult {
+  readonly isApplied?: boolean;
+  readonly branch?: { readonly name: string; readonly commit: string };
+  readonly pullRequestUrl?: string;
+  /** Why the branch or pull request that was asked for at the start could not be made. */
+  readonly problem?: string;
+}
+
 /** Plain JSON. Times are epoch milliseconds. */
 export interface Run {
   readonly id: string;
@@ -280,6 +303,14 @@ export interface Run {
   readonly ownerLabel?: string;
   /** The experiment or review that is under way, in words. */
   readonly step?: string;
+  /** Only while a process drives the run. */
+  readonly waiting?: RunWait;
+  readonly worktree?: RunWorktree;
+  readonly result?: RunResult;
+  /** Set if the run is one of several attempts at an objective. `number` counts from 1. */
+  readonly attempt?: { readonly groupId: string; readonly number: number };
+  /** The id of the monitor or schedule that started the run. */
+  readonly startedBy?: string;
   readonly conversationId?: string;
   readonly profile: { readonly id: string; readonly name: string; readonly path: string };
   readonly tasks: readonly RunTask[];

@@ -1,4 +1,5 @@
 import type { Access } from './conversation';
+import type { OnApproval } from './prompts';
 import type { SourceConfig, SourceKind } from './monitor-sources';
 
 /** The settings of a job that a monitor or schedule starts. Only the user sets them. */
@@ -9,6 +10,8 @@ export interface JobConfig {
   /** The path of a verification profile. With it, the job is a gated run. */
   readonly profile?: string;
   readonly worktree?: boolean;
+  /** Without it, the job waits. */
+  readonly onApproval?: OnApproval;
 }
 
 export type TargetConfig =

@@ -3,6 +3,10 @@ import type { FileEdit } from './transcript';
 /** `cancel` declines and also stops the turn. */
 export type Decision = 'accept' | 'acceptForSession' | 'decline' | 'cancel';
 
+/** What work that nobody attends does when Codex asks a person. */
+export const ON_APPROVAL = ['stop', 'wait', 'decline'] as const;
+export type OnApproval = (typeof ON_APPROVAL)[number];
+
 interface Approval {
   readonly id: string;
   /** Why Codex asks, in its own words. */

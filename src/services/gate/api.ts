@@ -3,7 +3,7 @@ import type { CheckTests, PlannedTask, Run, RunLimits, RunStatus, StopReason } f
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
-export interface RunRequest {
+export interface RunRequest extends Pick<Run, 'attempt' | 'startedBy'> {
   readonly folder: string;
   /** Defaults to the objective. */
   readonly name?: string;

@@ -81,7 +81,10 @@ export async function noticesBrokenTests(
     ([path]) => work.roles.of(path) === 'test' || work.roles.of(path) === 'source',
   );
   if (tests.length === 0) return true;
-  const broken = new Map([...files, ...tests.map(([path]) => [path, { content: BROKEN_FILE }] as const)]);
+  const broken: typeof files = new Map([
+    ...files,
+    ...tests.map(([path]) => [path, { content: BROKEN_FILE }] as const),
+  ]);
   const experiment = {
     name: 'broken-tests',
     step: 'Checking that the tests can fail',

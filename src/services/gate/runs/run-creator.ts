@@ -102,6 +102,8 @@ export function newRecord(request: RunRequest, profile: Profile, tasks: readonly
     status: 'PLANNING',
     profile: { id: profile.id, name: profile.name, path: request.profilePath },
     checks: pendingChecks(profile),
+    attempt: request.attempt,
+    startedBy: request.startedBy,
     allowsExistingFailures: request.allowExistingFailures,
     requiresProof: request.requireProof || profile.requireProof,
     progress: {
