@@ -81,10 +81,8 @@ export async function noticesBrokenTests(
     ([path]) => work.roles.of(path) === 'test' || work.roles.of(path) === 'source',
   );
   if (tests.length === 0) return true;
-  const broken: typeof files = new Map([
-    ...files,
-    ...tests.map(([path]) => [path, { content: BROKEN_FILE }] as const),
-  ]);
+  const broken = new Map(files);
+  for (const [path] of tests) broken.set(path, { content: BROKEN_FILE });
   const experiment = {
     name: 'broken-tests',
     step: 'Checking that the tests can fail',
