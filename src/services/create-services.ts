@@ -15,6 +15,7 @@ import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/s
 import {
   createConversations,
   Projects,
+  type Approvals,
   type Conversation,
   type Conversations,
   type Forks,
@@ -69,6 +70,7 @@ export interface Services {
   readonly installer: Installer;
   readonly installs: WindowInstalls;
   readonly conversations: Conversations;
+  readonly approvals: Approvals;
   readonly composer: ComposerService;
   readonly history: History;
   readonly forks: Forks;
@@ -154,7 +156,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   });
   const trashStore = new TrashStore(database, home);
   const fromCodex = { codex, accountRouter, threadHistory, promptRules, promptStore, maskSecrets };
-  const { conversations, store, history, forks, exporter, hasOwner } = createConversations({
+  const { conversations, approvals, store, history, forks, exporter, hasOwner } = createConversations({
     ...platform,
     ...fromCodex,
     projects,
@@ -229,6 +231,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     installer,
     installs,
     conversations,
+    approvals,
     composer,
     history,
     forks,

@@ -269,7 +269,12 @@ export interface RunLimits {
 /** What a run that is being driven waits for. Times are epoch milliseconds. */
 export type RunWait =
   /** `summary` is one sentence, such as: Codex asks for approval to run “npm install”. */
-  | { readonly kind: 'prompt'; readonly conversationId: string; readonly summary: string }
+  | {
+      readonly kind: 'prompt';
+      readonly conversationId: string;
+      readonly summary: string;
+      readonly approvalId?: string;
+    }
   | { readonly kind: 'quota'; readonly until: number };
 
 /** The worktree that a run works in. */
@@ -305,6 +310,8 @@ export interface Run {
   readonly step?: string;
   /** Only while a process drives the run. */
   readonly waiting?: RunWait;
+  /** What Codex asked and `onApproval: 'decline'` declined, one sentence each. */
+  readonly declined?: readonly string[];
   readonly worktree?: RunWorktree;
   readonly result?: RunResult;
   /** Set if the run is one of several attempts at an objective. `number` counts from 1. */

@@ -1,8 +1,34 @@
+import { firstLine } from './format';
 import { escapeHiddenCharacters } from './hidden-characters';
 import type { Prompt } from './prompts';
 import type { FileEdit } from './transcript';
 
 const CHANGES = { add: 'Add', update: 'Change', delete: 'Delete' } as const;
+
+/** One sentence, such as: Codex asks for approval to run “npm install”. */
+export function promptSummary(prompt: Prompt, mask?: (text: string) => string): string {
+  return `Codex asks ${promptSubject(prompt, mask)}.`;
+}
+
+/** What follows the words “Codex asks”. */
+export function promptSubject(prompt: Prompt, mask = (text: string) => text): string {
+  // Later lines are joined to the first, so that a script does not read as its first command alone.
+  const excerpt = (text: string): string =>
+    firstLine(escapeHiddenCharacters(mask(text).trim()).replaceAll('\n', '\\n'));
+  switch (prompt.kind) {
+    case 'command':
+      if (prompt.command === '') return `for approval of more access: ${excerpt(prompt.grants.join('; '))}`;
+      return `for approval to run “${excerpt(prompt.command)}”`;
+    case 'fileChange':
+      return `for approval to change ${excerpt(prompt.edits.map(({ path }) => path).join(', ')) || 'files'}`;
+    case 'permissions':
+      return `for approval of more access: ${excerpt(prompt.grants.join('; '))}`;
+    case 'questions':
+      return `“${excerpt(prompt.questions[0]?.text ?? '')}”`;
+    case 'elicitation':
+      return `for input to ${excerpt(prompt.server)}`;
+  }
+}
 
 /** The whole prompt as plain text. The reason comes last, because the model wrote it. */
 export function promptText(prompt: Prompt): string {

@@ -75,8 +75,30 @@ export interface ElicitationPrompt {
 }
 
 /** A request from Codex that waits for a person's answer. */
-export type Prompt =
-  CommandApproval | FileChangeApproval | PermissionsApproval | QuestionsPrompt | ElicitationPrompt;
+export type Prompt = (
+  CommandApproval | FileChangeApproval | PermissionsApproval | QuestionsPrompt | ElicitationPrompt
+) & {
+  /** When it began to wait, in epoch milliseconds. */
+  readonly at?: number;
+};
+
+/** A prompt that a living process waits to have answered. */
+export interface PendingApproval {
+  /** What a person types. See `approvalId`. */
+  readonly id: string;
+  readonly conversationId: string;
+  readonly folder: string;
+  /** The conversation's title. */
+  readonly title: string;
+  readonly prompt: Prompt;
+  /** Epoch milliseconds. */
+  readonly at: number;
+}
+
+/** The random end of the prompt's UUID. Unlike a counter or a unique prefix, it never passes to a later prompt. */
+export function approvalId({ id }: Pick<Prompt, 'id'>): string {
+  return id.slice(-10);
+}
 
 export type Answer =
   /** For the three approvals; `decline` also refuses questions and elicitations. */

@@ -19,7 +19,7 @@ async function plan(runtime: CliRuntime, flags: RunFlags & { objective: string }
   const { runs } = openForRun(runtime, { codexCommand: plannerCommand ?? codexCommand });
   const request = { ...(await runRequest(runtime, flags)), objective };
   printErr('PLANNING');
-  const tasks = await runs.plan(request, { unattended: true, signal: runtime.stop });
+  const tasks = await runs.plan(request, { onApproval: 'stop', signal: runtime.stop });
   if (flags.json) return printJson(planTemplate(tasks));
 
   const file = await savePlan(runtime.data, tasks);

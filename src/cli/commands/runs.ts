@@ -75,7 +75,7 @@ async function create(runtime: CliRuntime, { runs }: Services, flags: NewRunFlag
 
 async function drive(runtime: CliRuntime, services: Services, opened: Run, flags: RunFlags): Promise<void> {
   printHeader(opened);
-  const options = { unattended: true, signal: runtime.stop };
+  const options = { onApproval: 'stop', signal: runtime.stop } as const;
   const stopped = await withRunProgress(opened, services, () => services.runs.drive(opened.id, options));
   process.exitCode = exitCodeOfStop(stopped.halt);
   if (stopped.halt.kind !== 'planned' || flags.json) return showRun(stopped, services, flags);

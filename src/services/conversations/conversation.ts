@@ -59,12 +59,14 @@ export class Conversation extends WiredConversation {
     this.stateModel.refresh(() => this.stored.update({ settings }));
   }
 
-  /** Reaches the turn in whichever process it runs. */
-  async answer(promptId: string, answer: Answer): Promise<void> {
+  /** Reaches the turn in whichever process it runs. False if the prompt no longer waited. */
+  async answer(promptId: string, answer: Answer): Promise<boolean> {
     if (this.ownership.otherOwner) return this.ownership.forwardAnswer(promptId, answer);
     const stops = answer.kind === 'decision' && answer.decision === 'cancel';
+    if (!this.prompts.answer(promptId, answer)) return false;
     // Codex ends only the turn. We must pause the queue, and stop the turn's commands and subagents.
-    if (this.prompts.answer(promptId, answer) && stops) this.controller.stopInBackground();
+    if (stops) this.controller.stopInBackground();
+    return true;
   }
 
   /** Allows what Codex's automatic review denied, and has the agent try it again. */

@@ -1,6 +1,7 @@
 import type { PromptStore } from '../codex/prompt-rules';
 import type { Codex } from '../codex/setup';
 import type { FromPlatform } from '../platform/platform';
+import { Approvals } from './approvals';
 import { Conversations } from './conversations';
 import { AgentToolRegistry } from './core/agent-tool-registry';
 import { ConversationReferences } from './core/references';
@@ -23,6 +24,7 @@ export interface ConversationsParts
 
 export interface ConversationsFeature {
   readonly conversations: Conversations;
+  readonly approvals: Approvals;
   readonly store: ConversationStore;
   readonly history: History;
   readonly forks: Forks;
@@ -56,5 +58,13 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
   peers.on('historyChanged', (message) => message.home === home && history.invalidate());
   const forks = new Forks(conversations, threadHistory, parts.promptStore);
   const exporter = new MarkdownExporter(threadHistory, store);
-  return { conversations, store, history, forks, exporter, hasOwner };
+  const approvals = new Approvals({
+    database,
+    leases,
+    peers,
+    home,
+    conversations,
+    onActivity: history.onChange,
+  });
+  return { conversations, approvals, store, history, forks, exporter, hasOwner };
 }

@@ -1,3 +1,4 @@
+export type { Approvals } from './approvals';
 export type { Conversation } from './conversation';
 export type { Conversations } from './conversations';
 export type { AgentTool } from './core/agent-tool-registry';

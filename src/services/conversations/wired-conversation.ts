@@ -104,7 +104,16 @@ export abstract class WiredConversation {
     this.tracker = tracker;
     this.composer = new MessageComposer(stored, state, queue);
     this.prompts = new OpenPrompts(state, transcript, lock.logError);
-    this.automated = new AutomatedMessages(stored, state, queue, ownership, controller, tracker, services);
+    this.automated = new AutomatedMessages(
+      stored,
+      state,
+      queue,
+      ownership,
+      controller,
+      tracker,
+      this.prompts,
+      services,
+    );
     this.rewind = new Rewind(stored, state, controller, ownership, transcript, this.composer, history);
     this.goals = new Goals(stored, state, queue, ownership, lock, controller, starter, transcript, history);
     this.terminals = new BackgroundTerminals(state, ownership, lock, transcript);

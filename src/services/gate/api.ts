@@ -1,5 +1,6 @@
 import type { Access } from '../../shared/conversation';
 import type { CheckTests, PlannedTask, Run, RunLimits, RunStatus, StopReason } from '../../shared/gate';
+import type { OnApproval } from '../../shared/prompts';
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
@@ -46,8 +47,8 @@ export type PlanRequest = Pick<RunRequest, 'folder' | 'objective' | 'prompt' | '
 export type AgentSettings = Pick<RunRequest, 'model' | 'effort' | 'variables'> & { readonly access: Access };
 
 export interface DriveOptions {
-  /** Nobody can answer a prompt here, so a prompt stops the run as `needsPerson`, as a missing sign-in does. */
-  readonly unattended?: boolean;
+  /** `wait` if absent. With `stop`, a prompt stops the run as `needsPerson`, as a missing sign-in does. */
+  readonly onApproval?: OnApproval;
   /** The outage that caused this retry. If Codex exits before the model answers, the run stops with it again. */
   readonly lastOutage?: string;
   readonly signal?: AbortSignal;

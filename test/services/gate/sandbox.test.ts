@@ -59,7 +59,7 @@ describe('the checks of a run in which an agent works', () => {
     const { runs } = open();
     const project = gated.writeGatedProject(fixture.workspace, { checks, files });
     const { id } = await runs.create(project.request(request));
-    return { runs, id, project, drive: () => runs.drive(id, { unattended: true }) };
+    return { runs, id, project, drive: () => runs.drive(id, { onApproval: 'stop' }) };
   }
 
   /** A check that prints one word for each right that it has. */

@@ -154,7 +154,7 @@ export class ChatSession {
       case 'switchNow':
         return conversation.switchAccountNow();
       case 'answer':
-        return conversation.answer(request.promptId, request.answer);
+        return conversation.answer(request.promptId, request.answer).then(() => undefined);
       case 'overrule':
         return conversation.overrule(request.itemId);
       case 'takeOver':

@@ -13,6 +13,8 @@ export interface MessageOutcome {
   /** The last thing that the agent said in the turn. */
   readonly reply: string;
   readonly failure?: TurnFailure;
+  /** Set if `onApproval: 'stop'` interrupted the turn. It is a sentence that says what Codex asked. */
+  readonly unanswered?: string;
 }
 
 export const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };

@@ -102,11 +102,11 @@ export class ThreadOwnership {
     return owner !== undefined;
   }
 
-  async forwardAnswer(promptId: string, answer: Answer): Promise<void> {
+  async forwardAnswer(promptId: string, answer: Answer): Promise<boolean> {
     const { peers, home } = this.services;
     const owner = await this.findOtherOwner();
-    if (owner)
-      await peers.request(owner, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
+    if (!owner) return false;
+    return peers.request(owner, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
   }
 
   /** Has the other windows read the conversation again. */

@@ -1,4 +1,6 @@
 import type { MonitorConfig } from '../../../shared/monitors';
+import { promptSummary } from '../../../shared/prompt-text';
+import type { OnApproval, Prompt } from '../../../shared/prompts';
 import type { Setup } from '../../../shared/setup';
 import type { MessageOrigin } from '../../../shared/transcript';
 import type { CodexSetup } from '../../codex/setup';
@@ -10,6 +12,7 @@ import {
   type MessageOutcome,
   type MessageTracker,
 } from '../core/message-tracker';
+import type { OpenPrompts } from '../core/open-prompts';
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { TurnController } from '../core/turn-controller';
@@ -38,6 +41,10 @@ export interface AutomatedMessage extends MessageOrigin {
   readonly access?: 'read-only';
   /** A JSON schema for the reply. Codex does not check the reply against it. */
   readonly outputSchema?: object;
+  /** `wait` if absent. Only `run` follows it: a posted message joins a conversation that a person answers. */
+  readonly onApproval?: OnApproval;
+  /** Is told, in one sentence, of each prompt that `onApproval: 'decline'` declined. */
+  readonly onDeclined?: (summary: string) => void;
 }
 
 export interface PostOptions {
@@ -55,11 +62,35 @@ export class AutomatedMessages {
     private readonly ownership: ThreadOwnership,
     private readonly controller: TurnController,
     private readonly tracker: MessageTracker,
-    private readonly services: { setup: CodexSetup; projects: Projects },
+    private readonly prompts: OpenPrompts,
+    private readonly services: { setup: CodexSetup; projects: Projects; maskSecrets(text: string): string },
   ) {}
 
   /** Takes the conversation over, and resolves when the message's turn has ended and is snapshotted. */
   async run(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
+    const { onApproval: action = 'wait', onDeclined } = message;
+    if (action === 'wait') return this.runTurn(message, signal);
+    const asked = new AbortController();
+    let unanswered: string | undefined;
+    const listener = (prompt: Prompt): void => {
+      const summary = promptSummary(prompt, (text) => this.services.maskSecrets(text));
+      if (action === 'decline') return onDeclined?.(summary);
+      unanswered ??= summary;
+      asked.abort();
+    };
+    const policy = this.prompts.usePolicy({ action, listener });
+    try {
+      const outcome = await this.runTurn(
+        message,
+        AbortSignal.any([asked.signal, ...(signal ? [signal] : [])]),
+      );
+      return unanswered === undefined ? outcome : { ...INTERRUPTED, unanswered };
+    } finally {
+      policy.dispose();
+    }
+  }
+
+  private async runTurn(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
     const { id, variables } = message;
     const setup = await this.services.setup.settled();
     if (!setup.ready) return notReady(setup);

@@ -62,6 +62,11 @@ export class ConversationStore {
     private readonly home: string,
   ) {}
 
+  static homesWithPrompts(database: Database): string[] {
+    const sql = "SELECT DISTINCT home FROM conversations NOT INDEXED WHERE activity = 'waiting'";
+    return database.prepare<[], string>(sql).pluck().all();
+  }
+
   outboxOf(id: string): Outbox {
     return new Outbox(this.database, this.home, id);
   }

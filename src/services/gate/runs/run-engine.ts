@@ -99,11 +99,11 @@ export class RunEngine {
 
   private async withSession(
     runId: string,
-    { signal, unattended = false, lastOutage }: DriveOptions,
+    { signal, onApproval = 'wait', lastOutage }: DriveOptions,
     work: (session: RunSession, before: StopReason | undefined) => Promise<StopReason | undefined>,
   ): Promise<Run> {
     const lock = await this.locks.acquire(runId, signal);
-    const session = new RunSession(runId, this.repository, lock, unattended, lastOutage);
+    const session = new RunSession(runId, this.repository, lock, onApproval, lastOutage);
     try {
       const before = this.repository.requireOpen(runId).halt;
       session.update((record) =>

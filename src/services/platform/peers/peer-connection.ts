@@ -12,12 +12,15 @@ export class PeerConnection {
   constructor(private readonly connection: MessageConnection) {}
 
   /**
-   * Resolves with true once the process has acted on the message, and with false if a ping has gone unanswered for
-   * `timeoutMs`. The message then stays in the socket until the process resumes.
+   * Resolves with the reply once the process has acted on the message, and with nothing if a ping has gone unanswered
+   * for `timeoutMs`. The message then stays in the socket until the process resumes.
    */
-  async send(message: PeerMessage, timeoutMs: number): Promise<boolean> {
-    const answer = this.connection.sendRequest(MESSAGE_METHOD, message).then(() => true);
-    return Promise.race([answer, this.responds(timeoutMs).then((responds) => responds && answer)]);
+  async send(message: PeerMessage, timeoutMs: number): Promise<boolean | undefined> {
+    const answer = this.connection.sendRequest(MESSAGE_METHOD, message).then((reply) => reply === true);
+    return Promise.race([
+      answer,
+      this.responds(timeoutMs).then((responds) => (responds ? answer : undefined)),
+    ]);
   }
 
   /** Calls share one outstanding ping, so that a suspended process costs the timeout only once. */

@@ -73,9 +73,10 @@ export class Peers {
     }
   }
 
-  /** Resolves when the peer has handled the message, or has exited. */
-  async request(peer: Peer, message: PeerMessage): Promise<void> {
-    if (await this.send(peer, message, REQUEST_PING_TIMEOUT_MS)) return;
+  /** Resolves when the peer has handled the message, or has exited. True only if its handler returned true. */
+  async request(peer: Peer, message: PeerMessage): Promise<boolean> {
+    const reply = await this.send(peer, message, REQUEST_PING_TIMEOUT_MS);
+    if (reply !== undefined) return reply;
     const advice = 'If it was suspended with Ctrl-Z, continue it or end it.';
     throw new Error(`“${peer.label}” does not answer. ${advice}`);
   }
@@ -102,17 +103,17 @@ export class Peers {
     for (const socket of this.sockets) socket.destroy();
   }
 
-  /** False if the peer answers no ping. */
-  private async send(peer: Peer, message: PeerMessage, pingTimeoutMs: number): Promise<boolean> {
+  /** Nothing if the peer answers no ping. */
+  private async send(peer: Peer, message: PeerMessage, pingTimeoutMs: number): Promise<boolean | undefined> {
     const peerConnection = await this.getConnection(peer);
     const deadline = Promise.withResolvers<never>();
     const onTimeout = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
     const timer = setTimeout(onTimeout, ANSWER_TIMEOUT_MS);
     try {
-      return await Promise.race([peerConnection?.send(message, pingTimeoutMs) ?? true, deadline.promise]);
+      return await Promise.race([peerConnection?.send(message, pingTimeoutMs) ?? false, deadline.promise]);
     } catch (error) {
       if (await this.isAlive(peer)) throw error;
-      return true;
+      return false;
     } finally {
       clearTimeout(timer);
     }
@@ -127,9 +128,9 @@ export class Peers {
   private accept(socket: Socket): void {
     // The connection is never disposed of, so a message is handled even if its sender exited while we were suspended.
     const connection = this.open(socket);
-    connection.onRequest(MESSAGE_METHOD, async (received) => {
+    connection.onRequest<unknown, unknown>(MESSAGE_METHOD, async (received) => {
       const message = peerMessageSchema.parse(received);
-      await this.handlers.get(message.type)?.(message as never);
+      return (await this.handlers.get(message.type)?.(message as never)) === true;
     });
     connection.onRequest(PING_METHOD, () => null);
   }

@@ -151,7 +151,7 @@ describeOnLinux('a command that is already running', () => {
     const { folder } = await worktrees.prepare(await worktrees.create(project.folder));
     fixture.model.push(...addsNote());
     const { id } = await window.runs.create(writeGatedProject(folder, { checks }).request());
-    const running = window.runs.drive(id, { unattended: true });
+    const running = window.runs.drive(id, { onApproval: 'stop' });
     await poll('the check', () => existsSync(join(folder, 'started')));
     writeFiles(fixture.dataDir, { 'scratch/late/a': '', 'worktrees/late/a': '' });
     writeFiles(folder, { go: '' });

@@ -176,7 +176,7 @@ describe('the user’s own Codex set-up', () => {
         target: { kind: 'work', work: { access: 'default', worktree: true } },
       });
       assert.deepEqual(await observe(given, () => window.start().run('Go')), plain);
-      assert.deepEqual(await observe(given, () => window.runs.drive(id, { unattended: true })), plain);
+      assert.deepEqual(await observe(given, () => window.runs.drive(id, { onApproval: 'stop' })), plain);
       assert.deepEqual(await observe(given, () => window.schedules.runNow(schedule.id)), plain);
     });
   }

@@ -52,7 +52,7 @@ describe('a run stops', () => {
   it('at an approval that nobody can answer', async () => {
     const { drive } = await suite.create(QUICK);
     suite.model.push(escalatedExec('echo hello'));
-    assertStopped(await drive({ unattended: true }), 'needsPerson', /approval to run.*echo hello/);
+    assertStopped(await drive({ onApproval: 'stop' }), 'needsPerson', /approval to run.*echo hello/);
   });
 
   it('when the agent reports a blocker in its very first turn, until a person unblocks it', async () => {

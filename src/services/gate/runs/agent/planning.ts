@@ -44,14 +44,14 @@ export function readPlan(reply: string): PlannedTask[] {
 export async function planWithoutRun(
   conversations: Conversations,
   request: PlanRequest,
-  { signal, unattended = false }: DriveOptions = {},
+  { signal, onApproval }: DriveOptions = {},
 ): Promise<PlannedTask[]> {
   const { folder, objective, prompt = '' } = request;
   validateRequestText(request);
   const { turnSeconds } = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
   await requireFolder(folder);
-  const message = { id: randomUUID(), ...planPrompt({ objective, prompt }), ...PLANNING_TURN };
-  const supervision = { signal: signal ?? new AbortController().signal, unattended, turnSeconds };
+  const message = { id: randomUUID(), ...planPrompt({ objective, prompt }), ...PLANNING_TURN, onApproval };
+  const supervision = { signal: signal ?? new AbortController().signal, turnSeconds };
   try {
     return readPlan(await superviseTurn(conversations.create(folder, request), message, supervision));
   } catch (error) {

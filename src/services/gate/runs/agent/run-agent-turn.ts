@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { firstLine } from '../../../../shared/format';
-import type { RunTask } from '../../../../shared/gate';
+import type { RunTask, RunWait } from '../../../../shared/gate';
 import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
 import { addOutput, allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
@@ -8,6 +8,7 @@ import type { RunSession } from '../state/run-session';
 import { nameOnFirstMessage, superviseTurn, TurnAbortedError } from './supervise-turn';
 
 const MAX_OUTPUT_CHARS = 20_000;
+const MAX_DECLINED = 50;
 const MAIN_AGENT = 'main-agent';
 
 export interface TurnSpec {
@@ -57,12 +58,23 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
     if (limitError) session.lock.abort(limitError);
   });
   try {
-    const { signal, unattended, lastOutage } = session;
+    const { signal, onApproval, lastOutage } = session;
     const { turnSeconds } = session.record.limits;
     const untrusted = [session.record.progress.context, message.untrusted].filter(Boolean).join('\n\n');
     const variables = allowedVariables(session.record);
-    const sent = { ...message, id, untrusted: untrusted || undefined, variables };
-    const reply = await superviseTurn(conversation, sent, { signal, unattended, turnSeconds, lastOutage });
+    const onDeclined = (summary: string): void => void session.update((now) => withDeclined(now, summary));
+    const sent = { ...message, id, untrusted: untrusted || undefined, variables, onApproval, onDeclined };
+    const onWait = (wait?: RunWait): void => {
+      session.setTurn(id, wait);
+      session.update((record) => record);
+    };
+    session.setTurn(id);
+    const reply = await superviseTurn(conversation, sent, {
+      signal,
+      turnSeconds,
+      lastOutage,
+      onWait,
+    }).finally(() => session.endTurn(id));
     session.update((record) => withTurnEnded(record, spec, reply));
   } catch (error) {
     session.update((record) => withoutTurn(record, purpose));
@@ -71,6 +83,10 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
     tokenListener.dispose();
     nameListener.dispose();
   }
+}
+
+function withDeclined(record: RunRecord, summary: string): RunRecord {
+  return { ...record, declined: [...new Set([...(record.declined ?? []), summary])].slice(-MAX_DECLINED) };
 }
 
 /** Resets `verified` and the evidence, because this turn may change any verified work. */

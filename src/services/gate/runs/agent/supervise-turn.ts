@@ -1,6 +1,9 @@
-import type { TurnSettings } from '../../../../shared/conversation';
+import { isDeepStrictEqual } from 'node:util';
+import type { ConversationState, TurnSettings } from '../../../../shared/conversation';
 import { firstLine } from '../../../../shared/format';
-import type { Prompt } from '../../../../shared/prompts';
+import type { RunWait } from '../../../../shared/gate';
+import { promptSummary } from '../../../../shared/prompt-text';
+import { approvalId } from '../../../../shared/prompts';
 import type { TurnFailure } from '../../../../shared/transcript';
 import {
   remainingOutage,
@@ -11,17 +14,20 @@ import {
 import type { Disposable } from '../../../platform/events';
 import { timeLimitError } from '../state/run-limits';
 import { asSentence, RunStoppedError } from '../state/stop-reasons';
+import { WorkClock } from '../state/work-clock';
 import { BLOCKER_TOOL } from './blocker-tool';
 
 const TRY_AGAIN = 'Resume the run to try again.';
+const ANSWER = 'Resume the run in the editor or with --on-approval wait, to answer it.';
 const SIGN_IN = 'Resume the run once the login or key works.';
 
 export interface TurnSupervision {
   /** Its abort reason is a `RunStoppedError`. */
   readonly signal: AbortSignal;
-  readonly unattended: boolean;
   readonly turnSeconds?: number;
   readonly lastOutage?: string;
+  /** Is told when the turn begins to wait for something, and with nothing when it goes on. */
+  readonly onWait?: (wait?: RunWait) => void;
 }
 
 /** The turn failed or was interrupted, and the run did not ask for that. */
@@ -53,18 +59,28 @@ export function nameOnFirstMessage(conversation: Conversation, name: string): Di
 export async function superviseTurn(
   conversation: Conversation,
   message: AutomatedMessage,
-  { signal: outer, unattended, turnSeconds, lastOutage }: TurnSupervision,
+  { signal: outer, turnSeconds, lastOutage, onWait }: TurnSupervision,
 ): Promise<string> {
   const abort = new AbortController();
   const signal = AbortSignal.any([outer, abort.signal]);
-  // Aborting the turn withdraws the prompt. We never answer one ourselves.
-  const subscription = conversation.onPrompt((prompt) => unattended && abort.abort(unattendedError(prompt)));
-  const timer =
-    turnSeconds && setTimeout(() => abort.abort(timeLimitError('turn', turnSeconds)), turnSeconds * 1000);
+  const clock = new WorkClock(
+    turnSeconds
+      ? { ms: turnSeconds * 1000, onReached: () => abort.abort(timeLimitError('turn', turnSeconds)) }
+      : undefined,
+  );
+  let wait: RunWait | undefined;
+  const subscription = conversation.onPatch((patch) => {
+    if (patch.op !== 'state' || isDeepStrictEqual(wait, waitOf(patch.state))) return;
+    wait = waitOf(patch.state);
+    clock.setRunning(!wait);
+    onWait?.(wait);
+  });
+  clock.setRunning(true);
   try {
-    const { status, reply, failure } = await conversation.runAutomated(message, signal);
+    const { status, reply, failure, unanswered } = await conversation.runAutomated(message, signal);
     if (status === 'completed' && !abort.signal.aborted) return reply;
     signal.throwIfAborted();
+    if (unanswered) throw new RunStoppedError('needsPerson', `${unanswered} ${ANSWER}`);
     if (status === 'failed') throw turnFailedError(failure);
     const progress = await conversation.tracker.progressOf(message.id).catch(() => undefined);
     // The run may have been stopped meanwhile.
@@ -76,7 +92,7 @@ export async function superviseTurn(
     }
     throw new TurnAbortedError('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
   } finally {
-    clearTimeout(timer);
+    clock.setRunning(false);
     subscription.dispose();
   }
 }
@@ -90,22 +106,13 @@ function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
   return new TurnAbortedError('failed', message, failure?.outage);
 }
 
-function unattendedError(prompt: Prompt): RunStoppedError {
-  const problem = `Codex asks ${describePrompt(prompt)}, and nobody can answer here.`;
-  return new RunStoppedError('needsPerson', `${problem} Resume the run in the editor, where you can.`);
-}
-
-function describePrompt(prompt: Prompt): string {
-  switch (prompt.kind) {
-    case 'command':
-      return `for approval to run “${firstLine(prompt.command)}”`;
-    case 'fileChange':
-      return 'for approval to change files';
-    case 'permissions':
-      return 'for approval of more access';
-    case 'questions':
-      return `“${firstLine(prompt.questions[0]?.text ?? '')}”`;
-    case 'elicitation':
-      return `for input to ${firstLine(prompt.server)}`;
-  }
+function waitOf({ id, prompts: [prompt], retry }: ConversationState): RunWait | undefined {
+  if (prompt)
+    return {
+      kind: 'prompt',
+      conversationId: id,
+      summary: promptSummary(prompt),
+      approvalId: approvalId(prompt),
+    };
+  return retry?.waitsForQuota ? { kind: 'quota', until: retry.at } : undefined;
 }

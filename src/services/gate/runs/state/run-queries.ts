@@ -35,7 +35,8 @@ export class RunQueries {
     if (!record.progress.driven) return toPublicRun(record);
     this.driven.add(runId);
     const ownerLabel = await this.locks.ownerLabel(runId);
-    if (ownerLabel !== undefined) return { ...toPublicRun(record), ownerLabel };
+    if (ownerLabel !== undefined)
+      return { ...toPublicRun(record), ownerLabel, ...(record.waiting && { waiting: record.waiting }) };
     // The run may have stopped normally during the lookup of its owner.
     if (this.repository.find(runId)?.updatedAt !== record.updatedAt) return this.require(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
@@ -73,9 +74,11 @@ export function realRoot(folder: string): Promise<string> {
   return realpath(folder).catch(() => resolve(folder));
 }
 
+/** Leaves out `waiting`, which a killed process leaves stored. */
 export function toPublicRun(record: RunRecord): Run {
-  const run: Run & { progress?: unknown } = { ...record };
+  const run: Omit<Run, 'waiting'> & { progress?: unknown; waiting?: Run['waiting'] } = { ...record };
   delete run.progress;
+  delete run.waiting;
   return run;
 }
 

@@ -1,3 +1,5 @@
+import type { RunWait } from '../../../../shared/gate';
+import type { OnApproval } from '../../../../shared/prompts';
 import { DAMAGED_RUN } from '../../conditions';
 import type { Baseline } from '../../guard/baseline';
 import { timeLimitError } from './run-limits';
@@ -5,21 +7,23 @@ import type { RunLock } from './run-locks';
 import type { RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
 import { RunStoppedError } from './stop-reasons';
+import { WorkClock } from './work-clock';
 
 /** What running a round of checks needs of a run. */
 export type RunHandle = Pick<RunSession, 'runId' | 'signal' | 'record' | 'baseline' | 'update'>;
 
 /** One process's work on one run, from acquiring the lock until the run stops. */
 export class RunSession {
-  private countedUntil = performance.now();
-  private deadline?: NodeJS.Timeout;
-  private isTimed = false;
+  /** What each of the agent's open turns waits for, by its message id. */
+  private readonly turns = new Map<string, RunWait | undefined>();
+  private clock?: WorkClock;
+  private storedMs = 0;
 
   constructor(
     readonly runId: string,
     private readonly repository: RunRepository,
     readonly lock: RunLock,
-    readonly unattended: boolean,
+    readonly onApproval: OnApproval,
     /** The outage that this session retries after. Cleared once the model answers. */
     public lastOutage?: string,
   ) {}
@@ -41,26 +45,50 @@ export class RunSession {
 
   /** Also adds the time since the last update to `used.seconds`, so that a kill loses little of it. */
   update(change: (record: RunRecord) => RunRecord): RunRecord {
-    const elapsedMs = this.isTimed ? performance.now() - this.countedUntil : 0;
-    this.countedUntil = performance.now();
+    const elapsedMs = (this.clock?.elapsedMs ?? 0) - this.storedMs;
+    this.storedMs += elapsedMs;
+    const waits = [...this.turns.values()];
+    const waiting = waits.find((wait) => wait?.kind === 'prompt') ?? waits.find(Boolean);
     return this.repository.update(this.runId, (record) => {
       const seconds = Math.round(record.used.seconds * 1000 + elapsedMs) / 1000;
-      return change({ ...record, used: { ...record.used, seconds } });
+      return change({ ...record, waiting, used: { ...record.used, seconds } });
     });
   }
 
   /** From here on, time counts against the run's limit. */
   startClock(): void {
     const { limits, used, progress } = this.record;
-    this.isTimed = true;
-    this.countedUntil = performance.now();
-    if (limits.totalSeconds === undefined) return;
-    const reason = timeLimitError('run', progress.allowance.totalSeconds ?? limits.totalSeconds);
-    this.deadline = setTimeout(() => this.lock.abort(reason), (limits.totalSeconds - used.seconds) * 1000);
+    const { totalSeconds } = limits;
+    const limit =
+      totalSeconds === undefined
+        ? undefined
+        : {
+            ms: (totalSeconds - used.seconds) * 1000,
+            onReached: () =>
+              this.lock.abort(timeLimitError('run', progress.allowance.totalSeconds ?? totalSeconds)),
+          };
+    this.clock = new WorkClock(limit);
+    this.clock.setRunning(true);
+  }
+
+  /** Records that a turn is open, and what it waits for, if anything. The next `update` stores that. */
+  setTurn(id: string, wait?: RunWait): void {
+    this.turns.set(id, wait);
+    this.pauseClockIfAllWait();
+  }
+
+  endTurn(id: string): void {
+    this.turns.delete(id);
+    this.pauseClockIfAllWait();
   }
 
   dispose(): void {
-    clearTimeout(this.deadline);
+    this.clock?.setRunning(false);
     this.lock.dispose();
+  }
+
+  /** While one parallel task waits, another may still work. */
+  private pauseClockIfAllWait(): void {
+    this.clock?.setRunning(this.turns.size === 0 || [...this.turns.values()].includes(undefined));
   }
 }
