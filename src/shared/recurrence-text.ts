@@ -4,6 +4,18 @@ import type { Recurrence, Weekday } from './schedules';
 
 export const MAX_INTERVAL_MINUTES = 525_600;
 const UNIT_MINUTES = { day: 1440, hour: 60, minute: 1 } as const;
+/** The spellings of each unit and its length in seconds, in the order in which they are written. */
+const TYPED_UNITS = [
+  ['w|wks?|weeks?', 604_800],
+  ['d|days?', 86_400],
+  ['h|hrs?|hours?', 3600],
+  ['m|mins?|minutes?', 60],
+  ['s|secs?|seconds?', 1],
+] as const;
+const INTERVAL = new RegExp(
+  `^${TYPED_UNITS.map(([names]) => String.raw`(?:(\d+(?:\.\d+)?) ?(?:${names}),? ?(?:and )?)?`).join('')}$`,
+);
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d(?::?\d\d)?)?$/;
 
 export const WEEKDAY_NAMES: Readonly<Record<Weekday, string>> = {
   mon: 'Monday',
@@ -17,8 +29,8 @@ export const WEEKDAY_NAMES: Readonly<Record<Weekday, string>> = {
 
 export const EXPECTED_FORMATS = {
   time: 'a time of day, such as 09:00 or 5:30 pm',
-  interval: 'an interval from a minute to a year, such as 15m, 2h or 1d',
-  dateTime: 'a date and time such as 2030-01-31 09:00, or a time of day',
+  interval: 'an interval from a minute to a year, such as 15m, 1h30m, 1d or 2w (for months, use cron)',
+  dateTime: 'a date and time such as 2030-01-31 09:00, a date, or a time of day',
 } as const;
 
 export function describeRecurrence(when: Recurrence): string {
@@ -53,32 +65,62 @@ export function formatDateTime(at: number): string {
 
 /** Returns `HH:MM`. */
 export function parseTime(typed: string): string | undefined {
-  const [, hours, minutes, half] = /^(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])m)?$/.exec(normalize(typed)) ?? [];
+  const text = normalize(typed)
+    .replace(/^noon$/, '12')
+    .replace(/^midnight$/, '0');
+  const [, hours, minutes, half] =
+    /^(\d\d?)(?:[:.]([0-5]\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?$/.exec(text) ?? [];
   const hour = Number(hours);
   if (!(half ? hour >= 1 && hour <= 12 : hour <= 23)) return undefined;
   return `${twoDigits(half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour)}:${minutes ?? '00'}`;
 }
 
-/** Returns minutes. A number without a unit means minutes. */
+/** Returns minutes. A number without a unit means minutes, alone or after hours. */
 export function parseInterval(typed: string): number | undefined {
-  const [, amount, unit = 'm'] =
-    /^(\d+)\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(normalize(typed)) ?? [];
-  const size = Object.entries(UNIT_MINUTES).find(([name]) => name[0] === unit[0])?.[1] ?? 1;
-  const minutes = Number(amount) * size;
-  return minutes >= 1 && minutes <= MAX_INTERVAL_MINUTES ? minutes : undefined;
+  // Many programs read a capital M as months.
+  if (/^[^h]*\d\s*M(?![a-z])/.test(typed.replace(/[A-LN-Z]/g, normalize))) return undefined;
+  const text = normalize(typed)
+    .replace(/^every /, '')
+    .replace(/^(?:an? )?(?=minute$|hour$|day$|week$)/, '1')
+    .replace(/^(\d+|.*h ?\d\d?)$/, '$1m');
+  const amounts = INTERVAL.exec(text)?.slice(1) ?? [];
+  const seconds = TYPED_UNITS.reduce((sum, [, size], index) => sum + Number(amounts[index] ?? 0) * size, 0);
+  const minutes = Math.round(seconds) / 60;
+  return Number.isInteger(minutes) && minutes >= 1 && minutes <= MAX_INTERVAL_MINUTES ? minutes : undefined;
 }
 
-/** A time alone means the next time that the clock shows it. */
+/** A time alone means the next time that the clock shows it, and a date alone the start of that day. */
 export function parseDateTime(typed: string, now: number): number | undefined {
-  const [, day, rest = ''] = /^(?:(\d{4}-\d\d-\d\d)(?:t|\s+))?(.*)$/.exec(normalize(typed)) ?? [];
-  const time = parseTime(rest);
+  const text = normalize(typed);
+  const [, isoDay, isoTime, zone = ''] = ISO_TIME.exec(text) ?? [];
+  if (isoDay && isoTime) return toMoment(isoDay, isoTime, zone.replace(/^([+-]\d\d):?(\d\d)?$/, toOffset));
+  if (text.startsWith('in ')) {
+    const minutes = parseInterval(typed.trim().slice('in '.length));
+    return minutes && now + minutes * 60_000;
+  }
+  const [, day, rest = ''] =
+    /^(?:(\d{4}-\d\d-\d\d|today|tomorrow)(?:$|t|,? ))?(?:at )?(.*)$/.exec(text) ?? [];
+  const time = day && rest === '' ? '00:00' : parseTime(rest);
   if (!time) return undefined;
-  const wanted = day ?? formatDateTime(now).slice(0, 10);
-  const date = new Date(`${wanted}T${time}`);
+  if (day && day !== 'today' && day !== 'tomorrow') return toMoment(day, time);
+  const [today, tomorrow] = [0, 1].map((days) => toMoment(dayAfter(now, days), time));
+  return day === 'today' || (!day && today !== undefined && today > now) ? today : tomorrow;
+}
+
+/** Without a zone the time is local. */
+function toMoment(day: string, time: string, zone = ''): number | undefined {
+  const at = Date.parse(`${day}T${time}${zone.toUpperCase()}`);
   // A date such as 30 February would roll over.
-  if (!formatDateTime(date.getTime()).startsWith(wanted)) return undefined;
-  if (!day && date.getTime() <= now) date.setDate(date.getDate() + 1);
-  return date.getTime();
+  return Number.isNaN(at) || !new Date(day).toISOString().startsWith(day) ? undefined : at;
+}
+
+function toOffset(_whole: string, hours: string, minutes = '00'): string {
+  return `${hours}:${minutes}`;
+}
+
+function dayAfter(at: number, days: number): string {
+  const date = new Date(at);
+  return formatDateTime(date.setDate(date.getDate() + days)).slice(0, 10);
 }
 
 /** Accepts a weekday's name, or at least its first three letters. */
@@ -89,7 +131,7 @@ export function parseWeekday(typed: string): Weekday | undefined {
 }
 
 function normalize(typed: string): string {
-  return typed.trim().toLowerCase();
+  return typed.trim().toLowerCase().replace(/\s+/g, ' ');
 }
 
 function twoDigits(value: number): string {

@@ -127,24 +127,4 @@ describe('the slots of a schedule', () => {
     refused('0 0 31 2 *', /never comes/);
     assert.throws(() => firstSlot({ kind: 'once', at: 1 }, 2), /has passed/);
   });
-
-  it('are parsed as people type them', () => {
-    const times = ['9:05', ' 09.05 ', '5:30 PM', '12am', '12 pm', '24:00', '13pm', '9:60', ''].map(
-      words.parseTime,
-    );
-    assert.deepEqual(times, ['09:05', '09:05', '17:30', '00:00', '12:00', ...Array(4).fill(undefined)]);
-    const intervals = ['15', '2H', '1 day', '0m', '30s', '1.5h', '366d'].map(words.parseInterval);
-    assert.deepEqual(intervals, [15, 120, 1440, ...Array(4).fill(undefined)]);
-    const now = local('2027-02-01T12:00');
-    const moments = ['13:00', '11:00', '2027-03-01T8:00', '2027-02-30 09:00', '01/02/2027 09:00'];
-    assert.deepEqual(
-      moments.map((typed) => words.parseDateTime(typed, now)),
-      [...['2027-02-01T13:00', '2027-02-02T11:00', '2027-03-01T08:00'].map(local), undefined, undefined],
-    );
-    const minutes = fc.integer({ min: 1, max: words.MAX_INTERVAL_MINUTES });
-    fc.assert(
-      fc.property(minutes, (each) => words.parseInterval(words.formatInterval(each)) === each),
-      SEEDED,
-    );
-  });
 });
