@@ -12,6 +12,14 @@ export interface JobConfig {
   readonly worktree?: boolean;
   /** Without it, the job waits. */
   readonly onApproval?: OnApproval;
+  /** A gated run that passes is committed to a new branch, whose name begins with this. */
+  readonly branch?: string;
+  /** That branch is pushed, and a draft pull request is opened. */
+  readonly pullRequest?: boolean;
+  readonly allowExistingFailures?: boolean;
+  readonly requireProof?: boolean;
+  /** False to do without the reviewer. */
+  readonly review?: boolean;
 }
 
 export type TargetConfig =

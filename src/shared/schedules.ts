@@ -82,9 +82,20 @@ export function describeScheduleTarget(target: ScheduleTarget): string {
   if (target.kind === 'conversation') return 'Wakes a conversation';
   if (target.kind === 'thread')
     return `Wakes ${target.threadId ? `thread ${target.threadId}` : 'the folder’s thread'}`;
-  const { profile, worktree, access, model, effort } = target.work;
+  const { profile, worktree, access, model, effort, onApproval = 'wait' } = target.work;
   const what = `${profile ? 'A gated run' : 'A new conversation'}${worktree ? ' in a worktree' : ''}`;
-  return [what, `${access} access`, model, effort].filter(Boolean).join(', ');
+  const approvals = onApproval !== 'wait' && `${onApproval}s on an approval`;
+  const ending = describeJobEnding(target.work);
+  return [what, `${access} access`, model, effort, approvals, ending && `ends in ${ending}`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** Where a passed run's work is taken without being asked for again, if anywhere. */
+export function describeJobEnding({ branch, pullRequest }: JobConfig): string | undefined {
+  const named = branch === undefined ? undefined : `a new branch ${branch}…`;
+  if (!pullRequest) return named;
+  return named ? `a draft pull request from ${named}` : 'a draft pull request';
 }
 
 export const HEARTBEAT_DEFAULTS = {

@@ -5,6 +5,7 @@ import type { Services } from '../../services/create-services';
 import { InputError } from '../../services/platform/input-error';
 import { matchesFilter, SCHEDULE_STATUSES, type Schedule, type ScheduleFilter } from '../../shared/schedules';
 import { jsonFlag, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
+import { addJobResetFlags } from '../flags/job-flags';
 import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule-flags';
 import { findByName } from '../lookup/find-by-name';
 import { EXIT } from '../output/exit-codes';
@@ -44,14 +45,12 @@ export function addScheduleCommands(program: Command, runtime: CliRuntime): void
       if (!flags.json) printErr('It runs while an editor is open, or after “wheelhouse service install”.');
     },
   );
-  addScheduleFlags(
+  const edit = addScheduleFlags(
     subcommand<ScheduleFlags>('edit', 'change what the flags name', async (old, { schedules }, flags) =>
       showSchedule(await schedules.save(await scheduleConfig(runtime, flags, old), old.id), flags.json),
     ),
-  )
-    .option('--name <name>', 'a new name', nonEmpty)
-    .option('--no-profile', 'makes each run a plain conversation')
-    .option('--no-worktree', 'works in the folder itself');
+  );
+  addJobResetFlags(edit.option('--name <name>', 'a new name', nonEmpty));
   group
     .command('list')
     .description('list the schedules of every folder')

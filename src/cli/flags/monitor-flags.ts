@@ -2,39 +2,34 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
-import type { Access } from '../../shared/conversation';
 import { firstLine } from '../../shared/format';
 import { defaultInstruction, describeSource, type SourceKind } from '../../shared/monitor-sources';
 import { DELIVERY_MODES, type MonitorConfig, type TargetConfig } from '../../shared/monitors';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { accessFlag, intUpTo, nonEmpty, oneOf } from './common-flags';
+import { intUpTo, nonEmpty, oneOf } from './common-flags';
+import { addJobFlags, JOB_FLAGS, jobConfig, type JobFlags } from './job-flags';
 import { serverChoice } from './server-flags';
 import { addSourceFlags, readSource } from './source-flags';
 
 const MAX_NAME_CHARS = 80;
 /** With any of these flags, each event starts its own job instead of going to a thread. */
 const WORK_FLAGS = ['newConversation', 'profile', 'worktree'] as const;
-const WORK_ONLY = ['access', 'model', 'effort', 'maxConcurrent', 'dailyTokens'];
+const WORK_ONLY = [...JOB_FLAGS, 'maxConcurrent', 'dailyTokens'];
 
-interface DeliveryFlags {
+interface DeliveryFlags extends JobFlags {
   readonly thread?: string;
   readonly cwd?: string;
   readonly mode?: MonitorConfig['mode'];
   readonly instruction?: string;
   readonly variable?: readonly string[];
   readonly newConversation?: boolean;
-  readonly profile?: string;
-  readonly worktree?: boolean;
-  readonly access?: Access;
-  readonly model?: string;
-  readonly effort?: string;
   readonly maxConcurrent?: number;
   readonly dailyTokens?: number;
 }
 
 export function addMonitorFlags(command: Command, kind: SourceKind): Command {
   const thread = new Option('--thread <id>', 'the thread (default: the folder’s)');
-  return addSourceFlags(command, kind)
+  addSourceFlags(command, kind)
     .addOption(thread.argParser(nonEmpty).conflicts([...WORK_FLAGS]))
     .option('--cwd <folder>', 'the monitor’s folder (default: the project)', nonEmpty)
     .option('--mode <mode>', 'auto (default), start or steer', oneOf(DELIVERY_MODES))
@@ -45,12 +40,8 @@ export function addMonitorFlags(command: Command, kind: SourceKind): Command {
       (name, names: string[] = []) => [...names, name],
     )
     .optionsGroup('Instead of a thread, new work for each event:')
-    .option('--new-conversation', 'start a conversation')
-    .option('--profile <file>', 'start a gated run with these checks', nonEmpty)
-    .option('--worktree', 'work in a new worktree')
-    .addOption(accessFlag('default: as Codex is configured, but never full'))
-    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
-    .option('--effort <level>', 'the model’s reasoning effort', nonEmpty)
+    .option('--new-conversation', 'start a conversation');
+  return addJobFlags(command, 'default: as Codex is configured, but never full')
     .option('--max-concurrent <n>', 'how many may run at once (default: 1)', intUpTo(20))
     .option('--daily-tokens <n>', 'start no more once a day’s work has used this many', intUpTo(1e12));
 }
@@ -82,14 +73,18 @@ async function readTarget(runtime: CliRuntime, command: Command, folder: string)
   const flags = command.opts<DeliveryFlags>();
   const server = serverChoice(command);
   if (!WORK_FLAGS.some((flag) => flags[flag])) {
-    const given = command.options.filter((each) => each.attributeName() in flags);
+    const given = command.options.filter(
+      (each) => command.getOptionValueSource(each.attributeName()) === 'cli',
+    );
     const stray = given.find((each) => WORK_ONLY.includes(each.attributeName()));
     if (stray) throw new InputError(`${stray.long} is for new work. Add --new-conversation or --profile.`);
     return { kind: 'thread', server, threadId: flags.thread?.trim() };
   }
   if (server !== 'auto' && server !== 'managed')
     throw new InputError('New work runs on Wheelhouse’s own Codex. Leave out --endpoint and --target.');
-  const { access = 'default', model, effort, worktree, maxConcurrent = 1, dailyTokens } = flags;
-  const profile = flags.profile && (await runtime.gateFile('profile', flags.profile, folder));
-  return { kind: 'work', work: { access, model, effort, profile, worktree }, maxConcurrent, dailyTokens };
+  const { maxConcurrent = 1, dailyTokens } = flags;
+  const work = await jobConfig(flags, { access: 'default' }, (name) =>
+    runtime.gateFile('profile', name, folder),
+  );
+  return { kind: 'work', work, maxConcurrent, dailyTokens };
 }

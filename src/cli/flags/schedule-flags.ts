@@ -3,8 +3,6 @@ import { resolve } from 'node:path';
 import { resolveGateFile } from '../../services/gate';
 import { realPathOrSelf } from '../../services/platform/files/paths';
 import { InputError } from '../../services/platform/input-error';
-import type { Access } from '../../shared/conversation';
-import type { JobConfig } from '../../shared/monitors';
 import {
   EXPECTED_FORMATS,
   parseDateTime,
@@ -14,19 +12,15 @@ import {
 } from '../../shared/recurrence-text';
 import type { Recurrence, ScheduleConfig, ScheduleTarget } from '../../shared/schedules';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { accessFlag, jsonFlag, nonEmpty } from './common-flags';
+import { jsonFlag, nonEmpty } from './common-flags';
+import { addJobFlags, hasJobFlags, jobConfig, type JobFlags } from './job-flags';
 
 const TIMINGS = ['at', 'every', 'daily', 'weekdays', 'weekly', 'cron'] as const;
 
-export interface ScheduleFlags extends Partial<Record<(typeof TIMINGS)[number], Recurrence>> {
+export interface ScheduleFlags extends JobFlags, Partial<Record<(typeof TIMINGS)[number], Recurrence>> {
   readonly name?: string;
   readonly prompt?: string;
   readonly folder?: string;
-  readonly model?: string;
-  readonly effort?: string;
-  readonly access?: Access;
-  readonly profile?: string | false;
-  readonly worktree?: boolean;
   readonly json?: boolean;
 }
 
@@ -37,7 +31,7 @@ export function parseEvery(typed: string): Recurrence {
 export function addScheduleFlags(command: Command): Command {
   const timings = [
     new Option('--at <time>', 'once, such as "2030-01-31 09:00" or 17:30').argParser(parseAt),
-    new Option('--every <interval>', 'such as 15m, 2h or 1d').argParser(parseEvery),
+    new Option('--every <interval>', 'such as 15m, 1h30m or 1d').argParser(parseEvery),
     new Option('--daily <time>', 'such as 09:00').argParser(timeParser('daily')),
     new Option('--weekdays <time>', 'Monday to Friday').argParser(timeParser('weekdays')),
     new Option('--weekly <day-and-time>', 'such as "mon 09:00"').argParser(parseWeekly),
@@ -45,16 +39,10 @@ export function addScheduleFlags(command: Command): Command {
   ];
   for (const timing of timings)
     command.addOption(timing.conflicts(TIMINGS.filter((name) => name !== timing.name())));
-  const profileHelp = 'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles';
-  return command
+  command
     .option('--prompt <text>', 'what Codex is to do', nonEmpty)
-    .option('--folder <path>', 'where it works (the project, for a new schedule)', nonEmpty)
-    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
-    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', nonEmpty)
-    .addOption(accessFlag('for a new schedule: as Codex is configured'))
-    .option('--profile <file>', profileHelp, nonEmpty)
-    .option('--worktree', 'gives each run a new worktree')
-    .addOption(jsonFlag());
+    .option('--folder <path>', 'where it works (the project, for a new schedule)', nonEmpty);
+  return addJobFlags(command, 'for a new schedule: as Codex is configured').addOption(jsonFlag());
 }
 
 /** What the flags leave out is taken from `old`. */
@@ -74,24 +62,17 @@ export async function scheduleConfig(
 
 async function scheduleTarget(
   runtime: CliRuntime,
-  { model, effort, access, profile, worktree }: ScheduleFlags,
+  flags: JobFlags,
   folder: string,
   old: ScheduleTarget = { kind: 'work', work: { access: 'default' } },
 ): Promise<ScheduleTarget> {
   if (old.kind !== 'work') {
-    if ([model, effort, access, profile, worktree].every((value) => value === undefined)) return old;
+    if (!hasJobFlags(flags)) return old;
     throw new InputError('A heartbeat works with the model and access of the conversation that it wakes.');
   }
   const find = (name: string): Promise<string> =>
     folder === runtime.folder ? runtime.gateFile('profile', name) : resolveGateFile(folder, 'profile', name);
-  const work: JobConfig = {
-    model: model ?? old.work.model,
-    effort: effort ?? old.work.effort,
-    access: access ?? old.work.access,
-    profile: profile ? await find(profile) : profile === false ? undefined : old.work.profile,
-    worktree: worktree ?? old.work.worktree,
-  };
-  return { kind: 'work', work };
+  return { kind: 'work', work: await jobConfig(flags, old.work, find) };
 }
 
 function parseAt(typed: string): Recurrence {
@@ -103,7 +84,7 @@ function timeParser(kind: 'daily' | 'weekdays'): (typed: string) => Recurrence {
 }
 
 function parseWeekly(typed: string): Recurrence {
-  const [, day = '', rest = ''] = /^\s*(\w+)[\s,]+(?:at\s+)?(.*)$/.exec(typed) ?? [];
+  const [, day = '', rest = ''] = /^\s*(\w+)[\s,.]+(?:at\s+)?(.*)$/i.exec(typed) ?? [];
   const [weekday, time] = [parseWeekday(day), parseTime(rest)];
   if (weekday && time) return { kind: 'weekly', weekday, time };
   return invalid('a day and a time, such as "mon 09:00"');

@@ -5,13 +5,22 @@ import { requireFolder } from '../../platform/files/require-folder';
 import type { Git } from '../../platform/git/git';
 import { requireRepository } from '../../platform/git/repository';
 import { InputError } from '../../platform/input-error';
+import { jobBranchName } from './job-names';
 
 /** Throws if a job with this configuration could not start in `folder`. */
-export async function checkJob({ profile, worktree }: JobConfig, folder: string, git: Git): Promise<void> {
+export async function checkJob(config: JobConfig, folder: string, git: Git): Promise<void> {
+  const { profile, worktree, branch, pullRequest } = config;
   await requireFolder(folder);
   if (profile) await loadProfile(profile);
+  if ((branch !== undefined || pullRequest) && !(profile && worktree))
+    throw new InputError('Only a gated run in a worktree can end in a branch or a pull request.');
   if (!worktree) return;
   await requireRepository(git, folder).catch((error: unknown) => {
     throw new InputError(`A worktree needs a Git repository at ${folder}. ${messageOf(error)}`);
   });
+  if (branch === undefined) return;
+  const name = jobBranchName(branch, { id: '', startedAt: Date.now() });
+  const isValid = (await git.tryText(folder, ['check-ref-format', `refs/heads/${name}`])) !== undefined;
+  if (!isValid || name.startsWith('-'))
+    throw new InputError(`Git allows no branch whose name begins with “${branch}”.`);
 }

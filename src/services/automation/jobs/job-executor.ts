@@ -105,7 +105,9 @@ export class JobExecutor {
     const applied = jobAgentSettings(record);
     // A unique name lets us find the run again after a kill, and keeps it from superseding another run.
     const name = `${record.label} (${createHash('sha256').update(record.id).digest('hex').slice(0, 6)})`;
-    const request = { ...applied, folder, name, objective, context, profilePath, force: true };
+    const { allowExistingFailures, requireProof, review } = record.config;
+    const gate = { allowExistingFailures, requireProof, review, startedBy: record.owner };
+    const request = { ...applied, folder, name, objective, context, profilePath, force: true, ...gate };
     const existing = await this.runs.latest(folder, name);
     if (existing && hasStaleSettings(record)) await this.runs.configure(existing.id, applied);
     const { id, conversationId } = existing ?? (await this.runs.create(request));

@@ -8,11 +8,15 @@ export interface JobSpec {
   readonly id: string;
   /** The id of the monitor or schedule that started the job. */
   readonly owner: string;
-  /** The sender shown in the chat, and the name of a gated run. */
+  /** The name of that monitor or schedule. */
+  readonly name?: string;
+  /** The sender shown in the chat. */
   readonly label: string;
   readonly folder: string;
-  /** The user's own words. */
+  /** The message: the user's own words, after our notice if there is an event. */
   readonly text: string;
+  /** The user's words without that notice. */
+  readonly instruction?: string;
   /** Text from outside, which reaches the agent only as untrusted context. */
   readonly untrusted?: string;
   /** If set, the chat shows the message as an event card. */
