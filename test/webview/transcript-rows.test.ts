@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { planPrompt } from '../../src/services/gate/runs/agent/prompts';
 import type { PendingMessage } from '../../src/shared/conversation';
 import type { Item, Turn } from '../../src/shared/transcript';
 import {
@@ -39,6 +40,22 @@ const message = (state: PendingMessage['state']): PendingMessage => {
 };
 
 describe('transcript rows', () => {
+  it('shows a run’s plan as a list, and the same JSON as it is where a person asked for it', () => {
+    const json = JSON.stringify({ tasks: [{ id: 't1', title: 'Fix *.js', description: 'Use\n`a_b`.' }] });
+    const replies = (text: string, label?: string, status: 'done' | 'running' = 'done') => {
+      const message = { ...MAKE.user('u'), origin: label ? { label } : undefined };
+      const items = [message, { ...MAKE.reply('r'), text, status }];
+      return rowsOf([{ ...turn([]), items }]).flatMap((row) =>
+        row.kind === 'item' && row.item.kind === 'reply' ? row.item.text : [],
+      );
+    };
+    const { label } = planPrompt({ objective: 'Fix it', prompt: '' });
+    assert.deepEqual(replies(json, label), ['The plan:\n\n1. **Fix \\*.js**: Use `a_b`.']);
+    assert.deepEqual(replies(json.slice(0, 20), label, 'running'), []);
+    assert.deepEqual(replies('{"tasks":[1]}', label), ['{"tasks":[1]}']);
+    assert.deepEqual(replies(json), [json]);
+  });
+
   it('folds the steps of a finished turn with the commentary between them', () => {
     const rows = rowsOf([turn(['user', 'reply', 'step', 'reply', 'edit', 'step', 'reply'])]);
     assert.deepEqual(outline(rows), ['user0', 'fold', 'edit4', 'reply6']);

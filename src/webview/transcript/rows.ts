@@ -1,4 +1,5 @@
 import type { ConversationState, PendingMessage, PendingRetry } from '../../shared/conversation';
+import { shownItems } from '../../shared/plan-reply';
 import type { Prompt } from '../../shared/prompts';
 import type { TurnChanges } from '../../shared/review';
 import type { Item, Turn, TurnFailure } from '../../shared/transcript';
@@ -125,7 +126,7 @@ function cachedItemRows(turn: Turn, open: boolean): readonly TranscriptRow[] {
 }
 
 function itemRows(turn: Turn, open: boolean): TranscriptRow[] {
-  const items = turn.items.filter(hasContent);
+  const items = shownItems(turn).filter(hasContent);
   const opening = turn.status === 'running' ? undefined : items.find(({ kind }) => kind === 'user');
   const isListed = (item: Item): boolean => item.kind === 'fileChange' && turn.changes !== undefined;
   const isWork = (item: Item): boolean => isStep(item) || isListed(item);

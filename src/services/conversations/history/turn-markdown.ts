@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { codeFenceFor, describeAttachment } from '../../../shared/attachments';
 import { dividerLabels } from '../../../shared/model-choice';
+import { shownItems } from '../../../shared/plan-reply';
 import type { FileEdit, Item, StepStatus, Turn, UserItem } from '../../../shared/transcript';
 
 const FENCE_LINE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
@@ -13,7 +14,7 @@ export function titleMarkdown(title: string): string {
 
 /** Messages are quoted and output is fenced, so that no part can swallow those after it. */
 export function turnMarkdown({ items, status, failure }: Turn, outputOf: OutputOf): string {
-  const blocks = items.flatMap((item, index) => {
+  const blocks = shownItems({ items }).flatMap((item, index) => {
     const opensAnswer = item.kind !== 'user' && (items[index - 1]?.kind ?? 'user') === 'user';
     return [opensAnswer ? '## Codex' : '', ...itemBlocks(item, outputOf)];
   });

@@ -1,4 +1,4 @@
-/** Wraps a reply that is one JSON object, such as a run's plan, in a code block. Markdown would garble it. */
+/** Wraps a reply that is one JSON object in a code block. Markdown would garble it. */
 export function replyMarkdown(text: string): string {
   const source = text.trim();
   if (!source.startsWith('{')) return text;

@@ -1,4 +1,5 @@
 import { countMatches, type OutputHit } from '../../../shared/find';
+import { shownItems } from '../../../shared/plan-reply';
 import type { Item, Turn } from '../../../shared/transcript';
 import type { RevealTarget } from '../../controls/disclosure';
 import { itemRowId } from '../rows';
@@ -31,7 +32,7 @@ export function createSearcher(
     const pagesOf = Map.groupBy(outputs, ({ itemId }) => itemId);
     const hits: FindHit[] = [];
     for (const { id: turnId, items } of turns) {
-      for (const item of items) {
+      for (const item of shownItems({ items })) {
         const add = (count: number, page?: number): void => {
           if (count > 0) hits.push({ turnId, rowId: itemRowId(turnId, item), item, count, page });
         };
