@@ -7,6 +7,7 @@ import { Emitter } from '../platform/events';
 import { CONVERSATION_TOPICS } from '../platform/peers/peer-messages';
 import { Conversation } from './conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
+import { OpenConversations } from './open-conversations';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
 import { titleFromMessage } from './store/message-text';
 import { StoredConversation } from './store/stored-conversation';
@@ -17,9 +18,9 @@ const RESTORE_WAIT_MS = 5000;
 
 type ModelChoice = Pick<TurnSettings, 'model' | 'effort'>;
 
-/** The conversations that this window has opened. Each exists once, however many views show it. */
+/** The conversations that this process has in memory. Each exists once, however many views show it. */
 export class Conversations {
-  private readonly open = new Map<string, Conversation>();
+  private readonly open = new OpenConversations((id) => this.store.get(id) !== undefined);
   private readonly opened = new Emitter<Conversation>();
   private readonly summaryChanged = new Emitter<Conversation>();
   private readonly prompted = new Emitter<{ conversation: Conversation; prompt: Prompt }>();
@@ -60,7 +61,7 @@ export class Conversations {
   }
 
   all(): Conversation[] {
-    return [...this.open.values()];
+    return this.open.all();
   }
 
   /** Without a folder it gets a scratch folder. Access is never inherited: more of it is always a fresh choice. */
@@ -76,8 +77,9 @@ export class Conversations {
   }
 
   get(id: string): Conversation | undefined {
-    const record = this.open.has(id) ? undefined : this.store.get(id);
-    return record ? this.register(record) : this.open.get(id);
+    const open = this.open.get(id);
+    const record = open ? undefined : this.store.get(id);
+    return record ? this.register(record) : open;
   }
 
   /** For one whose record is gone, so that nothing finds it and writes the record again. */
@@ -131,12 +133,14 @@ export class Conversations {
     const check = (draft: string): void => {
       const previous = summary;
       summary = summarize(conversation.state, draft);
-      if (summary !== previous) this.summaryChanged.fire(conversation);
+      if (summary === previous) return;
+      this.open.touch(conversation);
+      this.summaryChanged.fire(conversation);
     };
     conversation.onPatch(({ op }) => op === 'state' && check(conversation.composer.draft));
     conversation.composer.onDraft(({ text }) => check(text));
     conversation.onPrompt((prompt) => this.prompted.fire({ conversation, prompt }));
-    this.open.set(record.id, conversation);
+    this.open.add(conversation);
     this.opened.fire(conversation);
     return conversation;
   }
