@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
-import { stat, truncate } from 'node:fs/promises';
 import { version } from '../../../package.json';
 import {
   createUserServices,
+  keepLogSmall,
   launcherPath,
   launcherServiceSpec,
   waitForUpgrade,
@@ -25,7 +25,6 @@ const SERVICE = {
   args: ['service', 'run'],
 };
 const LABEL = 'Background service';
-const MAX_LOG_BYTES = 5_000_000;
 /** The variables that launchd and systemd give every service. A Windows task gets all of the user's variables. */
 const INHERITED_ENV = /^(HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
@@ -126,8 +125,7 @@ async function checkSignIn(runtime: CliRuntime): Promise<void> {
 async function serve(runtime: CliRuntime): Promise<void> {
   const services = runtime.open({}, undefined, LABEL);
   const logLine = (message: string): void => printErr(`${formatDateTime(Date.now())} ${oneLine(message)}`);
-  const { log } = serviceSpec(runtime);
-  if (((await stat(log).catch(() => undefined))?.size ?? 0) > MAX_LOG_BYTES) await truncate(log);
+  void keepLogSmall(serviceSpec(runtime).log, runtime.stop);
   const outdated = waitForUpgrade(await runtime.launcher(), () => isBusy(services));
 
   logPrompts(services, logLine);
