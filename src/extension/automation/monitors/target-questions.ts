@@ -13,7 +13,7 @@ import {
   type Wizard,
   type WizardField,
 } from '../../ui/wizard';
-import { jobFields } from '../job-fields';
+import { jobFields, proposeJob, withProfile } from '../job-fields';
 
 type JobTargetConfig = Extract<TargetConfig, { kind: 'work' }>;
 
@@ -41,7 +41,7 @@ export class TargetQuestions {
     private readonly folder: string,
   ) {}
 
-  target(previous?: TargetConfig): Promise<TargetConfig | undefined> {
+  async target(previous?: TargetConfig): Promise<TargetConfig | undefined> {
     const { conversations, history } = this.services;
     const into = ({ id }: { readonly id: string }): TargetConfig => ({
       kind: 'conversation',
@@ -49,12 +49,15 @@ export class TargetQuestions {
     });
     const defaults: JobTargetConfig = {
       kind: 'work',
-      work: { access: 'default' },
+      work: await proposeJob(this.services.git, this.folder),
       maxConcurrent: 1,
       dailyTokens: DEFAULT_DAILY_TOKENS,
     };
     const base = previous?.kind === 'work' ? previous : defaults;
-    const jobTarget = (profile?: string): TargetConfig => ({ ...base, work: { ...base.work, profile } });
+    const jobTarget = (profile?: string): TargetConfig => ({
+      ...base,
+      work: withProfile(base.work, profile),
+    });
     const { current } = this.chats;
     const currentChoice = {
       label: '$(comment-discussion) This conversation',

@@ -16,7 +16,7 @@ import {
   type PickItem,
   type WizardField,
 } from '../../ui/wizard';
-import { jobFields } from '../job-fields';
+import { jobFields, proposeJob } from '../job-fields';
 import { askRecurrence } from './ask-recurrence';
 import { SUGGESTED_SCHEDULES } from './suggested-schedules';
 
@@ -42,10 +42,10 @@ export class ScheduleForm {
       description: describeRecurrence(task.when),
       detail: task.prompt,
       choose: async () =>
-        ifSet(await this.ask.folder('A schedule'), (folder) => ({
+        ifSet(await this.ask.folder('A schedule'), async (folder): Draft => ({
           ...task,
           folder,
-          target: { kind: 'work', work: { access } },
+          target: { kind: 'work', work: await proposeJob(this.services.git, folder, access) },
         })),
     }));
     const draft = await this.ask.pick('What should run on a timetable?', [
@@ -71,7 +71,7 @@ export class ScheduleForm {
     const prompt = folder && (await this.askPrompt());
     const when = prompt && (await askRecurrence(this.ask, this.services.schedules));
     if (!folder || !prompt || !when) return undefined;
-    const target = { kind: 'work', work: { access: 'default' } } as const;
+    const target = { kind: 'work', work: await proposeJob(this.services.git, folder) } as const;
     return { name: firstLine(prompt, NAME_CHARS), folder, prompt, when, target };
   }
 
