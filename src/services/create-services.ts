@@ -2,6 +2,7 @@ import type { TriedProfile } from '../shared/check-trials';
 import { parseSettings, type SettingsReader } from '../shared/settings';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
+import { createResults, type Results } from './automation/results';
 import { createSchedules, type Schedules } from './automation/schedules';
 import { StopHook } from './automation/stop-hook';
 import { ComposerService, ImageStore, MentionSearch, TitleAndSuggestions } from './chat/composer';
@@ -83,6 +84,7 @@ export interface Services {
   readonly git: Git;
   readonly checkouts: Checkouts;
   readonly runs: Runs;
+  readonly results: Results;
   readonly externalServers: ExternalServers;
   readonly jobs: JobQueue;
   readonly monitors: Monitors;
@@ -182,6 +184,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     logs: data.runLogs,
   });
   const { runs } = gate;
+  const results = createResults({ ...platform, runs, checkouts });
   const executor = new JobExecutor(conversations, runs, worktrees);
   const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
   const limits = options.monitorRateLimits;
@@ -244,6 +247,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     git,
     checkouts,
     runs,
+    results,
     externalServers: servers,
     jobs,
     monitors: monitoring.monitors,
@@ -272,6 +276,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       () => Promise.all([scheduling.dispose(), monitoring.dispose()]),
       () => jobs.dispose(),
       () => gate.dispose(),
+      () => results.dispose(),
       () => worktrees.dispose(),
       () => conversations.restoreProfiles(),
       // Codex goes first, so that its threads are free by the time the leases are.

@@ -241,9 +241,17 @@ export interface GateCondition {
 
 /** Why a run is not running. */
 export interface StopReason {
-  /** All but `passed`, `noChange`, `failed` and `stopped` wait for a person. */
+  /** All but `passed`, `noChange`, `abandoned`, `failed` and `stopped` wait for a person. */
   readonly kind:
-    'passed' | 'noChange' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
+    | 'passed'
+    | 'noChange'
+    | 'abandoned'
+    | 'failed'
+    | 'stopped'
+    | 'blocked'
+    | 'held'
+    | 'planned'
+    | 'needsPerson';
   /** What happened, and the next step. */
   readonly message: string;
   /** The run failed because the model is down or out of quota. */
@@ -290,8 +298,17 @@ export interface RunResult {
   readonly isApplied?: boolean;
   readonly branch?: { readonly name: string; readonly commit: string };
   readonly pullRequestUrl?: string;
-  /** Why the branch or pull request that was asked for at the start could not be made. */
+  /** Why the branch or pull request that was asked for could not be made. */
   readonly problem?: string;
+}
+
+/** What is to become of a run's work once it passes. */
+export interface RunDelivery {
+  /** Without it, a pull request's branch is named for the work. */
+  readonly branch?: string;
+  readonly pullRequest?: boolean;
+  /** The branch that the checkout was on at the start, which a pull request is opened against. */
+  readonly baseBranch?: string;
 }
 
 /** Plain JSON. Times are epoch milliseconds. */
@@ -313,6 +330,8 @@ export interface Run {
   /** What Codex asked and `onApproval: 'decline'` declined, one sentence each. */
   readonly declined?: readonly string[];
   readonly worktree?: RunWorktree;
+  /** Set if the worktree was made for this run, or for the one that it continues. */
+  readonly delivery?: RunDelivery;
   readonly result?: RunResult;
   /** Set if the run is one of several attempts at an objective. `number` counts from 1. */
   readonly attempt?: { readonly groupId: string; readonly number: number };

@@ -1,5 +1,14 @@
 import { formatDuration } from './format';
-import type { GateCondition, StopReason, Run, RunCheck, RunStatus, RunTask, SincePass } from './gate';
+import type {
+  GateCondition,
+  StopReason,
+  Run,
+  RunCheck,
+  RunDelivery,
+  RunStatus,
+  RunTask,
+  SincePass,
+} from './gate';
 
 /** Selects the icon and colour for the status of a run, task, check or condition. */
 export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped' | 'outdated';
@@ -43,6 +52,7 @@ export const NOTHING_TO_DO = 'Nothing to do';
 
 const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, StatusLabel>> = {
   noChange: { label: NOTHING_TO_DO, tone: 'skipped' },
+  abandoned: { label: 'Abandoned', tone: 'skipped' },
   failed: { label: 'Failed', tone: 'bad' },
   stopped: { label: 'Stopped', tone: 'pending' },
   blocked: { label: 'Blocked', tone: 'waiting' },
@@ -55,8 +65,19 @@ export function isOpenRun({ status }: Pick<Run, 'status'>): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED' && status !== 'CLOSED';
 }
 
+export function asksForBranch({ branch, pullRequest }: RunDelivery = {}): boolean {
+  return branch !== undefined || pullRequest === true;
+}
+
+/** Whether the run passed in a worktree that is still there, and its work has neither gone anywhere nor been abandoned. */
+export function hasUntakenResult({ status, halt, worktree, result = {} }: Run): boolean {
+  if (status !== 'FINISHED' || halt?.kind === 'abandoned' || !worktree || worktree.isRemoved) return false;
+  return result.problem !== undefined || !(result.isApplied || result.branch);
+}
+
 export function runStatusLabel({ status, halt, ownerLabel, sincePass }: Run): StatusLabel {
   const label = STATUS_LABELS[status];
+  if (halt?.kind === 'abandoned') return STOP_LABELS.abandoned;
   if (sincePass) return { label: SINCE_PASS_LABELS[sincePass.state], tone: 'outdated' };
   if (status === 'FINISHED') return { label, tone: 'good' };
   if (status === 'SUPERSEDED') return { label, tone: 'skipped' };

@@ -7,7 +7,7 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export function exitCodeOfStop({ kind }: Pick<StopReason, 'kind'>): ExitCode {
   if (kind === 'passed') return EXIT.done;
-  return kind === 'failed' || kind === 'stopped' || kind === 'noChange' ? EXIT.failed : EXIT.waitsForPerson;
+  return ['failed', 'stopped', 'noChange', 'abandoned'].includes(kind) ? EXIT.failed : EXIT.waitsForPerson;
 }
 
 /** Checks the error's name and not `instanceof`, since the services bundle has its own copy of each class. */

@@ -21,18 +21,19 @@ const { showErrorMessage, showInformationMessage, showWarningMessage } = vscode.
 const OPEN = { 'Open Run': ['open'] };
 
 /** No notification says that the user stopped the run, or that there was nothing to do. */
-const OUTCOMES: Readonly<Record<Exclude<StopReason['kind'], 'stopped' | 'noChange'>, Outcome>> = {
-  passed: {
-    verb: 'passed',
-    show: showInformationMessage,
-    buttons: { 'Open Report': ['openReport'], ...OPEN },
-  },
-  failed: { verb: 'failed', show: showErrorMessage, buttons: OPEN },
-  blocked: { verb: 'is blocked', show: showWarningMessage, buttons: OPEN },
-  held: { verb: 'is held', show: showWarningMessage, buttons: { Review: ['open', 'showBreaches'] } },
-  planned: { verb: 'is planned', show: showInformationMessage, buttons: { 'Edit Plan': ['editPlan'] } },
-  needsPerson: { verb: 'needs you', show: showWarningMessage, buttons: OPEN },
-};
+const OUTCOMES: Readonly<Record<Exclude<StopReason['kind'], 'stopped' | 'noChange' | 'abandoned'>, Outcome>> =
+  {
+    passed: {
+      verb: 'passed',
+      show: showInformationMessage,
+      buttons: { 'Open Report': ['openReport'], ...OPEN },
+    },
+    failed: { verb: 'failed', show: showErrorMessage, buttons: OPEN },
+    blocked: { verb: 'is blocked', show: showWarningMessage, buttons: OPEN },
+    held: { verb: 'is held', show: showWarningMessage, buttons: { Review: ['open', 'showBreaches'] } },
+    planned: { verb: 'is planned', show: showInformationMessage, buttons: { 'Edit Plan': ['editPlan'] } },
+    needsPerson: { verb: 'needs you', show: showWarningMessage, buttons: OPEN },
+  };
 
 /** One notification for each outcome, in the window that drove the run. */
 export function registerRunNotifications(runtime: EditorRuntime): vscode.Disposable {
@@ -48,7 +49,8 @@ export function registerRunNotifications(runtime: EditorRuntime): vscode.Disposa
 }
 
 async function notify(run: Run, stopReason: StopReason, runtime: EditorRuntime): Promise<void> {
-  if (stopReason.kind === 'stopped' || stopReason.kind === 'noChange') return;
+  if (stopReason.kind === 'stopped' || stopReason.kind === 'noChange' || stopReason.kind === 'abandoned')
+    return;
   const { verb, show, buttons } = OUTCOMES[stopReason.kind];
   const outcome = stopReason.kind === 'passed' ? passVerdict(run.evidence).replace(/^Passed/, verb) : verb;
   const reason = firstLine(redact(reasonText(run, stopReason)), MAX_MESSAGE_CHARS);

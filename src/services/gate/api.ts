@@ -1,10 +1,19 @@
 import type { Access } from '../../shared/conversation';
-import type { CheckTests, PlannedTask, Run, RunLimits, RunStatus, StopReason } from '../../shared/gate';
+import type {
+  CheckTests,
+  PlannedTask,
+  Run,
+  RunDelivery,
+  RunLimits,
+  RunResult,
+  RunStatus,
+  StopReason,
+} from '../../shared/gate';
 import type { OnApproval } from '../../shared/prompts';
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
-export interface RunRequest extends Pick<Run, 'attempt' | 'startedBy'> {
+export interface RunRequest extends Pick<Run, 'attempt' | 'startedBy' | 'delivery'> {
   readonly folder: string;
   /** Defaults to the objective. */
   readonly name?: string;
@@ -54,6 +63,22 @@ export interface DriveOptions {
   readonly signal?: AbortSignal;
 }
 
+/** What is stored beside a run in a worktree. Unlike the run, it can change after the run has ended. */
+export interface StoredResult extends Omit<RunResult, 'isApplied'> {
+  readonly delivery?: RunDelivery;
+  /** The Git tree of the files that passed, and the commit that they are a change to. */
+  readonly files?: { readonly tree: string; readonly parent: string };
+  /** Stored before a branch points to it, so that the branch is known as ours after a kill. */
+  readonly commit?: string;
+  readonly abandoned?: StopReason;
+}
+
+/** A run as it was when it passed, and what its checks wrote, as paths in its folder. */
+export interface StoredPass {
+  readonly run: Run;
+  readonly outputs: readonly string[];
+}
+
 /** Gated runs, shared by every window and the CLI. Bad input throws `InputError`. */
 export interface Runs {
   /** Fires with a run's id when any process changes it, or when files that it was compared with change. */
@@ -61,10 +86,15 @@ export interface Runs {
   /** Fires once each time `drive` stops working on a run, in the process that drove it. */
   readonly onStopped: Event<{ readonly run: Run; readonly halt: StopReason }>;
 
-  /** Newest first, within these folders. Needs no Codex. */
+  /** Newest first, within these folders and their worktrees. Needs no Codex. */
   list(folders: readonly string[]): Promise<Run[]>;
+  /** Of all projects, newest first: the open runs, and the untaken results. None whose worktree is removed. */
+  listWaiting(): Promise<Run[]>;
   get(runId: string): Promise<Run | undefined>;
-  /** The newest run in the folder, of that name if given. Without a name, an open one comes first. */
+  /**
+   * The newest run of the folder or its worktrees, with that name or id if given. Without one, a run that is open in
+   * the folder itself comes before the others there, and a monitor's or schedule's run only if there is no other.
+   */
   latest(folder: string, name?: string): Promise<Run | undefined>;
   /**
    * Checks whether a run's stored pass applies to the current files. `list`, `get` and `latest` leave that unknown
@@ -93,6 +123,15 @@ export interface Runs {
   drive(runId: string, options?: DriveOptions): Promise<Run & { readonly halt: StopReason }>;
   /** Stops the run, in whichever process is driving it. */
   stop(runId: string): Promise<void>;
+  /** Ends an open run for good, or gives up an untaken result. Changes no file of a checkout, and needs no Codex. */
+  abandon(runId: string, reason?: string): Promise<Run>;
+
+  /** Throws unless the run has passed. */
+  readPass(runId: string): StoredPass;
+  /** Until `work` ends, `listWaiting` leaves out the run's result, which is about to become a branch. */
+  whileDelivering<T>(runId: string, work: () => Promise<T>): Promise<T>;
+  readResult(runId: string): StoredResult;
+  updateResult(runId: string, changes: StoredResult): void;
 
   /** Replaces the plan. Throws once any task has begun. */
   setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run>;

@@ -36,9 +36,9 @@ export function runConditions(
 ): GateCondition[] {
   const tasks = run.tasks.filter(({ required }) => required);
   const checks = run.checks.filter(({ required }) => required);
-  const undone = tasks.filter(({ status }) => status !== 'done').map(({ id }) => id);
-  const unverified = tasks.filter(({ verified }) => !verified).map(({ id }) => id);
-  const unpassed = checks.filter((check) => !isCheckMet(check)).map(({ id }) => id);
+  const undone = tasks.filter(({ status }) => status !== 'done').map(({ title }) => title);
+  const unverified = tasks.filter(({ verified }) => !verified).map(({ title }) => title);
+  const unpassed = checks.filter((check) => !isCheckMet(check)).map(({ title }) => title);
   const failures = run.failures.filter(({ status }) => status !== 'resolved').map(({ summary }) => summary);
   const blockers = run.blockers.filter(({ status }) => status !== 'resolved').map(({ reason }) => reason);
   const noChecks = checks.length === 0 ? 'There is no required check' : undefined;

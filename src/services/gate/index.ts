@@ -1,6 +1,7 @@
-export type { AgentSettings, RunRequest, Runs } from './api';
+export type { AgentSettings, DriveOptions, RunRequest, Runs, StoredPass, StoredResult } from './api';
 export { DAMAGED_RUN, gatePasses } from './conditions';
 export { findReports } from './guard/find-reports';
+export { excludePaths } from './guard/project-paths';
 export { withDependencies } from './profiles/dependencies';
 export { findProfiles, findTemplates, gateFolder, resolveGateFile } from './profiles/gate-files';
 export { parseProfile } from './profiles/profile';
@@ -8,5 +9,7 @@ export type { Check, Profile } from './profiles/profile-types';
 export { runReport } from './run-report';
 export { nameOnFirstMessage } from './runs/agent/supervise-turn';
 export { createRuns, gateRoots } from './runs/create-runs';
-export { upgradeStopMessage, type RunStoppedError } from './runs/state/stop-reasons';
+export { hasOwnWorktree } from './runs/run-abandoner';
+export { validateRunRequest } from './runs/run-creator';
+export { upgradeStopMessage, wasInterrupted, type RunStoppedError } from './runs/state/stop-reasons';
 export type { WatchFolder } from './runs/verification/change-batcher';

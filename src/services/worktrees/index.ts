@@ -2,6 +2,8 @@ export type { ApplyConflict, ApplyConflicts, ConflictResolution } from './apply/
 export type { ApplyRefused, ApplyWritten } from './apply/apply-log';
 export type { ApplyPreview } from './apply/worktree-applier';
 export type { CheckOutputs } from './changes/check-outputs';
+export { listIgnoredEntries } from './changes/ignored-files';
+export { pinObjects } from './changes/pinned-objects';
 export { createCheckouts, type Checkouts } from './checkouts';
 export { KEPT_DAYS, WorktreeBackups } from './worktree-backups';
 export { WorktreeStore, type Worktree } from './worktree-store';

@@ -2,6 +2,7 @@ import { messageOf } from '../../../shared/errors';
 import type { Codex } from '../../codex/setup';
 import type { Conversations } from '../../conversations';
 import type { Database } from '../../platform/database/database';
+import { InputError } from '../../platform/input-error';
 import type { FromPlatform } from '../../platform/platform';
 import type { GcRoots, Snapshots } from '../../snapshots';
 import type { Worktrees } from '../../worktrees';
@@ -14,6 +15,7 @@ import { planWithoutRun } from './agent/planning';
 import { Reviewer } from './agent/reviewer';
 import { TaskWorktrees } from './agent/task-worktrees';
 import { BranchJudge } from './branch-judge';
+import { RunAbandoner } from './run-abandoner';
 import { RunCreator } from './run-creator';
 import { RunEdits } from './run-edits';
 import { RunEngine } from './run-engine';
@@ -23,9 +25,10 @@ import { RunResumer } from './run-resumer';
 import { removeOldCaches, removeOldLogs } from './state/old-logs';
 import { RunEvents } from './state/run-events';
 import { RunLocks } from './state/run-locks';
-import { RunQueries } from './state/run-queries';
+import { RunQueries, toPublicRun } from './state/run-queries';
 import { RunRepository } from './state/run-repository';
 import { RunStore } from './state/run-store';
+import { RunWorktrees } from './state/run-worktrees';
 import { BaselineBuilder } from './verification/baseline-builder';
 import type { WatchFolder } from './verification/change-batcher';
 import { CheckRounds } from './verification/check-rounds';
@@ -56,7 +59,8 @@ export function createRuns(parts: RunsParts): RunService {
   const { database, leases, peers, label, conversations, snapshots, git, worktrees, logs, log } = parts;
   const repository = new RunRepository(new RunStore(database));
   const locks = new RunLocks(leases, peers, label);
-  const queries = new RunQueries(repository, locks);
+  const runWorktrees = new RunWorktrees(repository, worktrees);
+  const queries = new RunQueries(repository, locks, runWorktrees);
   const events = new RunEvents(repository, queries, peers, log);
   const guard = new TamperGuard(snapshots);
   const undecided = new UndecidedChanges(new UndecidedStore(database), repository, guard, git);
@@ -87,8 +91,10 @@ export function createRuns(parts: RunsParts): RunService {
   const creator = new RunCreator(repository, locks, baselines, conversations);
   const resumer = new RunResumer(repository, locks, creator, conversations);
   const edits = new RunEdits(repository, queries, locks, rounds, snapshots, undecided);
+  const abandoner = new RunAbandoner(repository, queries, locks, undecided, worktrees);
   peers.on('stopRun', ({ runId }) => locks.stopLocal(runId));
   peers.on('runChanged', ({ runId }) => events.onPeerChange(runId));
+  worktrees.onChange(() => runWorktrees.takeChanged().forEach(onInvalidated));
   worktrees.onApplied(({ from, into, files }) => undecided.onWorktreeApplied(from, into, files));
 
   const masked = (input: unknown): unknown =>
@@ -105,6 +111,7 @@ export function createRuns(parts: RunsParts): RunService {
     onChange: events.onChange,
     onStopped: engine.onStopped,
     list: (folders) => queries.list(folders),
+    listWaiting: () => queries.listWaiting(),
     get: (runId) => queries.get(runId),
     latest: (folder, name) => queries.latest(folder, name),
     compare: (run, options) => comparer.compare(run, options),
@@ -125,6 +132,16 @@ export function createRuns(parts: RunsParts): RunService {
     configure: (runId, settings) => resumer.replaceSettings(runId, settings),
     drive: (runId, options) => engine.drive(runId, options),
     stop: (runId) => locks.stop(runId),
+    abandon: (runId, reason) => abandoner.abandon(runId, reason),
+    readPass(runId) {
+      const record = repository.require(runId);
+      if (record.status !== 'FINISHED') throw new InputError(`The run “${record.name}” has not passed.`);
+      return { run: toPublicRun(record), outputs: rounds.lastRound(runId)?.outputs ?? [] };
+    },
+    whileDelivering: (runId, work) =>
+      locks.whileDelivering(runId, work).finally(() => repository.notifyWrite(runId)),
+    readResult: (runId) => repository.result(runId),
+    updateResult: (runId, changes) => repository.updateResult(runId, changes),
     verify: (runId, signal) => engine.verify(runId, signal),
     judge: (runId) => engine.judge(runId),
     close: (runId) => engine.close(runId),

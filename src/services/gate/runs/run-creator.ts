@@ -38,7 +38,7 @@ export class RunCreator {
 
   async create(request: RunRequest, inherited: PreviousRun = {}): Promise<string> {
     const { folder, profilePath, templatePath, force = false } = request;
-    validateRequestText(request);
+    validateRunRequest(request);
     await requireFolder(folder);
     const profile = await loadProfile(profilePath);
     const tasks = templatePath ? asPending(await loadTemplate(templatePath)) : (inherited.tasks ?? []);
@@ -60,21 +60,31 @@ export class RunCreator {
       store.add({ id, root, name, createdAt });
       store.write(id, 'baseline', baseline);
       store.write(id, 'record', { ...record, conversationId });
+      if (request.delivery) store.write(id, 'result', { delivery: request.delivery });
       for (const replaced of runsToReplace) this.repository.update(replaced.id, (old) => supersede(old, id));
     });
     this.repository.notifyWrite(id);
     return id;
   }
 
-  /** The open runs that the new one supersedes. Throws if any run is open, unless forced. */
+  /** The open runs that the new one supersedes. Unless forced, throws if a run is open and in the way. */
   private runsToReplace(root: string, name: string, force: boolean): RunRecord[] {
     const open = this.repository.open(root);
-    if (open[0] && !force) {
-      const next = 'Resume it, or force the start of a new one: `wheelhouse resume`, or `run --force`.';
-      throw new InputError(`The run “${open[0].name}” is still open in this folder. ${next}`);
+    // Nobody may ever come back to a run that a monitor or schedule left behind.
+    const inTheWay = open.find(({ startedBy, progress }) => startedBy === undefined || progress.driven);
+    if (inTheWay && !force) {
+      const next =
+        'Go on with `wheelhouse resume`, end it with `wheelhouse abandon`, or start with `run --worktree` or `run --force`.';
+      throw new InputError(`The run “${inTheWay.name}” is still open in this folder. ${next}`);
     }
     return open.filter((other) => isSameName(other.name, name));
   }
+}
+
+/** Throws for a text or a limit that no run can have. */
+export function validateRunRequest(request: RunRequest): void {
+  validateRequestText(request);
+  mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
 }
 
 function supersede(record: RunRecord, supersededBy: string): RunRecord {

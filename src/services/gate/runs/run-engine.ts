@@ -6,7 +6,7 @@ import { gatePasses } from '../conditions';
 import type { RunLoop } from './run-loop';
 import { extendLimits, isAtLimit } from './state/run-limits';
 import type { RunLocks } from './state/run-locks';
-import { toPublicRun, type RunQueries } from './state/run-queries';
+import type { RunQueries } from './state/run-queries';
 import { openFailures, setProgress, withEvent } from './state/run-record';
 import type { RunRepository } from './state/run-repository';
 import { RunSession } from './state/run-session';
@@ -75,8 +75,9 @@ export class RunEngine {
   async judge(runId: string): Promise<Run> {
     const record = this.repository.find(runId);
     if (!record) return this.queries.require(runId);
-    if (record.status === 'FINISHED') return this.comparer.compare(toPublicRun(record), { fresh: true });
-    if (record.status === 'CLOSED') return toPublicRun(record);
+    if (record.status === 'FINISHED')
+      return this.comparer.compare(this.queries.describe(record), { fresh: true });
+    if (record.status === 'CLOSED') return this.queries.describe(record);
     const findings = await this.rounds.inspect(record);
     const isIdle = (await this.locks.ownerLabel(runId)) === undefined;
     const current = this.repository.update(runId, (now) =>
@@ -94,7 +95,7 @@ export class RunEngine {
       return this.repository.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
     });
     await this.undecided.removeResolved(closed);
-    return closed.status === 'FINISHED' ? toPublicRun(closed) : this.queries.require(runId);
+    return closed.status === 'FINISHED' ? this.queries.describe(closed) : this.queries.require(runId);
   }
 
   private async withSession(
@@ -114,7 +115,7 @@ export class RunEngine {
         const idle = setProgress({ ...record, halt: stopReason, step: undefined }, { driven: false });
         return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
       });
-      return toPublicRun(ended);
+      return this.queries.describe(ended);
     } finally {
       session.dispose();
     }
@@ -123,7 +124,8 @@ export class RunEngine {
   /** A finished run counts as passed only while its gate still does. */
   private async outcomeOfClosed(runId: string): Promise<Run & { halt: StopReason }> {
     const run = await this.judge(runId);
-    if (run.halt && (run.status === 'CLOSED' || (run.status === 'FINISHED' && gatePasses(run.gate))))
+    const isEnded = run.status === 'CLOSED' || run.halt?.kind === 'abandoned';
+    if (run.halt && (isEnded || (run.status === 'FINISHED' && gatePasses(run.gate))))
       return { ...run, halt: run.halt };
     const { sincePass: since, gate } = run;
     const unmet = since?.state === 'unknown' ? since.reason : gate.find(({ holds }) => !holds)?.detail;

@@ -70,7 +70,11 @@ export class RunResumer {
   private async supersede(record: RunRecord, request: Request): Promise<string> {
     // Taking the lock throws if a process is driving the run.
     if (isOpenRun(record) && !request.force) await this.locks.withLock(record.id, () => undefined);
-    const successor = { ...successorOf(record, request), force: isOpenRun(record) || request.force };
+    const successor = {
+      ...this.successorOf(record, request),
+      attempt: record.attempt,
+      force: isOpenRun(record) || request.force,
+    };
     const approvesProfileOf = request.force ? record.id : undefined;
     const tasks = asPending(record.tasks.map((task) => ({ ...task, conversationId: undefined })));
     return this.creator.create(successor, {
@@ -86,9 +90,13 @@ export class RunResumer {
     if (!hasNewPlan && !changesPrompt(record, request)) return record.id;
     this.configure(record, request);
     const templatePath = hasNewPlan ? request.templatePath : undefined;
-    const successor = { ...successorOf(record, request), templatePath };
+    const successor = { ...this.successorOf(record, request), templatePath };
     const tasks = record.tasks.map((task) => ({ ...task, verified: false }));
     return this.creator.create(successor, { conversationId: record.conversationId, tasks });
+  }
+
+  private successorOf(record: RunRecord, request: Request): RunRequest {
+    return { ...inheritedRequest(record, request), delivery: this.repository.result(record.id).delivery };
   }
 
   private configure(record: RunRecord, request: Request): void {
@@ -136,7 +144,7 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
   return hasNewLimits ? extendLimits(applied) : applied;
 }
 
-function successorOf(record: RunRecord, request: Request): RunRequest {
+function inheritedRequest(record: RunRecord, request: Request): RunRequest {
   const { settings, allowance, context, variables } = record.progress;
   return {
     ...request,

@@ -19,10 +19,16 @@ export class Git {
   constructor(
     private readonly inherited: NodeJS.ProcessEnv,
     private readonly added: NodeJS.ProcessEnv = {},
+    private readonly signal?: AbortSignal,
   ) {}
 
   with(env: NodeJS.ProcessEnv): Git {
-    return new Git(this.inherited, { ...this.added, ...env });
+    return new Git(this.inherited, { ...this.added, ...env }, this.signal);
+  }
+
+  /** For commands that may wait for a server or a signing key. The signal ends them. */
+  until(signal: AbortSignal): Git {
+    return new Git(this.inherited, this.added, signal);
   }
 
   /** The output, without its final line break. */
@@ -54,9 +60,11 @@ export class Git {
       encoding: 'buffer',
       stripFinalNewline: false,
       ...(input === undefined ? { stdin: 'ignore' } : { input }),
+      ...(this.signal && { cancelSignal: this.signal, killDescendants: true }),
       reject: false,
     });
     if (!result.failed) return Buffer.from(result.stdout);
+    this.signal?.throwIfAborted();
     if (result.code === 'ENOENT') throw new Error('Git is not installed, or not on PATH.');
     const stderr = Buffer.from(result.stderr ?? []).toString();
     throw new Error(stderr.trim() || result.shortMessage);

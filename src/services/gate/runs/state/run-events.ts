@@ -28,7 +28,7 @@ export class RunEvents {
       // Notify peers on a later tick, after any enclosing transaction has ended.
       this.track(nextTick().then(() => peers.notifyAll({ type: 'runChanged', runId })));
     });
-    peers.onPeerExit(() => this.track(this.notifyAbandoned()));
+    peers.onPeerExit(() => this.track(this.notifyOrphaned()));
   }
 
   /** Reading the run connects to the process that drives it, which is how we later notice that process's exit. */
@@ -38,7 +38,7 @@ export class RunEvents {
     this.changed.fire(runId);
   }
 
-  /** Notifies only this process, since peers watch the files themselves. */
+  /** Notifies only this process, since peers watch the files and worktrees themselves. */
   onFilesChange(runId: string): void {
     if (!this.disposed) this.changed.fire(runId);
   }
@@ -49,9 +49,9 @@ export class RunEvents {
     await Promise.race([Promise.all(this.pending), delay(FLUSH_TIMEOUT_MS, undefined, { ref: false })]);
   }
 
-  private async notifyAbandoned(): Promise<void> {
+  private async notifyOrphaned(): Promise<void> {
     if (this.disposed) return;
-    for (const runId of await this.queries.abandoned()) this.changed.fire(runId);
+    for (const runId of await this.queries.orphaned()) this.changed.fire(runId);
   }
 
   private track(work: Promise<unknown>): void {

@@ -2,7 +2,7 @@ import type { Disposable } from '../../../platform/events';
 import { InputError } from '../../../platform/input-error';
 import type { Leases } from '../../../platform/peers/leases';
 import type { Peers } from '../../../platform/peers/peers';
-import { RunStoppedError, STOPPED } from './stop-reasons';
+import { CLOSED_WITH_PROCESS, RunStoppedError, STOPPED } from './stop-reasons';
 
 /** The exclusive right to work on a run. Disposing of it releases the lock. */
 export interface RunLock extends Disposable {
@@ -61,6 +61,18 @@ export class RunLocks {
     }
   }
 
+  /** Marks the run, and excludes nothing. */
+  async whileDelivering<T>(runId: string, work: () => Promise<T>): Promise<T> {
+    const name = deliveryLeaseName(runId);
+    return (await this.leases.isOwned(name))
+      ? work()
+      : this.leases.withLease<T | Promise<T>>(name, work, work);
+  }
+
+  isDelivering(runId: string): Promise<boolean> {
+    return this.leases.isOwned(deliveryLeaseName(runId));
+  }
+
   async ownerLabel(runId: string): Promise<string | undefined> {
     return this.owned.has(runId) ? this.label : (await this.leases.otherOwner(leaseName(runId)))?.label;
   }
@@ -79,13 +91,17 @@ export class RunLocks {
 
   async dispose(): Promise<void> {
     this.closing = true;
-    const message = `The run stopped when “${this.label}” closed. Resume it to go on.`;
+    const message = `${CLOSED_WITH_PROCESS} “${this.label}” closed. Resume it to go on.`;
     await Promise.all([...this.owned.keys()].map((runId) => this.stopLocal(runId, message)));
   }
 }
 
 function leaseName(runId: string): string {
   return `run:${runId}`;
+}
+
+function deliveryLeaseName(runId: string): string {
+  return `run-delivery:${runId}`;
 }
 
 function busyError(label: string): InputError {

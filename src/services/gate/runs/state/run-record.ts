@@ -71,7 +71,7 @@ export interface RunProgress {
   }[];
 }
 
-export interface RunRecord extends Omit<Run, 'ownerLabel'> {
+export interface RunRecord extends Omit<Run, 'ownerLabel' | 'worktree' | 'delivery' | 'result'> {
   readonly progress: RunProgress;
 }
 

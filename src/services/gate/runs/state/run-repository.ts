@@ -1,8 +1,8 @@
 import { isOpenRun } from '../../../../shared/status-label';
 import { Emitter } from '../../../platform/events';
-import { isInside } from '../../../platform/files/paths';
 import { InputError } from '../../../platform/input-error';
 import type { GcRoots } from '../../../snapshots';
+import type { StoredResult } from '../../api';
 import { DAMAGED_RUN, runConditions } from '../../conditions';
 import { snapshotRoots } from '../../guard/baseline';
 import type { RunRecord } from './run-record';
@@ -52,11 +52,6 @@ export class RunRepository {
   }
 
   /** Newest first. */
-  within(roots: readonly string[]): StoredRunRow[] {
-    return this.store.all().filter((row) => roots.some((root) => isInside(root, row.root)));
-  }
-
-  /** Newest first. */
   named(root: string, name?: string): StoredRunRow[] {
     const rows = this.store.all().filter((row) => row.root === root);
     return rows.filter((row) => name === undefined || isSameName(row.name, name));
@@ -75,6 +70,15 @@ export class RunRepository {
     });
     if (after !== before) this.notifyWrite(runId);
     return after;
+  }
+
+  result(runId: string): StoredResult {
+    return this.store.read(runId, 'result') ?? {};
+  }
+
+  updateResult(runId: string, changes: StoredResult): void {
+    this.store.atomically(() => this.store.write(runId, 'result', { ...this.result(runId), ...changes }));
+    this.notifyWrite(runId);
   }
 
   notifyWrite(runId: string): void {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { CheckTests } from '../../../../shared/gate';
 import type { Database } from '../../../platform/database/database';
+import type { StoredResult } from '../../api';
 import type { Baseline, RoundResult } from '../../guard/baseline';
 import type { RunRecord } from './run-record';
 
@@ -18,6 +19,7 @@ interface Parts {
   readonly baseline: Baseline;
   readonly verification: RoundResult;
   readonly tests: readonly CheckTests[];
+  readonly result: StoredResult;
 }
 
 const SELECT_ROWS = 'SELECT id, root, name, created_at AS createdAt FROM runs';

@@ -6,7 +6,8 @@ import { FILE_CONDITIONS, type GuardFindings } from '../../guard/tamper-guard';
 import { asSentence, passedMessage } from './stop-reasons';
 
 /** Whether the stored gate claims a pass that may be stale. While a process drives the run, it is kept current. */
-export function hasStoredPass({ status, ownerLabel, gate }: Run): boolean {
+export function hasStoredPass({ status, halt, ownerLabel, gate }: Run): boolean {
+  if (halt?.kind === 'abandoned') return false;
   if (status === 'FINISHED') return true;
   return ownerLabel === undefined && gate.some(({ id, holds }) => id === 'tree_unchanged' && holds);
 }

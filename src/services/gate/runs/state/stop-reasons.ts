@@ -25,6 +25,16 @@ const PASSED = 'The gate passed: every required check was green when the run fin
 const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
 export const STOPPED = 'The run was stopped. Resume it to go on.';
 
+export const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
+export const CLOSED_WITH_PROCESS = 'The run stopped when';
+
+/** Whether the run stopped because its process ended, and not because a person stopped it. */
+export function wasInterrupted({ halt }: Pick<Run, 'halt'>): boolean {
+  return (
+    halt?.kind === 'stopped' && (halt.message === KILLED || halt.message.startsWith(CLOSED_WITH_PROCESS))
+  );
+}
+
 export function passedMessage({ evidence }: Pick<Run, 'evidence'>): string {
   return evidence ? `${passVerdict(evidence)}.` : PASSED;
 }

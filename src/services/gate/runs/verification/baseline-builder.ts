@@ -37,7 +37,7 @@ export class BaselineBuilder {
       run.progress.profileInDoubt &&
       realPathOrSelf(run.profile.path) === path &&
       !isSameProfile(this.repository.store.read(run.id, 'baseline')?.profile, profile);
-    const suspect = this.repository.open().find(isSuspect);
+    const suspect = [...this.repository.open(), ...this.lastIfAbandoned(path)].find(isSuspect);
     if (!suspect) return;
     const approve = 'or read it and resume that run with `--profile` and `--force`';
     throw new InputError(
@@ -61,5 +61,15 @@ export class BaselineBuilder {
       const changed = { ...now, profile: renamed, checks: pendingChecks(profile), requiresProof };
       return setProgress(changed, { sandboxFault: undefined });
     });
+  }
+
+  /** Abandoning a run does not approve what its agent did to the profile. The start of a later run with it does. */
+  private lastIfAbandoned(profilePath: string): RunRecord[] {
+    for (const { id } of this.repository.store.all()) {
+      const record = this.repository.find(id);
+      if (record && realPathOrSelf(record.profile.path) === profilePath)
+        return record.halt?.kind === 'abandoned' ? [record] : [];
+    }
+    return [];
   }
 }

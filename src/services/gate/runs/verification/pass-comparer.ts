@@ -43,7 +43,8 @@ export class PassComparer {
     if (!(run.status === 'FINISHED' || isOpenRun(run)) || !hasStoredPass(run)) return run;
     const watched = this.watched(run.folder);
     const cached = watched?.comparisons.get(run.id);
-    if (cached?.updatedAt === run.updatedAt && !fresh) return cached.result;
+    if (cached?.updatedAt === run.updatedAt && !fresh)
+      return { ...(await cached.result), worktree: run.worktree, delivery: run.delivery, result: run.result };
 
     const result = this.scans.run(() => this.scan(run, watched?.batcher));
     watched?.comparisons.set(run.id, { updatedAt: run.updatedAt, result });

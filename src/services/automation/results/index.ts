@@ -1,0 +1,2 @@
+export { createResults } from './create-results';
+export type { Results, WorktreeRunOptions } from './results';
