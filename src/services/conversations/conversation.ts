@@ -28,12 +28,21 @@ export class Conversation extends WiredConversation {
     return this.ownership.thread?.isWorking ?? false;
   }
 
+  get isLoadedHere(): boolean {
+    return this.stateModel.isOwnedHere;
+  }
+
   /** Keeps the transcript loaded and current for as long as a view shows it. */
   watch(): Disposable {
     const watching = this.stateModel.watch();
     this.services.setup.start();
     this.resume();
-    return watching;
+    return {
+      dispose: () => {
+        watching.dispose();
+        if (!this.stateModel.isWatched) this.follower.stop();
+      },
+    };
   }
 
   /** Reads what other processes may have changed, and sends what can be sent. */

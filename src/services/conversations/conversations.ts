@@ -49,6 +49,13 @@ export class Conversations {
     for (const topic of CONVERSATION_TOPICS)
       peers.on(topic, (message) => find(message)?.onPeerMessage(topic));
     peers.on('answer', (message) => find(message)?.answer(message.promptId, message.answer));
+    peers.on('follow', (message) => {
+      const conversation = find(message);
+      if (!conversation) throw new Error('The conversation is not open here.');
+      conversation.relay.add(message.followId, message.peerId);
+    });
+    peers.on('unfollow', (message) => find(message)?.relay.remove(message.followId));
+    peers.on('transcript', (message) => find(message)?.follower.receive(message));
     peers.on('prompted', (message) => message.home === home && this.reportPrompt(message.conversationId));
     peers.onPeerExit(() => {
       for (const conversation of this.all())

@@ -18,6 +18,7 @@ import { ConversationStateModel } from './core/state-model';
 import { ThreadEventHandler } from './core/thread-event-handler';
 import { ThreadLock } from './core/thread-lock';
 import { ThreadOwnership, type OwnershipServices } from './core/thread-ownership';
+import { TranscriptFollower } from './core/transcript-follower';
 import { TurnController } from './core/turn-controller';
 import { TurnRetry } from './core/turn-retry';
 import { TurnStarter, type TurnConditions } from './core/turn-starter';
@@ -28,6 +29,7 @@ import { Goals } from './features/goals';
 import { IdleRelease } from './features/idle-release';
 import { ModelSwitch } from './features/model-switch';
 import { Rewind } from './features/rewind';
+import { TranscriptRelay } from './features/transcript-relay';
 import type { DividerStore } from './store/divider-store';
 import type { StoredConversation } from './store/stored-conversation';
 import { TranscriptModel } from './transcript/transcript-model';
@@ -53,6 +55,8 @@ export abstract class WiredConversation {
   readonly rewind: Rewind;
   readonly goals: Goals;
   readonly terminals: BackgroundTerminals;
+  readonly relay: TranscriptRelay;
+  readonly follower: TranscriptFollower;
   readonly onPrompt: Event<Prompt>;
   /** What one model request used, a subagent's included. Only in the process that runs the turn. */
   readonly onTokens: Event<number>;
@@ -90,7 +94,19 @@ export abstract class WiredConversation {
     const starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions);
     const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter)];
     const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
-    const controller = new TurnController(state, queue, ownership, lock, sender, retry, recorder, setup);
+    const address = { home: services.home, conversationId: id };
+    const follower = new TranscriptFollower(address, transcript, services.peers);
+    const controller = new TurnController(
+      state,
+      queue,
+      ownership,
+      lock,
+      sender,
+      retry,
+      recorder,
+      setup,
+      follower,
+    );
     const events = new ThreadEventHandler(stored, state, ownership, transcript, recorder, sender, controller);
     const tracker = new MessageTracker(stored, state, ownership, transcript, history, retry.retriedTurnIds);
 
@@ -102,6 +118,8 @@ export abstract class WiredConversation {
     this.starter = starter;
     this.controller = controller;
     this.tracker = tracker;
+    this.follower = follower;
+    this.relay = new TranscriptRelay(address, transcript, services.peers);
     this.composer = new MessageComposer(stored, state, queue);
     this.prompts = new OpenPrompts(state, transcript, lock.logError);
     this.automated = new AutomatedMessages(
@@ -133,6 +151,7 @@ export abstract class WiredConversation {
       starter,
       this.prompts,
       events,
+      this.relay,
       tracker,
       this.goals,
       this.terminals,

@@ -80,7 +80,10 @@ function Conversation({ state, view }: ConversationProps): VNode {
           {state.composing?.compactionPending && <CompactionNote hasGoal={goal?.status === 'active'} />}
           <WorktreeSetupNote worktree={state.checkout?.worktree} />
           {account?.pending !== undefined && <PendingSwitchNote from={account.name} to={account.pending} />}
-          {ownedBy !== undefined && prompts.length === 0 && <OpenElsewhereNote owner={ownedBy} />}
+          {/* A run's card has Stop, and what is typed here reaches the run's process. */}
+          {ownedBy !== undefined && prompts.length === 0 && !state.run?.isOpen && (
+            <OpenElsewhereNote owner={ownedBy} />
+          )}
           {!archived && <UnsavedNote paths={state.unsaved} />}
         </div>
         <PromptDock key={`prompt ${id}`} prompts={prompts} />

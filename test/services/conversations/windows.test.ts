@@ -4,7 +4,8 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
-import { gate, text } from '../../support/replies';
+import { exec, gate, text } from '../../support/replies';
+import { shellGate } from '../../support/shell-gate';
 
 describe('two windows', () => {
   let fixture: ChatFixture;
@@ -39,12 +40,33 @@ describe('two windows', () => {
     assert.equal(reader.state.ownedBy, 'First');
   });
 
+  it('streams a running command and its whole output to the second, also after that has looked away', async () => {
+    const shell = shellGate('waiting');
+    const command = `seq 5000; ${shell.command}; echo last`;
+    fixture.model.push(exec(command, { yield_time_ms: 30_000 }), text('Finished.'));
+    const owner = fixture.openWindow('First').start();
+    await owner.send('Start');
+    await owner.until(() => owner.items('command')[0]?.outputTail.includes('waiting'));
+    const second = fixture.openWindow('Second');
+    const glance = second.show(owner.id);
+    await glance.until(() => glance.items('command')[0]?.status === 'running');
+    glance.session.dispose();
+
+    const reader = second.show(owner.id);
+    const { id, outputLength } = await reader.until(() => reader.items('command')[0]);
+    await reader.until(() => reader.items('command')[0]!.outputLength > outputLength);
+    const outputIn = ({ conversation }: typeof owner) => conversation.transcript.outputs.get(id);
+    assert.ok(outputIn(reader).length > outputLength && outputIn(owner).startsWith(outputIn(reader)));
+    shell.open();
+    await Promise.all([owner.ended(), reader.ended()]);
+    assert.deepEqual(reader.turns[0]!.items, owner.turns[0]!.items);
+    assert.equal(outputIn(reader), outputIn(owner));
+  });
+
   it('never shows a turn as interrupted that started while the second read history', async () => {
     const owner = fixture.openWindow('First').start();
     await owner.run('Start');
     const second = fixture.openWindow('Second');
-    const reader = second.show(owner.id);
-    await reader.ended();
 
     const [reading, started, held] = [Promise.withResolvers<void>(), Promise.withResolvers<void>(), gate()];
     const connection = await second.codex.server.connection();
@@ -57,8 +79,8 @@ describe('two windows', () => {
       return request(method, params);
     };
     const statuses = new Set<string | undefined>();
+    const reader = second.show(owner.id);
     reader.conversation.onPatch(() => statuses.add(reader.conversation.transcript.lastTurn?.status));
-    reader.conversation.resume();
     await reading.promise;
     fixture.model.push([held.step, text('Finished.')]);
     await owner.send('Again');

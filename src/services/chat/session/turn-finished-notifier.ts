@@ -19,10 +19,10 @@ export class TurnFinishedNotifier {
   }
 
   private watch(conversation: Conversation): void {
-    // Only the owning window gets `turnStarted`. History, other windows and subagents do not produce it.
+    // History and subagents produce no `turnStarted`.
     let pendingTurnId: string | undefined;
     conversation.onPatch((patch) => {
-      if (patch.op === 'turnStarted') pendingTurnId = patch.turn.id;
+      if (patch.op === 'turnStarted' && conversation.isLoadedHere) pendingTurnId = patch.turn.id;
       if (patch.op !== 'state' || pendingTurnId === undefined || isBusy(patch.state)) return;
       const turn = conversation.transcript.turn(pendingTurnId);
       if (turn?.status === 'running') return;

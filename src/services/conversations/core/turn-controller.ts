@@ -9,6 +9,7 @@ import type { OutboxSender } from './outbox-sender';
 import type { ConversationStateModel } from './state-model';
 import type { ThreadLock } from './thread-lock';
 import type { ThreadOwnership } from './thread-ownership';
+import type { TranscriptFollower } from './transcript-follower';
 import type { TurnRetry } from './turn-retry';
 
 /** Decides when a conversation's turns run in this process: sending, stopping, taking over and handing over. */
@@ -32,6 +33,7 @@ export class TurnController {
     private readonly retry: TurnRetry,
     private readonly recorder: TurnRecorder,
     private readonly setup: CodexSetup,
+    private readonly follower: TranscriptFollower,
   ) {
     this.drain = lock.coalesce(async () => {
       // The owner may have died since we looked, and what was queued behind its turn must then wait.
@@ -44,11 +46,13 @@ export class TurnController {
       // While we own the thread, its events keep us current.
       if (!ownership.thread) await this.checkOwner();
       state.refresh();
-      if (!ownership.thread && state.isWatched) await state.loadHistory().then(() => state.refresh());
+      if (!ownership.thread && state.isWatched) await this.readTurns();
       this.caughtUp.fire();
     });
     state.onUpdate(() => this.wakeSender());
     ownership.onLoaded(() => state.refresh());
+    ownership.onLoaded(() => follower.stop());
+    follower.onLost(() => void this.catchUp().catch(lock.logError));
   }
 
   /** Sends what can be sent, starting Codex if need be. Each update of the state does so by itself. */
@@ -127,6 +131,16 @@ export class TurnController {
   /** Resolves when the work that was under way has ended, snapshots included. */
   settled(): Promise<void> {
     return this.lock.run(() => this.recorder.flush());
+  }
+
+  private async readTurns(): Promise<void> {
+    const { follower, ownership, state } = this;
+    if (follower.isFollowing(ownership.otherOwner)) return;
+    follower.stop();
+    await state.loadHistory();
+    state.refresh();
+    if (ownership.otherOwner && state.isWatched && !state.current.loadError)
+      follower.follow(ownership.otherOwner);
   }
 
   /** A turn or a countdown that is stored as running, with no owner, ended with its process. */

@@ -1,14 +1,24 @@
 import { stripVTControlCharacters } from 'node:util';
 import { countMatches, queryPattern, type OutputHit } from '../../../shared/find';
 import { OUTPUT_PAGE_CHARS, OUTPUT_TAIL_CHARS } from '../../../shared/transcript';
+import { Emitter } from '../../platform/events';
 
 /** Codex keeps about a megabyte of a finished command, so more of a running one would soon be lost anyway. */
 const MAX_LIVE_CHARS = 2_000_000;
 const CUT_MARK = '[earlier output left out]\n';
 
+export interface OutputUpdate {
+  readonly op: 'setOutput' | 'appendOutput';
+  readonly itemId: string;
+  readonly text: string;
+}
+
 /** Command output by item id. It stays in the host, and a view reads it a page at a time. */
 export class CommandOutputs {
   private readonly outputs = new Map<string, string>();
+  private readonly updated = new Emitter<OutputUpdate>();
+
+  readonly onUpdate = this.updated.event;
 
   get(itemId: string): string {
     return this.outputs.get(itemId) ?? '';
@@ -38,6 +48,7 @@ export class CommandOutputs {
 
   set(itemId: string, output: string): void {
     this.outputs.set(itemId, output);
+    this.updated.fire({ op: 'setOutput', itemId, text: output });
   }
 
   /** Returns the new length. */
@@ -45,6 +56,7 @@ export class CommandOutputs {
     const whole = this.get(itemId) + delta;
     const kept = whole.length > MAX_LIVE_CHARS ? CUT_MARK + whole.slice(-MAX_LIVE_CHARS / 2) : whole;
     this.outputs.set(itemId, kept);
+    this.updated.fire({ op: 'appendOutput', itemId, text: delta });
     return kept.length;
   }
 

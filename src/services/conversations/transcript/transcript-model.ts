@@ -15,13 +15,16 @@ import { Emitter } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { DividerStore } from '../store/divider-store';
 import type { OutboxReader } from '../store/outbox';
-import { CommandOutputs } from './command-outputs';
+import { CommandOutputs, type OutputUpdate } from './command-outputs';
 import { mergeTurns } from './merge-turns';
 
 /** Ten messages: five of the user's, and the reply to each. */
 const FIRST_PAGE_TURNS = 5;
 const NO_TURNS: StoredTurns = { turns: [], outputs: new Map() };
 const EMPTY: TurnPage = { turns: [], hasEarlier: false };
+
+/** What keeps another process's copy of the transcript current. */
+export type TranscriptUpdate = TurnsPatch | OutputUpdate;
 
 /** A reader or a search that has gone far back gets longer pages, up to the most that Codex returns at once. */
 export function earlierPageTurns(turnsRead: number): number {
@@ -48,6 +51,31 @@ export class TranscriptModel {
     private readonly dividers: DividerStore,
     private readonly changesOf: (turnId: string) => TurnChanges | undefined,
   ) {}
+
+  onUpdate(listener: (update: TranscriptUpdate) => void): void {
+    this.outputs.onUpdate(listener);
+    this.onPatch(listener);
+  }
+
+  /** What brings a copy that was read from history up to date. */
+  asUpdates(): TranscriptUpdate[] {
+    const commands = this.lastTurn?.items.filter(({ kind }) => kind === 'command') ?? [];
+    const outputs = commands.map(
+      ({ id }) => ({ op: 'setOutput', itemId: id, text: this.outputs.get(id) }) as const,
+    );
+    return [...outputs, { op: 'page', page: this.latestPage() }];
+  }
+
+  applyRelayed(update: TranscriptUpdate): void {
+    if ('text' in update)
+      return void this.outputs[update.op === 'setOutput' ? 'set' : 'append'](update.itemId, update.text);
+    if (update.op !== 'page') return this.apply(update);
+    // Each process has read as far back as its own views wanted, so only the latest turns are replaced.
+    const latest = update.page.turns.slice(-FIRST_PAGE_TURNS);
+    const start = this.page.turns.findIndex((turn) => latest.some(({ id }) => id === turn.id));
+    const turns = [...this.page.turns.slice(0, start < 0 ? undefined : start), ...latest];
+    if (latest.length > 0) this.apply({ op: 'page', page: { ...this.page, turns } });
+  }
 
   get lastTurn(): Turn | undefined {
     return this.page.turns.at(-1);

@@ -24,10 +24,25 @@ const promptSchema = z.discriminatedUnion('type', [
   conversationSchema.extend({ type: z.literal('answer'), promptId: z.string(), answer: promptAnswerSchema }),
 ]);
 
+/** Raise it when the shape of a transcript's items or updates changes. A window of another version reads history. */
+export const RELAY_VERSION = 1 as const;
+const followSchema = conversationSchema.extend({ followId: z.string() });
+
+const relaySchema = z.discriminatedUnion('type', [
+  followSchema.extend({ type: z.literal('follow'), version: z.literal(RELAY_VERSION), peerId: z.string() }),
+  followSchema.extend({ type: z.literal('unfollow') }),
+  followSchema.extend({
+    type: z.literal('transcript'),
+    updates: z.array(z.unknown()),
+    hasEnded: z.boolean(),
+  }),
+]);
+
 /** Editor windows with different versions of Wheelhouse run side by side, so incoming messages are validated. */
 export const peerMessageSchema = z.union([
   conversationSchema,
   promptSchema,
+  relaySchema,
   conversationSchema.extend({ type: z.literal('binChanged') }),
   z.object({
     type: z.enum([
@@ -42,6 +57,12 @@ export const peerMessageSchema = z.union([
   }),
   /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
   z.object({ type: z.enum(['runChanged', 'stopRun']), runId: z.string() }),
+  /** From a background process whose window has closed. `folders` were open in that window. */
+  z.object({
+    type: z.literal('backgroundEnded'),
+    end: z.object({ kind: z.enum(['run', 'attempts']), id: z.string(), error: z.string().optional() }),
+    folders: z.array(z.string()),
+  }),
   /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
   z.object({ type: z.enum(['monitorChanged', 'monitorFed']), monitorId: z.string() }),
   z.object({ type: z.literal('workChanged'), workId: z.string() }),

@@ -63,6 +63,10 @@ export class Peers {
     this.database.prepare(sql).run(self);
   }
 
+  find(id: string): Peer | undefined {
+    return this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id = ?').get(id);
+  }
+
   async isAlive(peer: Peer): Promise<boolean> {
     try {
       return (await this.getConnection(peer)) !== undefined;
