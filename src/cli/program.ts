@@ -6,6 +6,7 @@ import { UnsupportedNodeError } from '../services/platform/node-version';
 import { messageOf } from '../shared/errors';
 import { addAccountCommands } from './commands/accounts';
 import { addAppHookCommands } from './commands/app-hook';
+import { addBackgroundCommand } from './commands/background';
 import { addDoctorCommand } from './commands/doctor';
 import { addGateCommands } from './commands/gate';
 import { addInitCommand } from './commands/init';
@@ -118,6 +119,7 @@ function createProgram(runtime: CliRuntime): Command {
     program.commandsGroup(heading);
     for (const addCommands of adders) addCommands(program, runtime);
   }
+  addBackgroundCommand(program, runtime);
   program.hook('preAction', async (_, command) => {
     const hasOwnProfile = command.getOptionValue('profile') !== undefined;
     if (PROJECT_GROUPS.includes(command.helpGroup()) && !hasOwnProfile) await runtime.useEnclosingProject();

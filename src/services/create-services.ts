@@ -1,5 +1,6 @@
 import type { TriedProfile } from '../shared/check-trials';
 import { parseSettings, type SettingsReader } from '../shared/settings';
+import { BackgroundDriver, BackgroundProcesses } from './automation/background';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
 import { createResults, type Results } from './automation/results';
@@ -54,7 +55,8 @@ export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trus
   /** The folders that are open in the editor, where a person has trusted them. No program of ours is taken from them. */
   readonly openFolders?: () => readonly string[];
   readonly buffers?: UnsavedBuffers;
-
+  /** The path of cli.js, which a background process runs. */
+  readonly cliScript?: string;
   /** Lets a finished run follow changes to its files. */
   readonly watchFolder?: WatchFolder;
   /** Without it no setting is set. `settings` has those of Codex, with what the host adds to them. */
@@ -86,6 +88,8 @@ export interface Services {
   readonly runs: Runs;
   readonly results: Results;
   readonly externalServers: ExternalServers;
+  readonly background: BackgroundProcesses;
+  readonly backgroundDriver: BackgroundDriver;
   readonly jobs: JobQueue;
   readonly monitors: Monitors;
   readonly agmsg: Pick<AgmsgInstallation, 'teams' | 'teamMembers'>;
@@ -190,6 +194,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const limits = options.monitorRateLimits;
   const monitoring = createMonitors({ ...agent, servers, jobs, conversationStore: store, runs, limits });
   const scheduling = createSchedules({ ...agent, servers, jobs });
+  const background = new BackgroundProcesses({ ...options, ...platform, storedKeys: accounting.storedKeys });
 
   const images = new ImageStore(data.images, database);
   const search = new MentionSearch(() => server.connection(), history);
@@ -249,6 +254,12 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     runs,
     results,
     externalServers: servers,
+    background,
+    backgroundDriver: new BackgroundDriver(
+      { run: { onChange: runs.onChange, drive: (id, how) => results.drive(id, how) } },
+      conversations,
+      peers,
+    ),
     jobs,
     monitors: monitoring.monitors,
     agmsg: new AgmsgInstallation(options),
@@ -271,6 +282,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       tryProposal(folder, { env, dataFolder: data.path, launch: () => codex.launch() }, trial),
     openChat: (port, conversation) => new ChatSession(port, conversation, chatServices),
     dispose: createShutdown(log, [
+      () => background.dispose(),
       () => installs.dispose(),
       () => composer.dispose(),
       () => Promise.all([scheduling.dispose(), monitoring.dispose()]),

@@ -4,6 +4,9 @@ import { execa } from 'execa';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { whichCommandSync } from 'which-command';
+import { backgroundProcesses } from '../support/background';
+import { isRunning } from '../support/codex-fixture';
+import { poll } from '../support/poll';
 import { errors, httpError } from '../support/replies';
 import type { Round } from './plan';
 import type { World } from './world';
@@ -25,10 +28,21 @@ export const FAULTS = {
     await world.replaceHost(sides.victim);
   },
 
+  /** In every other such round the window is killed first, so that nothing starts the process again. */
+  async killBackground(world: World, { sides, forMs }: Round) {
+    const { pid: parent } = world.host(sides.run);
+    const { pid } = await poll('a background process', async () => (await backgroundProcesses(parent))[0]);
+    await sleep(forMs);
+    await world.recordProcesses();
+    if (sides.victim === sides.run) await world.replaceHost(sides.run);
+    if (isRunning(pid)) process.kill(pid, 'SIGKILL');
+  },
+
   cutStreams: (world: World, { forMs }: Round) => world.cutStreamsWhile(sleep(forMs)),
 
   modelOutage(world: World, { number, forMs }: Round) {
-    const failures = [httpError(500, {}), errors.usageLimit(), httpError(503, {}), errors.tooManyRequests()];
+    const usageLimit = errors.usageLimit(Math.ceil((Date.now() + OUTAGE_MS + forMs) / 1000));
+    const failures = [httpError(500, {}), usageLimit, httpError(503, {}), errors.tooManyRequests()];
     return world.failRequestsWhile(sleep(OUTAGE_MS + forMs), failures[number % failures.length]!);
   },
 

@@ -12,7 +12,13 @@ import type { Turn } from '../../src/shared/transcript';
 const log = { info() {}, warn: console.log, error: console.log };
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
 const monitorPace = { gatherMs: 0, deliveriesPerMinute: 1000 };
-const services = createServices({ ...options, label: process.argv[2]!, log, monitorRateLimits: monitorPace });
+const services = createServices({
+  ...options,
+  label: process.argv[2]!,
+  cliScript: process.argv[3],
+  log,
+  monitorRateLimits: monitorPace,
+});
 const { codex, conversations, installer, monitors, review, runs } = services;
 const chats = new Map<string, ChatSession>();
 const chatErrors = new Map<string, string | undefined>();
@@ -73,6 +79,7 @@ const operations = {
 
   createRun: (request: RunRequest) => runs.create(request),
   latestRun: (folder: string) => runs.latest(folder),
+  startInBackground: (id: string) => services.background.start({ kind: 'run', id }),
   drive: (runId: string) => runs.drive(runId),
 
   saveMonitor: (config: MonitorConfig) => monitors.save(config),

@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { builtScript } from '../cli/fixture';
 import type { Operations } from './host-process';
 
 type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
@@ -20,7 +21,7 @@ export class Host {
     env: NodeJS.ProcessEnv,
     log: (line: string) => void,
   ) {
-    this.child = fork(script, [label], { env, execArgv: [], silent: true });
+    this.child = fork(script, [label, builtScript()], { env, execArgv: [], silent: true });
     for (const stream of [this.child.stdout!, this.child.stderr!])
       stream.on('data', (text) => log(`${label}: ${String(text).trimEnd()}`));
     this.child.on('message', ({ id, value, error }: { id: number; value: unknown; error?: string }) => {

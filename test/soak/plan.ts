@@ -14,6 +14,8 @@ export interface Round {
   readonly sides: Readonly<Record<'victim' | 'chat' | 'followUp' | 'undo' | 'run' | 'install', Side>>;
   /** Whether the agent of the gated run ever gets it right. */
   readonly isFixable: boolean;
+  /** Whether the gated run works in a background process, as one from the editor does. */
+  readonly isInBackground: boolean;
 }
 
 /** Goes through all the faults in some order before any comes again. */
@@ -26,6 +28,7 @@ export function planRounds(seed: number, count: number, faults: readonly FaultNa
     forMs: fc.integer({ min: 100, max: 900 }),
     sides: fc.record({ victim: side, chat: side, followUp: side, undo: side, run: side, install: side }),
     isFixable: fc.boolean(),
+    isInBackground: fc.boolean(),
   });
   return fc
     .sample(round, sampling)

@@ -4,6 +4,7 @@ import { createRequire, enableCompileCache } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
+import type { WindowOptions } from '../../services/automation/background';
 import type { OsServiceHost } from '../../services/automation/os-service';
 import type { StopHook } from '../../services/automation/stop-hook';
 import {
@@ -15,7 +16,7 @@ import {
 import type { LaunchSpec } from '../../services/codex/protocol';
 import { CodexLauncher, type LauncherOptions } from '../../services/codex/setup';
 import type * as ServicesBundle from '../../services/create-services';
-import type { Services } from '../../services/create-services';
+import type { Services, ServicesOptions } from '../../services/create-services';
 import type { ExternalServers } from '../../services/external-servers';
 import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles';
 import { DataFolder } from '../../services/platform/files/data-folder';
@@ -89,17 +90,17 @@ export class CliRuntime {
 
   /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */
   open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
-    const services = loadBundle(this.data).createServices({
+    return this.create({
       ...this.codexOptions(command),
       ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
       label: label ?? `Command line (process ${process.pid})`,
       readSettings: this.readSettings,
-      clientVersion: version,
     });
-    services.storage.onDamage((damage) => this.damaged.abort(damage));
-    services.conversations.broadcastPrompts();
-    this.opened.push(services);
-    return services;
+  }
+
+  /** Like `open`, but with the settings and keys of the window that started this process. */
+  openForWindow(options: WindowOptions): Services {
+    return this.create({ env: process.env, userHome: homedir(), label: 'Background process', ...options });
   }
 
   /** Like `open`, but the database is opened only if our own conversations are needed. */
@@ -141,6 +142,14 @@ export class CliRuntime {
     this.isClosing = true;
     await Promise.all(this.opened.splice(0).map((services) => services.dispose()));
     this.isClosing = false;
+  }
+
+  private create(options: Omit<ServicesOptions, 'clientVersion'>): Services {
+    const services = loadBundle(this.data).createServices({ ...options, clientVersion: version });
+    services.storage.onDamage((damage) => this.damaged.abort(damage));
+    services.conversations.broadcastPrompts();
+    this.opened.push(services);
+    return services;
   }
 
   private codexOptions(command?: CodexCommand): Omit<LauncherOptions, 'dataFolder'> {

@@ -75,6 +75,7 @@ export class EditorRuntime {
       settings: readCodexSettings,
       readSettings,
       secrets: this.context.secrets,
+      cliScript: this.context.asAbsolutePath('dist/cli.js'),
       buffers: new EditorBuffers(),
       openFolders: () =>
         (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(

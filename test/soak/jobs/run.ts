@@ -29,12 +29,13 @@ export async function runJob(world: World): Promise<SoakJob> {
   const request = () => project.request({ limits: { loops: 1 } });
 
   return {
-    async work({ sides, isFixable }) {
+    async work({ sides, isFixable, isInBackground, fault }) {
       const checks = [{ id: 'adds', command: [process.execPath, '-e', CHECK] }];
       project = gated.writeGatedProject(tempDir('run'), { checks });
       attempt = isFixable ? gated.rightAttempt() : gated.wrongAttempt();
       const host = world.host(sides.run);
-      const driving = host.call('createRun', request()).then(({ id }) => host.call('drive', id));
+      const how = isInBackground || fault === 'killBackground' ? 'startInBackground' : 'drive';
+      const driving = host.call('createRun', request()).then(({ id }) => host.call(how, id));
       const run = await driving.catch(() => undefined);
       if (run) assertNoFalsePass(run);
     },

@@ -22,6 +22,16 @@ export class ApiKeyStore {
     return stored || this.env[provider?.keyVariable ?? '']?.trim() || undefined;
   }
 
+  /** The stored keys of these accounts, by their names in the secret storage. */
+  async listStored(records: readonly AccountRecord[]): Promise<Record<string, string>> {
+    const keys: Record<string, string> = {};
+    for (const { id, hasKey } of records) {
+      const key = hasKey && (await this.secrets?.get(secretName(id)));
+      if (key) keys[secretName(id)] = key;
+    }
+    return keys;
+  }
+
   /** An empty key removes the stored one. */
   async put(id: string, key: string): Promise<void> {
     if (key === '') return this.secrets?.delete(secretName(id));

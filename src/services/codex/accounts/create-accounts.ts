@@ -26,6 +26,7 @@ interface CreateAccountsParts
 export interface AccountServices {
   readonly accounts: Accounts;
   readonly accountRouter: AccountRouter;
+  readonly storedKeys: () => Promise<Record<string, string>>;
   /** Call it after Codex has written to the active account's configuration. */
   syncSettings(): void;
   dispose(): Promise<void>;
@@ -50,6 +51,7 @@ export function createAccounts(parts: CreateAccountsParts): AccountServices {
   return {
     accounts: new Accounts({ codex, registry, keys, homes, switcher, log }),
     accountRouter: new AccountRouter(registry, store, pool, switcher, log),
+    storedKeys: () => keys.listStored(registry.records),
     syncSettings: () => homes.syncSettings(registry.choice.activeId),
     async dispose() {
       switcher.dispose();

@@ -77,6 +77,11 @@ export class DataFolder {
     return join(this.path, 'accounts');
   }
 
+  /** What the editor's background processes log once their window has closed. */
+  get backgroundLog(): string {
+    return join(this.path, 'services', 'background.log');
+  }
+
   /** Holds the launcher of the command line. */
   get bin(): string {
     return join(this.path, 'bin');
