@@ -11,7 +11,8 @@ export const FOLDER_ORDER = {
   'src/services/review': 'diff files store changes checkpoints write unreviewed turns undo',
   'src/services/conversations':
     'store transcript core features wired-conversation.ts conversation.ts conversations.ts history',
-  'src/services/worktrees': 'worktree-store.ts worktree-backups.ts changes setup apply removal',
+  'src/services/worktrees':
+    'worktree-store.ts worktree-backups.ts worktree-states.ts worktree-locks.ts worktree-activity.ts dependencies changes setup apply removal',
   'src/services/gate': 'conditions.ts api.ts profiles syntax checks guard copies init evidence runs',
   'src/services/gate/profiles': 'profile-types.ts',
   'src/services/gate/checks': 'check-invocation.ts check-log.ts reports collect',

@@ -28,5 +28,8 @@ export const CHECKOUT_ACTIONS = [
 ] as const;
 export type CheckoutAction = (typeof CHECKOUT_ACTIONS)[number];
 
+/** A worktree that is unchanged, applied, on a branch or abandoned goes after this long without use. */
+export const DONE_WORKTREE_DAYS = 7;
+
 /** Relative to the root of the repository. */
 export const WORKTREE_FILE = '.codex/wheelhouse/worktree.json';

@@ -40,8 +40,9 @@ export async function startInWorktree(
   chats: ChatViews,
   from: Conversation,
 ): Promise<void> {
-  const worktree = await checkouts.worktrees.create(projectFolder(from)).catch(revealFileError);
   const isNew = from.state.title === '';
+  const options = { title: isNew ? from.composer.draft : undefined, isInteractive: true };
+  const worktree = await checkouts.worktrees.create(projectFolder(from), options).catch(revealFileError);
   const conversation = isNew
     ? await checkouts.moveDraft(from, worktree)
     : conversations.create(worktree.folder, from.state.settings);

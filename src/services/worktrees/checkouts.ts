@@ -13,11 +13,15 @@ import { ApplyLog } from './apply/apply-log';
 import { WorktreeApplier } from './apply/worktree-applier';
 import { CheckOutputs, type FindReports } from './changes/check-outputs';
 import { moveDraft } from './move-draft';
+import { WorktreeContents } from './removal/worktree-contents';
+import { WorktreeExpiry } from './removal/worktree-expiry';
+import { WorktreeRemovals } from './removal/worktree-removals';
 import { WorktreeRemover } from './removal/worktree-remover';
-import { isTurnRunning } from './running-turns';
 import { WorktreeSetup } from './setup/worktree-setup';
+import { WorktreeActivity } from './worktree-activity';
 import type { WorktreeBackups } from './worktree-backups';
 import { WorktreeLocks } from './worktree-locks';
+import { WorktreeStates } from './worktree-states';
 import type { Worktree, WorktreeStore } from './worktree-store';
 import { Worktrees } from './worktrees';
 
@@ -41,30 +45,36 @@ export interface Checkouts {
 
 export function createCheckouts(parts: CheckoutParts): Checkouts {
   const { store, backups, home, git, env, leases, review, conversations, peers, log } = parts;
-  const isBusy = (root: string): Promise<boolean> => isTurnRunning(parts, root);
+  const activity = new WorktreeActivity(parts);
   const outputs = new CheckOutputs(git, store, parts.findReports);
   const conflicts = new ApplyConflicts(backups);
   const applyLog = new ApplyLog(store, backups, review);
   const applier = new WorktreeApplier(git, store, review.contents, outputs, conflicts, applyLog);
   const setup = new WorktreeSetup(git, store, env);
+  const states = new WorktreeStates(store);
+  const locks = new WorktreeLocks(leases);
+  const contents = new WorktreeContents(git, store, outputs, review.contents.maxBytes);
+  const remover = new WorktreeRemover(git, store, backups);
+  const removals = new WorktreeRemovals(states, locks, activity, remover, review.unreviewed);
+  const expiry = new WorktreeExpiry({ git, log, states, locks, activity, contents, removals, applyLog });
   const worktrees = new Worktrees(
     git,
-    store,
-    new WorktreeLocks(leases),
+    states,
+    locks,
+    activity,
     setup,
     applier,
     applyLog,
-    new WorktreeRemover(git, store, backups),
+    contents,
+    removals,
+    expiry,
     conflicts,
     outputs,
-    review,
-    isBusy,
   );
 
   const recover = (): void =>
     void worktrees
       .recover()
-      .then(() => worktrees.deleteExpired())
       .catch((error: unknown) => log.warn(`Worktree cleanup failed: ${messageOf(error)}`));
   recover();
   peers.onPeerExit(recover);
@@ -79,7 +89,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
 
   return {
     worktrees,
-    branches: new Branches(git, isBusy),
+    branches: new Branches(git, (root) => activity.isTurnRunning(root)),
     moveDraft: (from, worktree) => moveDraft(git, conversations, from, worktree),
     watch: (folder, report) => watchCheckout(git, worktrees, folder, report),
   };

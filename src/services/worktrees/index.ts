@@ -5,6 +5,7 @@ export type { CheckOutputs } from './changes/check-outputs';
 export { listIgnoredEntries } from './changes/ignored-files';
 export { pinObjects } from './changes/pinned-objects';
 export { createCheckouts, type Checkouts } from './checkouts';
+export { worktreeSlug } from './setup/worktree-name';
 export { KEPT_DAYS, WorktreeBackups } from './worktree-backups';
-export { WorktreeStore, type Worktree } from './worktree-store';
+export { WorktreeStore, type DoneReason, type Worktree } from './worktree-store';
 export type { Worktrees } from './worktrees';

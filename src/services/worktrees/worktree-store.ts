@@ -23,11 +23,16 @@ export interface CheckOutput {
   readonly stamp?: string;
 }
 
+/** What became of a worktree's work. */
+export type DoneReason = 'applied' | 'branched' | 'abandoned';
+
 /** What restores a removed worktree, besides its backup folder. */
 export interface WorktreeRemoval {
   /** Epoch milliseconds. */
   readonly at: number;
   readonly state: WorktreeState;
+  /** Why it went by itself. Absent if a person removed it. */
+  readonly automatic?: DoneReason | 'unchanged';
   /** Absent if Git had lost track of the worktree. */
   readonly git?: { readonly folder: string; readonly head?: string; readonly branch?: string };
 }
@@ -53,6 +58,18 @@ export interface Worktree {
   /** Unique, and the last part of `path`. */
   readonly name: string;
   readonly path: string;
+  /** Its name in the repository's Git folder and refs, where the user's own worktrees are too. By default `name`. */
+  readonly gitName?: string;
+  /** What it was made for. */
+  readonly title?: string;
+  /** Made for a person's conversation. It goes only after its time, however many others there are. */
+  readonly isInteractive?: boolean;
+  /** Epoch milliseconds. */
+  readonly createdAt?: number;
+  /** When it was last restored, or found to hold work that keeps it. */
+  readonly keptAt?: number;
+  /** With this it goes by itself, unless its files no longer have that `stamp`. */
+  readonly done?: { readonly reason: DoneReason; readonly at: number; readonly stamp: string };
   /** The root of the checkout that the worktree was made from, and is applied to. */
   readonly repository: string;
   /** The project's folder in that checkout, as the editor opened it, and the same folder in the worktree. */
@@ -70,6 +87,16 @@ export interface Worktree {
   readonly problem?: string;
   /** Present from its removal until its backup is deleted. */
   readonly removal?: WorktreeRemoval;
+  /** It was removed with nothing but the files of `base`, so it can be restored without a backup. */
+  readonly wasUnchanged?: boolean;
+}
+
+interface WorktreeConversation {
+  readonly id: string;
+  readonly title: string;
+  readonly folder: string;
+  readonly hasThread: 0 | 1;
+  readonly updatedAt: number;
 }
 
 /** Our worktrees, and the setup commands that the user has agreed to. All Codex homes share them. */
@@ -79,9 +106,10 @@ export class WorktreeStore {
     readonly root: string,
   ) {}
 
-  /** Newest first. */
-  all(): Worktree[] {
-    return this.select('ORDER BY rowid DESC');
+  /** Those that have a folder or a backup, newest first. The condition is that of an index, which skips all others. */
+  onDisk(): Worktree[] {
+    const hasFiles = `json_valid(body) AND (body ->> 'state' <> 'gone' OR body ->> 'removal' IS NOT NULL)`;
+    return this.select(`WHERE rowid IN (SELECT rowid FROM worktrees WHERE ${hasFiles}) ORDER BY rowid DESC`);
   }
 
   /** The worktree that contains a folder, even if it has been removed. */
@@ -90,9 +118,18 @@ export class WorktreeStore {
     return this.select('WHERE name = ?', relative(this.root, folder).split(sep)[0] ?? '')[0];
   }
 
-  add(worktree: Worktree): void {
-    const sql = 'INSERT INTO worktrees (name, body) VALUES (?, ?)';
-    this.database.prepare(sql).run(worktree.name, JSON.stringify(worktree));
+  /** No other process can take a name while `make` chooses one. */
+  add(make: () => Worktree): Worktree {
+    return this.database.atomically(() => {
+      const worktree = make();
+      const sql = 'INSERT INTO worktrees (name, body) VALUES (?, ?)';
+      this.database.prepare(sql).run(worktree.name, JSON.stringify(worktree));
+      return worktree;
+    });
+  }
+
+  delete(name: string): void {
+    this.database.prepare('DELETE FROM worktrees WHERE name = ?').run(name);
   }
 
   /** An `undefined` removes its field. */
@@ -147,11 +184,13 @@ export class WorktreeStore {
   }
 
   /** The conversation that last worked in it, on any Codex home. */
-  lastConversationIn({ path }: Worktree): string | undefined {
-    const sql = `SELECT id, folder FROM conversations WHERE instr(folder, ?) = 1 AND thread_id IS NOT NULL
-      ORDER BY updated_at DESC`;
-    const candidates = this.database.prepare<[string], { id: string; folder: string }>(sql).all(path);
-    return candidates.find(({ folder }) => isInside(path, folder))?.id;
+  lastConversationIn(worktree: Worktree): WorktreeConversation | undefined {
+    return this.conversationsIn(worktree).find(({ hasThread }) => hasThread);
+  }
+
+  /** When a conversation in it last changed, or else 0. */
+  lastUsed(worktree: Worktree): number {
+    return this.conversationsIn(worktree)[0]?.updatedAt ?? 0;
   }
 
   approvedSetup(repository: string): string | undefined {
@@ -162,6 +201,13 @@ export class WorktreeStore {
   approveSetup(repository: string, command: string): void {
     const sql = 'INSERT OR REPLACE INTO approved_setups (repository, command) VALUES (?, ?)';
     this.database.prepare(sql).run(repository, command);
+  }
+
+  private conversationsIn({ path }: Worktree): WorktreeConversation[] {
+    const sql = `SELECT id, title, folder, thread_id IS NOT NULL AS hasThread, updated_at AS updatedAt
+      FROM conversations WHERE instr(folder, ?) = 1 ORDER BY updated_at DESC`;
+    const candidates = this.database.prepare<[string], WorktreeConversation>(sql).all(path);
+    return candidates.filter(({ folder }) => isInside(path, folder));
   }
 
   private select(clause: string, ...values: string[]): Worktree[] {

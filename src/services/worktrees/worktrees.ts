@@ -1,70 +1,75 @@
-import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import { Emitter } from '../platform/events';
+import { Emitter, type Disposable, type Event } from '../platform/events';
 import type { Git } from '../platform/git/git';
 import { requireRepository } from '../platform/git/repository';
-import type { Review } from '../review';
 import type { ApplyConflicts } from './apply/apply-conflicts';
 import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply/apply-log';
 import type { ApplyOptions, ApplyPreview, ApplyResult, WorktreeApplier } from './apply/worktree-applier';
 import type { CheckOutputs } from './changes/check-outputs';
 import { pinStates } from './changes/pinned-objects';
-import { readChanges } from './changes/worktree-changes';
-import { EMPTY_REMOVAL_PREVIEW, previewRemoval, type RemovalPreview } from './removal/removal-preview';
-import type { WorktreeRemover } from './removal/worktree-remover';
+import type { RemovalPreview } from './removal/removal-preview';
+import type { WorktreeContents } from './removal/worktree-contents';
+import type { WorktreeExpiry } from './removal/worktree-expiry';
+import type { RestoredWorktree, WorktreeRemovals } from './removal/worktree-removals';
 import { copyWorkingFiles } from './setup/check-out-files';
-import { createWorktree } from './setup/create-worktree';
+import { createWorktree, type NewWorktree } from './setup/create-worktree';
 import type { WorktreeSetup, WorktreeSetupOptions } from './setup/worktree-setup';
-import { isExpired } from './worktree-backups';
+import type { WorktreeActivity } from './worktree-activity';
 import type { WorktreeLocks } from './worktree-locks';
-import { setupLogPath, type ApplyRecord, type Worktree, type WorktreeStore } from './worktree-store';
+import type { WorktreeStates } from './worktree-states';
+import {
+  setupLogPath,
+  type ApplyRecord,
+  type DoneReason,
+  type Worktree,
+  type WorktreeStore,
+} from './worktree-store';
 
-export interface RestoredWorktree {
-  readonly worktree: Worktree;
-  /** The worktree's former branch, if HEAD is now detached because that branch has moved, is gone or is in use. */
-  readonly leftBranch?: string;
-}
+const SWEEP_INTERVAL_MS = 3_600_000;
 
 /** Creates, sets up, applies, removes and restores the worktrees under the data folder. Has no UI. */
 export class Worktrees {
-  private readonly changed = new Emitter<'here' | 'elsewhere'>();
-
   private readonly applied = new Emitter<{ from: string; into: string; files: readonly string[] }>();
+  private readonly store: WorktreeStore;
 
   /** This process has copied these files from one checkout to another. */
   readonly onApplied = this.applied.event;
   /** A worktree was created or removed, or its state changed. */
-  readonly onChange = this.changed.event;
+  readonly onChange: Event<'here' | 'elsewhere'>;
 
   constructor(
     private readonly git: Git,
-    private readonly store: WorktreeStore,
+    private readonly states: WorktreeStates,
     private readonly locks: WorktreeLocks,
+    private readonly activity: WorktreeActivity,
     private readonly setup: WorktreeSetup,
     private readonly applier: WorktreeApplier,
     private readonly applyLog: ApplyLog,
-    private readonly remover: WorktreeRemover,
+    private readonly contents: WorktreeContents,
+    private readonly removals: WorktreeRemovals,
+    private readonly expiry: WorktreeExpiry,
     readonly conflicts: ApplyConflicts,
     readonly outputs: CheckOutputs,
-    private readonly review: Pick<Review, 'unreviewed' | 'contents'>,
-    private readonly isTurnRunning: (root: string) => Promise<boolean>,
-  ) {}
+  ) {
+    this.store = states.store;
+    this.onChange = states.changed.event;
+  }
 
   /** The worktrees that exist, newest first. */
   list(): Worktree[] {
-    return this.store.all().filter(({ state }) => state !== 'gone');
+    return this.store.onDisk().filter(({ state }) => state !== 'gone');
   }
 
-  /** The worktrees that can be restored, most recently removed first. */
+  /** The worktrees that have a backup, most recently removed first. */
   listRemoved(): Worktree[] {
-    const removed = this.store.all().filter((worktree) => this.isRestorable(worktree));
+    const removed = this.store.onDisk().filter((worktree) => this.removals.hasBackup(worktree));
     return removed.sort((a, b) => (b.removal?.at ?? 0) - (a.removal?.at ?? 0));
   }
 
   isRestorable(worktree: Worktree): boolean {
-    return this.remover.backups.isRestorable(worktree);
+    return this.removals.isRestorable(worktree);
   }
 
   listApplies(): ApplyRecord[] {
@@ -86,9 +91,10 @@ export class Worktrees {
   }
 
   /** Makes an empty worktree. Call `prepare` next. */
-  async create(folder: string): Promise<Worktree> {
-    const worktree = await createWorktree(this.git, this.store, folder);
-    this.changed.fire('here');
+  async create(folder: string, options: NewWorktree = {}): Promise<Worktree> {
+    const worktree = await createWorktree(this.git, this.store, folder, options);
+    this.states.changed.fire('here');
+    this.expiry.sweepSoon();
     return worktree;
   }
 
@@ -133,14 +139,7 @@ export class Worktrees {
 
   /** The paths changed since the last apply, even if that was discarded afterwards. Ignored files do not count. */
   async unapplied(worktree: Worktree, into = worktree.repository): Promise<string[]> {
-    const current = this.current(worktree);
-    if (current.state === 'gone' || !current.filled) return [];
-    const { changes, nested } = await readChanges(this.git, current, {
-      into,
-      applied: this.store.appliedStates(current),
-      outputs: await this.outputs.list(current),
-    });
-    return [...changes.keys(), ...nested];
+    return this.contents.unapplied(this.current(worktree), into);
   }
 
   async previewApply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyPreview> {
@@ -151,7 +150,10 @@ export class Worktrees {
   apply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyResult> {
     return this.locks.runExclusive(worktree.name, async () => {
       const applied = await this.applier.apply(await this.requireFiles(worktree), options);
-      if (applied.status === 'done') this.notifyApplied(worktree.name, applied);
+      if (applied.status !== 'done') return applied;
+      this.notifyApplied(worktree.name, applied);
+      const isWhole = options.into === undefined && !options.except?.length && applied.skipped.length === 0;
+      if (isWhole) await this.markDone(worktree, 'applied');
       return applied;
     });
   }
@@ -166,77 +168,63 @@ export class Worktrees {
   }
 
   async previewRemoval(worktree: Worktree): Promise<RemovalPreview> {
-    const current = this.current(worktree);
-    if (current.state === 'gone' || !current.filled) return EMPTY_REMOVAL_PREVIEW;
-    return previewRemoval(this.git, current, await this.outputs.list(current), this.review.contents.maxBytes);
+    return this.contents.previewRemoval(this.current(worktree));
+  }
+
+  /** Whether a turn or a run is active in it, in any process. */
+  isBusy(worktree: Worktree): Promise<boolean> {
+    return this.activity.isBusy(worktree);
   }
 
   /** Branches and conversations stay. Does nothing if the worktree is already gone. */
-  remove(worktree: Worktree, { restorable = true } = {}): Promise<void> {
-    return this.locks.runExclusive(worktree.name, async () => {
-      const current = this.current(worktree);
-      if (current.state === 'gone') return;
-      await this.assertNoTurn(current);
-      const removal = await this.remover.prepare(current, restorable);
-      // No turn starts once the state is `gone`, so the second check for a running turn is final.
-      this.store.update(current.name, { state: 'gone', removal });
-      try {
-        await this.assertNoTurn(current);
-        await this.remover.moveToBackup(current);
-      } catch (error) {
-        this.update(current, { state: current.state, removal: undefined });
-        throw error;
-      }
-      await this.review.unreviewed.refresh(current.path);
-      if (!restorable) await this.remover.purge(current);
-      this.changed.fire('here');
-    });
+  async remove(worktree: Worktree, { restorable = true } = {}): Promise<void> {
+    await this.removals.remove(worktree, () => Promise.resolve({ keep: restorable ? 'backup' : 'nothing' }));
+  }
+
+  /** Resolves with whether it is gone, and never fails. One in which a turn or a run is active stays. */
+  removeIfUnchanged(worktree: Worktree): Promise<boolean> {
+    return this.expiry.removeIfUnchanged(worktree);
+  }
+
+  /** From now on it goes by itself, unless its files change again. Never fails. */
+  markDone(worktree: Worktree, reason: DoneReason): Promise<void> {
+    return this.expiry.markDone(worktree, reason);
+  }
+
+  /** Cancels `markDone`. */
+  markInUse(worktree: Worktree): void {
+    if (this.current(worktree).done) this.update(worktree, { done: undefined, keptAt: Date.now() });
   }
 
   restore(worktree: Worktree): Promise<RestoredWorktree> {
-    return this.locks.runExclusive(worktree.name, async () => {
-      const current = this.current(worktree);
-      if (current.state !== 'gone') return { worktree: current };
-      const leftBranch = await this.remover.restore(current);
-      await this.review.unreviewed.refresh(current.path);
-      return { worktree: this.markPresent(current), leftBranch };
-    });
+    return this.removals.restore(worktree);
   }
 
-  /** Repairs the state of worktrees whose window died during a setup, removal or restore. */
+  /** Repairs the state of worktrees whose process died, and then sweeps. */
   async recover(): Promise<void> {
-    const isInterrupted = ({ state, removal, path }: Worktree): boolean =>
-      state === 'preparing' || (!!removal && existsSync(path));
-    for (const worktree of this.store.all().filter(isInterrupted)) {
-      if (await this.locks.isLocked(worktree.name)) continue;
-      const current = this.current(worktree);
-      if (current.state === 'preparing')
-        this.update(current, { state: 'unfinished', problem: 'The window closed during the setup.' });
-      else if (isInterrupted(current) && !existsSync(this.remover.backups.files(current.name)))
-        this.markPresent(current);
-    }
+    await this.removals.recover();
+    this.expiry.sweepSoon();
   }
 
-  async deleteExpired(now = Date.now()): Promise<void> {
-    await this.applyLog.deleteExpired(now);
-    const isDue = ({ removal }: Worktree): boolean => !!removal && isExpired(removal.at, now);
-    for (const worktree of this.store.all().filter(isDue)) {
-      if (await this.locks.isLocked(worktree.name)) continue;
-      await this.locks.runExclusive(worktree.name, async () => {
-        if (isDue(this.current(worktree))) await this.remover.purge(worktree);
-      });
-      this.changed.fire('here');
-    }
+  /** Removes the worktrees and backups whose time is over. It also happens unasked, after any work on worktrees. */
+  sweep(now = Date.now()): Promise<void> {
+    return this.expiry.sweep(now);
+  }
+
+  /** For a service, in which nothing may happen for weeks. A window runs no timer. */
+  sweepRegularly(): Disposable {
+    const timer = setInterval(() => this.expiry.sweepSoon(), SWEEP_INTERVAL_MS).unref();
+    return { dispose: () => clearInterval(timer) };
   }
 
   /** Call it when another process has changed a worktree. */
   invalidate(): void {
-    this.changed.fire('elsewhere');
+    this.states.changed.fire('elsewhere');
   }
 
   /** Cancels setups, and waits for all that is under way. */
-  dispose(): Promise<void> {
-    return this.locks.dispose();
+  async dispose(): Promise<void> {
+    await Promise.all([this.expiry.dispose(), this.locks.dispose()]);
   }
 
   private async reverseApply(
@@ -249,17 +237,18 @@ export class Worktrees {
       if (record.undone !== (direction === 'redo'))
         throw new Error(record.undone ? 'That apply is undone already.' : 'That apply is not undone.');
       const result = await this.applyLog.reverse(record, overwrite);
-      if (result.status === 'done' && direction === 'redo') this.notifyApplied(record.worktree, result);
+      if (result.status !== 'done') return result;
+      if (direction === 'redo') this.notifyApplied(record.worktree, result);
+      const worktree = this.containing(join(this.store.root, record.worktree));
+      if (!worktree) return result;
+      if (direction === 'undo') this.markInUse(worktree);
+      else if ((await this.unapplied(worktree)).length === 0) await this.markDone(worktree, 'applied');
       return result;
     });
   }
 
   private notifyApplied(name: string, { into, files }: ApplyWritten): void {
     this.applied.fire({ from: join(this.store.root, name), into, files });
-  }
-
-  private markPresent(worktree: Worktree): Worktree {
-    return this.update(worktree, { state: worktree.removal?.state ?? 'ready', removal: undefined });
   }
 
   private async requireFiles(worktree: Worktree): Promise<Worktree> {
@@ -272,24 +261,15 @@ export class Worktrees {
   private async requireIdle(worktree: Worktree): Promise<Worktree> {
     const current = this.current(worktree);
     if (current.state === 'gone') throw new Error(`The worktree ${current.name} no longer exists.`);
-    await this.assertNoTurn(current);
+    await this.activity.assertNoTurn(current);
     return current;
   }
 
-  private async assertNoTurn({ path }: Worktree): Promise<void> {
-    if (await this.isTurnRunning(path))
-      throw new Error('A turn is running in the worktree. Wait for it, or stop it.');
-  }
-
-  private current({ path }: Worktree): Worktree {
-    const worktree = this.containing(path);
-    if (!worktree) throw new Error(`${path} is not a worktree of Wheelhouse.`);
-    return worktree;
+  private current(worktree: Worktree): Worktree {
+    return this.states.current(worktree);
   }
 
   private update(worktree: Worktree, changes: Partial<Worktree>): Worktree {
-    this.store.update(worktree.name, changes);
-    this.changed.fire('here');
-    return this.current(worktree);
+    return this.states.update(worktree, changes);
   }
 }

@@ -153,9 +153,9 @@ describe('Removing a worktree', () => {
     edit(worktree.path, 'one', 'ONE');
     await f.applied(worktree);
     await f.worktrees.remove(worktree);
-    await f.worktrees.deleteExpired(Date.now() + 29 * DAY_MS);
+    await f.worktrees.sweep(Date.now() + 29 * DAY_MS);
     assert.equal(f.worktrees.listRemoved().length, 1);
-    await f.worktrees.deleteExpired(Date.now() + 31 * DAY_MS);
+    await f.worktrees.sweep(Date.now() + 31 * DAY_MS);
     assert.deepEqual(
       [
         git(f.main, 'for-each-ref', 'refs/wheelhouse'),

@@ -68,10 +68,10 @@ describe('Undoing an apply', () => {
     for (const suffix of ['', '-wal', '-shm']) rmSync(data.snapshots + suffix, { force: true });
 
     const { worktrees } = f.openWindow().checkouts;
-    await worktrees.deleteExpired(Date.now() + 29 * DAY_MS);
+    await worktrees.sweep(Date.now() + 29 * DAY_MS);
     await worktrees.undoApply(id);
     assert.equal(git(f.main, 'status', '--short'), '');
-    await worktrees.deleteExpired(Date.now() + 31 * DAY_MS);
+    await worktrees.sweep(Date.now() + 31 * DAY_MS);
     await assert.rejects(worktrees.redoApply(id), /for 30 days/);
     assert.deepEqual(readdirSync(data.worktreeBackups), []);
   });

@@ -47,7 +47,7 @@ describe('A worktree that 0.1.0 made and applied', () => {
     await worktrees.apply(worktree);
     assert.equal(read(main, 'a.txt'), LINES.replace('one', 'reworded').replace('seven', 'new'));
     await worktrees.remove(worktree);
-    await worktrees.deleteExpired(Date.now() + 31 * DAY_MS);
+    await worktrees.sweep(Date.now() + 31 * DAY_MS);
     assert.equal(git(main, 'for-each-ref', 'refs/wheelhouse'), '');
   });
 });

@@ -94,7 +94,7 @@ export class ApplyLog {
       at: Date.now(),
       before: worktree.applied,
       after: states,
-      conversationId: this.store.lastConversationIn(worktree) ?? '',
+      conversationId: this.store.lastConversationIn(worktree)?.id ?? '',
       undone: false,
     };
     const turnDiffs = this.review.turns.diffsWithin(worktree.path, record.since);

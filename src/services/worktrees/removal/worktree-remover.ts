@@ -8,6 +8,8 @@ import { readIndex } from '../../platform/git/trees';
 import { listCaches } from '../changes/ignored-files';
 import { pinObjects, unpinObjects } from '../changes/pinned-objects';
 import { readCommits, readReflog } from '../changes/worktree-history';
+import { checkOutFiles } from '../setup/check-out-files';
+import { addGitWorktree } from '../setup/create-worktree';
 import { KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
 import { setupLogPath, type Worktree, type WorktreeRemoval, type WorktreeStore } from '../worktree-store';
 
@@ -49,7 +51,7 @@ export class WorktreeRemover {
     if (!restorable) return removal;
 
     const head = await headCommit(this.git, path);
-    await pinObjects(this.git, path, name, await this.objectsToPin(worktree, folder, head));
+    await pinObjects(this.git, path, worktree, await this.objectsToPin(worktree, folder, head));
     await rm(this.backups.git(name), RECURSIVE);
     await cp(folder, this.backups.git(name), EXACT_COPY);
     const branch = await this.git.tryText(path, ['symbolic-ref', 'HEAD']);
@@ -72,6 +74,7 @@ export class WorktreeRemover {
   /** Returns the branch's name if HEAD had to be detached, because the branch has moved, is gone or is in use. */
   async restore(worktree: Worktree): Promise<string | undefined> {
     const { name, path, repository, removal } = worktree;
+    if (worktree.wasUnchanged && !removal) return void (await this.recreate(worktree));
     if (!this.backups.isRestorable(worktree))
       throw new Error(
         `The worktree ${name} cannot be restored. Only one that Wheelhouse removed in the last ${KEPT_DAYS} days can.`,
@@ -104,6 +107,16 @@ export class WorktreeRemover {
     await backups.removeIfEmpty(name);
     await unpinObjects(this.git, worktree);
     this.store.update(name, { removal: undefined, outputs: undefined });
+  }
+
+  private async recreate(worktree: Worktree): Promise<void> {
+    const { name, path, folder, repository, base } = worktree;
+    if ((await this.git.tryText(repository, ['cat-file', '-e', base])) === undefined)
+      throw new Error(`The worktree ${name} had no change, and its commit is no longer in ${repository}.`);
+    await addGitWorktree(this.git, repository, worktree, base);
+    await checkOutFiles(this.git, repository, path);
+    await mkdir(folder, { recursive: true });
+    this.store.update(name, { filled: true, applied: undefined });
   }
 
   /** The objects that only the worktree's HEAD, reflog and index protect from garbage collection. */
