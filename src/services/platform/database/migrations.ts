@@ -211,6 +211,8 @@ export const MIGRATIONS: readonly string[] = [
   SET body = json_set(body, '$.applied', json_array(json_object(
     'path', '', 'tree', body ->> 'applied', 'start', body ->> 'base', 'head', body ->> 'base')))
   WHERE json_valid(body) AND body ->> 'applied' IS NOT NULL;
+  CREATE INDEX worktrees_on_disk ON worktrees (name)
+  WHERE json_valid(body) AND (body ->> 'state' <> 'gone' OR body ->> 'removal' IS NOT NULL);
 
   CREATE TABLE checkpoints (id TEXT PRIMARY KEY, overlap_at INTEGER NOT NULL DEFAULT 0, body TEXT NOT NULL) STRICT;
   -- A turn that was cut off goes on from the snapshot at its start. What that covers is then found again.
