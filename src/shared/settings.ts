@@ -69,6 +69,8 @@ export const SETTINGS = {
     injectionEnabled: { ...offUnlessTrue, userOnly: true, cli: true },
     injections: { ...unchecked, userOnly: true, cli: true },
   },
+  /** The editor moves it to a private file, which every process reads. */
+  inbox: { notifyUrl: { ...text, userOnly: true } },
   notifications: { turnFinished: onUnlessFalsy, desktop: onUnlessFalsy },
 } satisfies Record<string, Record<string, Setting>>;
 

@@ -241,6 +241,15 @@ export const MIGRATIONS: readonly string[] = [
     'at', 0, 'entangled', NULL, 'doubt', iif(body ->> 'entangled', 'You edited the same lines', NULL)
   ));
 
+  CREATE TABLE inbox (
+    id TEXT PRIMARY KEY,
+    home TEXT NOT NULL,
+    ended_at INTEGER,
+    is_dismissed INTEGER NOT NULL DEFAULT 0,
+    notify_at INTEGER,
+    tries INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
   CREATE TABLE user_renames (at INTEGER NOT NULL, old_path TEXT NOT NULL, new_path TEXT NOT NULL) STRICT;
   CREATE INDEX user_renames_by_time ON user_renames (at);
 

@@ -42,6 +42,10 @@ export class Leases {
     return this.recordedOwner(name)?.id === this.peers.id || (await this.otherOwner(name)) !== undefined;
   }
 
+  get ownsAny(): boolean {
+    return this.database.prepare('SELECT 1 FROM leases WHERE peer_id = ?').get(this.peers.id) !== undefined;
+  }
+
   release(name: string): void {
     this.pendingReleases.add(name);
     this.database.writeOrDefer(() => {

@@ -65,6 +65,8 @@ export const peerMessageSchema = z.union([
   }),
   /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
   z.object({ type: z.enum(['monitorChanged', 'monitorFed']), monitorId: z.string() }),
+  /** A person has dismissed items. */
+  z.object({ type: z.literal('inboxChanged') }),
   z.object({ type: z.literal('workChanged'), workId: z.string() }),
 ]);
 export type PeerMessage = z.infer<typeof peerMessageSchema>;
