@@ -1,0 +1,240 @@
+// Decides what waits for a person. Pure: it gets the state, and returns the items.
+import { createHash } from 'node:crypto';
+import type { Run } from '../../../shared/gate';
+import { INBOX_KINDS, type InboxAction, type InboxItem, type InboxKind } from '../../../shared/inbox';
+import { describeFailedDeliveries, monitorProblem } from '../../../shared/monitor-text';
+import { hasFailed, type DeliveryRecord, type Monitor } from '../../../shared/monitors';
+import { promptSummary, promptText } from '../../../shared/prompt-text';
+import type { PendingApproval, Prompt } from '../../../shared/prompts';
+import { redact } from '../../../shared/redact';
+import { hasEditablePlan } from '../../../shared/run-actions';
+import { scheduleError, type Schedule } from '../../../shared/schedules';
+import { passVerdict } from '../../../shared/verdict';
+import { wasInterrupted } from '../../gate';
+import type { JobRecord } from '../jobs';
+
+export interface InboxState {
+  readonly approvals: readonly PendingApproval[];
+  /** The open runs, and the passed ones whose work is still in its worktree. */
+  readonly runs: readonly Run[];
+  readonly groups: readonly never[];
+  readonly worktrees: readonly ChangedWorktreeState[];
+  readonly monitors: readonly (Monitor & { readonly deliveries: readonly DeliveryRecord[] })[];
+  readonly schedules: readonly Schedule[];
+  readonly openJobs: readonly Pick<JobRecord, 'owner' | 'runId' | 'conversationId'>[];
+  /** The project that a folder, which may be in a worktree, belongs to. */
+  locate(folder: string): Pick<InboxItem, 'folder' | 'project'>;
+}
+
+interface ChangedWorktreeState extends Pick<InboxItem, 'title' | 'folder' | 'conversationId' | 'at'> {
+  readonly jobId: string;
+  readonly owner: string;
+  readonly worktree: NonNullable<InboxItem['worktree']>;
+}
+
+const KIND_ORDER = Object.keys(INBOX_KINDS);
+const TAKE_RESULT: readonly InboxAction[] = [
+  'result.apply',
+  'result.createBranch',
+  'result.createPullRequest',
+];
+
+/** The most urgent kind first, and within a kind the newest. */
+export function inboxItems(state: InboxState): InboxItem[] {
+  const others = [
+    ...state.runs.flatMap((run) => runItem(run, state) ?? []),
+    ...state.worktrees.map((changed) => worktreeItem(changed, state)),
+    ...state.monitors.flatMap((monitor) => monitorItem(monitor) ?? []),
+    ...state.schedules.flatMap((schedule) => scheduleItem(schedule) ?? []),
+  ];
+  const rank = ({ kind }: InboxItem): number => KIND_ORDER.indexOf(kind);
+  return [
+    ...state.approvals.map((approval) => promptItem(approval, state)),
+    ...others.map((item) => ({ ...item, reason: redact(item.reason) })),
+  ]
+    .map((item) => ({ ...item, ...state.locate(item.folder) }))
+    .sort((a, b) => rank(a) - rank(b) || (b.at ?? 0) - (a.at ?? 0));
+}
+
+function itemId(...key: readonly (string | number | undefined)[]): string {
+  return createHash('sha256').update(JSON.stringify(key)).digest('hex').slice(0, 10);
+}
+
+function findOwner({ monitors, schedules }: InboxState, id: string): Monitor | Schedule | undefined {
+  return [...monitors, ...schedules].find((each) => each.id === id);
+}
+
+/** The title of a job can quote its event, so the name of its monitor or schedule stands for it. */
+function publicTitleOf(title: string, ownerId: string | undefined, state: InboxState): string {
+  return ownerId === undefined ? title : (findOwner(state, ownerId)?.name ?? '');
+}
+
+/** An MCP server's request with nothing to fill in is a yes or a no. */
+function isQuestion(prompt: Prompt): boolean {
+  return prompt.kind === 'questions' || (prompt.kind === 'elicitation' && prompt.fields.length > 0);
+}
+
+/** It also stands for the run that waits for it. */
+function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
+  const { id, conversationId, folder, prompt, at } = approval;
+  const run = state.runs.find((each) =>
+    [each, ...each.tasks].some((part) => part.conversationId === conversationId),
+  );
+  const job = state.openJobs.find((each) => each.conversationId === conversationId);
+  const title = run?.name ?? approval.title;
+  return {
+    id,
+    kind: isQuestion(prompt) ? 'question' : 'approval',
+    title,
+    publicTitle: publicTitleOf(title, run?.startedBy ?? job?.owner, state),
+    folder,
+    reason: promptSummary(prompt),
+    request: promptText(prompt),
+    at,
+    actions: ['prompt.open', isQuestion(prompt) ? 'prompt.answer' : 'prompt.approve', 'prompt.decline'],
+    conversationId,
+    runId: run?.id,
+  };
+}
+
+function runItem(run: Run, state: InboxState): InboxItem | undefined {
+  const { id, name, folder, halt, startedBy, conversationId, updatedAt } = run;
+  if (run.attempt || run.ownerLabel !== undefined || resumesByItself(run, state)) return undefined;
+  const waiting = whyRunWaits(run);
+  if (!waiting) return undefined;
+  // A killed run's stop reason is made anew at each read.
+  const at = Math.min(halt?.at ?? updatedAt, updatedAt);
+  return {
+    ...waiting,
+    id: itemId(waiting.kind, id, at),
+    title: name,
+    publicTitle: publicTitleOf(name, startedBy, state),
+    folder,
+    at,
+    actions: [...waiting.actions, 'run.abandon', 'dismiss'],
+    conversationId,
+    runId: id,
+    worktree: worktreeOfRun(run),
+  };
+}
+
+function worktreeOfRun(run: Run | undefined): InboxItem['worktree'] {
+  return run?.worktree && { name: run.worktree.name, path: run.folder };
+}
+
+function whyRunWaits(run: Run): Pick<InboxItem, 'kind' | 'reason' | 'actions'> | undefined {
+  const { status, halt, evidence, result } = run;
+  if (status === 'FINISHED') {
+    const reason = `${passVerdict(evidence)}. ${result?.problem ?? 'Its changes are in a worktree.'}`;
+    return { kind: 'result', reason, actions: ['result.review', ...TAKE_RESULT] };
+  }
+  if (!halt) return undefined;
+  const waits = (kind: InboxKind, ...actions: InboxAction[]): ReturnType<typeof whyRunWaits> => ({
+    kind,
+    reason: halt.message,
+    actions,
+  });
+  switch (halt.kind) {
+    case 'held':
+      return waits('held', 'run.showChanges', 'run.accept', 'run.reject');
+    case 'blocked':
+      return waits('blocked', 'run.open', 'run.unblock');
+    case 'planned':
+      return hasEditablePlan(run)
+        ? waits('planned', 'run.open', 'run.editPlan', 'run.resume')
+        : waits('planned', 'run.open', 'run.resume');
+    case 'needsPerson':
+      return waits('needs_person', 'run.open', 'run.resume');
+    case 'failed':
+      return waits('failed', 'run.open', 'run.resume');
+    case 'stopped':
+      // A person who stopped a run knows of it.
+      return wasInterrupted(run) ? waits('interrupted', 'run.open', 'run.resume') : undefined;
+    case 'passed':
+    case 'noChange':
+      return undefined;
+  }
+}
+
+/** Whether a live monitor or schedule is about to go on with its run, after a kill or an outage. */
+function resumesByItself({ id, startedBy, halt }: Run, state: InboxState): boolean {
+  const starter = startedBy === undefined ? undefined : findOwner(state, startedBy);
+  if (starter?.owner === undefined) return false;
+  if (halt?.kind === 'stopped' || halt?.outage) {
+    const deliveries = state.monitors.find((monitor) => monitor.id === startedBy)?.deliveries ?? [];
+    const retried = deliveries.filter(({ status }) => status === 'waiting' || status === 'queued');
+    return [...state.openJobs, ...retried].some(({ runId }) => runId === id);
+  }
+  return false;
+}
+
+function worktreeItem(changed: ChangedWorktreeState, state: InboxState): InboxItem {
+  const { jobId, owner, title, folder, worktree, conversationId, at } = changed;
+  return {
+    id: itemId('worktree', jobId),
+    kind: 'worktree',
+    title,
+    publicTitle: publicTitleOf(title, owner, state),
+    folder,
+    reason: `Codex changed files in the worktree ${worktree.name}. No checks were run.`,
+    at,
+    actions: ['worktree.open', 'worktree.apply', 'worktree.remove', 'dismiss'],
+    conversationId,
+    worktree: { name: worktree.name, path: worktree.path },
+  };
+}
+
+/** A delivery that has a gated run is left to that run's item. */
+function monitorItem(monitor: InboxState['monitors'][number]): InboxItem | undefined {
+  const { id, name, folder, paused, waitsForModel, deliveries } = monitor;
+  const problem = monitorProblem(monitor);
+  const failed = deliveries.filter((delivery) => hasFailed(delivery) && delivery.runId === undefined);
+  const [newest] = failed;
+  if (!problem && !newest) return undefined;
+  const actions: (InboxAction | false | undefined)[] = [
+    'monitor.diagnose',
+    (newest ?? waitsForModel) && 'monitor.retry',
+    !!problem && (paused ? 'monitor.resume' : 'monitor.pause'),
+    // Hiding the row would also hide the failures that are added to it later.
+    newest ? 'monitor.giveUp' : 'dismiss',
+  ];
+  const reasons = [problem, newest && describeFailedDeliveries(failed.length), newest?.message];
+  return {
+    id: itemId('monitor', id, failed.at(-1)?.id ?? monitor.state),
+    kind: 'monitor',
+    title: name,
+    publicTitle: name,
+    folder,
+    reason: reasons.filter(Boolean).join(' '),
+    at: newest?.at,
+    actions: actions.flatMap((action) => action || []),
+    monitorId: id,
+  };
+}
+
+/** A gated run that went wrong is left to that run's item. */
+function scheduleItem(schedule: Schedule): InboxItem | undefined {
+  const { id, name, folder, status, problem, lastRun } = schedule;
+  const reason = scheduleError(schedule);
+  const isOwn = problem !== undefined || lastRun?.runId === undefined || lastRun.waitsForModel;
+  if (!reason || !isOwn || status === 'paused') return undefined;
+  const actions: (InboxAction | false)[] = [
+    'schedule.open',
+    lastRun?.status !== 'running' && 'schedule.runNow',
+    status === 'active' && 'schedule.pause',
+    'dismiss',
+  ];
+  return {
+    // Not by its run, or a schedule that fails every minute would be new every minute.
+    id: itemId('schedule', id),
+    kind: 'schedule',
+    title: name,
+    publicTitle: name,
+    folder,
+    reason,
+    at: problem === undefined ? (lastRun?.endedAt ?? lastRun?.startedAt) : undefined,
+    actions: actions.flatMap((action) => action || []),
+    conversationId: problem === undefined ? lastRun?.conversationId : undefined,
+    scheduleId: id,
+  };
+}

@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { inboxLines } from '../../../../src/cli/output/inbox-text';
+import { inboxItems, type InboxState } from '../../../../src/services/automation/inbox/inbox-items';
+import type { PendingApproval } from '../../../../src/shared/prompts';
+import type { Schedule } from '../../../../src/shared/schedules';
+import { sampleRun } from '../../../support/sample-run';
+import { inboxState, stoppedRun } from './fixture';
+
+const items = (parts: Partial<InboxState>) => inboxItems(inboxState(parts));
+const kinds = (parts: Partial<InboxState>) => items(parts).map(({ kind }) => kind);
+
+const target = { kind: 'work', work: { access: 'default' }, maxConcurrent: 1 } as const;
+const schedule: Schedule = {
+  ...{ id: 's1', name: 'Nightly', folder: '/shop', prompt: 'Repair', target, owner: 'Service' },
+  when: { kind: 'daily', time: '03:00' },
+  status: 'active',
+};
+const monitor: InboxState['monitors'][number] = {
+  ...{ id: 'm1', name: 'Errors', folder: '/shop', instruction: 'Fix it', target, mode: 'auto' },
+  ...{ paused: false, state: 'watching', backlog: 0, retrying: 0, failed: 0, deliveries: [] },
+  source: { kind: 'webhook', port: 1 },
+};
+const approval: PendingApproval = {
+  ...{ id: 'a1', conversationId: 'c1', folder: '/shop', title: 'Errors: a line of the log', at: 1 },
+  prompt: { kind: 'command', id: 'p', command: `${'x'.repeat(2000)}\nrm it`, decisions: [], grants: [] },
+};
+
+describe('the items of the inbox', () => {
+  it('lists each run that waits, the most urgent first, and none that works or that a person stopped', () => {
+    const runs = [
+      ...(['failed', 'planned', 'needsPerson', 'blocked', 'held', 'stopped'] as const).map((kind) =>
+        stoppedRun(kind, { id: kind }),
+      ),
+      sampleRun({ id: 'passed' }),
+      sampleRun({ id: 'driven', status: 'FIXING', halt: undefined, ownerLabel: 'A window' }),
+      sampleRun({ id: 'new', status: 'PLANNING', halt: undefined }),
+    ];
+    assert.deepEqual(kinds({ runs }), ['held', 'blocked', 'needs_person', 'planned', 'result', 'failed']);
+    assert.ok(items({ runs }).every(({ actions }) => actions.includes('run.abandon')));
+  });
+
+  it('keeps an id while a run waits, and gives a new one when it stops anew', () => {
+    const idAt = (at: number, updatedAt: number) =>
+      items({ runs: [stoppedRun('held', { halt: { kind: 'held', message: '', at }, updatedAt })] })[0]!.id;
+    assert.equal(idAt(5, 5), idAt(5, 9));
+    assert.equal(idAt(100, 5), idAt(200, 5));
+    assert.notEqual(idAt(5, 5), idAt(9, 9));
+  });
+
+  it('has one item for a run and its approval, and prints all of the request above its command', () => {
+    const run = sampleRun({
+      status: 'FIXING',
+      halt: undefined,
+      ownerLabel: 'A window',
+      conversationId: 'c1',
+    });
+    const listed = items({ runs: [run], approvals: [approval] });
+    assert.partialDeepStrictEqual(listed, [{ id: 'a1', kind: 'approval', title: 'discount' }]);
+    assert.equal(listed.length, 1);
+    assert.match(inboxLines(listed).join('\n'), /x{2000}\n +\| +rm it\n +wheelhouse approve a1\n/);
+  });
+
+  it('leaves a schedule’s or a monitor’s gated run to that run’s item', () => {
+    const ended = { id: 'r', message: 'It went wrong.', status: 'needsPerson' } as const;
+    const withRun = (runId?: string) => ({
+      schedules: [{ ...schedule, lastRun: { ...ended, startedAt: 1, runId } }],
+      monitors: [{ ...monitor, failed: 1, deliveries: [{ ...ended, at: 1, events: 1, title: '', runId }] }],
+    });
+    assert.deepEqual(kinds({ ...withRun('run-1'), runs: [stoppedRun('held')] }), ['held']);
+    assert.deepEqual(kinds(withRun()), ['monitor', 'schedule']);
+    assert.deepEqual(kinds({ schedules: [schedule], monitors: [monitor] }), []);
+  });
+
+  it('leaves out a run that its schedule will retry, unless no process runs the schedule', () => {
+    const halt = { kind: 'failed', message: 'The model is down.', outage: true, at: 2 } as const;
+    const runs = [stoppedRun('failed', { halt, startedBy: 's1' })];
+    const state = { runs, openJobs: [{ owner: 's1', runId: 'run-1' }] };
+    assert.deepEqual(kinds({ ...state, schedules: [schedule] }), []);
+    assert.deepEqual(kinds({ ...state, schedules: [{ ...schedule, owner: undefined }] }), ['failed']);
+  });
+
+  it('gives out a monitor’s name in place of a title that quotes its event', () => {
+    const listed = items({
+      monitors: [monitor],
+      approvals: [approval],
+      openJobs: [{ owner: 'm1', conversationId: 'c1' }],
+      runs: [stoppedRun('failed', { name: approval.title, startedBy: 'm1' })],
+      worktrees: [{ ...approval, jobId: 'j', owner: 'm1', worktree: { name: 'fix', path: '/trees/fix' } }],
+    });
+    assert.deepEqual(
+      listed.map(({ publicTitle }) => publicTitle),
+      ['Errors', 'Errors', 'Errors'],
+    );
+  });
+});
