@@ -9,6 +9,7 @@ import { addAppHookCommands } from './commands/app-hook';
 import { addBackgroundCommand } from './commands/background';
 import { addDoctorCommand } from './commands/doctor';
 import { addGateCommands } from './commands/gate';
+import { addInboxCommands } from './commands/inbox';
 import { addInitCommand } from './commands/init';
 import { addInstallCommands } from './commands/install';
 import { addLoginCommands } from './commands/login';
@@ -39,6 +40,7 @@ const GROUPS = {
   'Runs:': [addRunCommands, addPlanCommand, addVerifyCommand, addGateCommands],
   'Run control:': [addRunControlCommands],
   'Reports:': [addReportCommands],
+  'Inbox:': [addInboxCommands],
   'Threads and servers:': [
     addThreadCommands,
     addAppHookCommands,

@@ -15,6 +15,7 @@ import { registerTuiProfile } from './external-servers/register-tui-profile';
 import { registerFileMenu } from './file-menu/register-file-menu';
 import { registerHelp } from './help/register-help';
 import { registerHistory } from './history/register-history';
+import { registerInbox } from './inbox/register-inbox';
 import { registerInstall } from './install/register-install';
 import { registerPlugins } from './plugins/register-plugins';
 import { registerPromptRules } from './prompt-rules/register-prompt-rules';
@@ -68,6 +69,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerRuns(chats, runtime, testResults, context, log),
     registerMonitors(chats, runtime, log),
     registerSchedules(chats, runtime, log),
+    registerInbox(chats, runtime, context.globalState, log),
     registerUsage(runtime, context.extensionUri, log),
     registerPromptRules(runtime, log),
     registerUndo(chats, runtime, log),

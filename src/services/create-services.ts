@@ -1,6 +1,7 @@
 import type { TriedProfile } from '../shared/check-trials';
 import { parseSettings, type SettingsReader } from '../shared/settings';
 import { BackgroundDriver, BackgroundProcesses } from './automation/background';
+import { createInbox, type Inbox } from './automation/inbox';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
 import { createResults, type Results } from './automation/results';
@@ -94,6 +95,7 @@ export interface Services {
   readonly monitors: Monitors;
   readonly agmsg: Pick<AgmsgInstallation, 'teams' | 'teamMembers'>;
   readonly schedules: Schedules;
+  readonly inbox: Inbox;
   readonly usage: UsageTracker;
   readonly promptRules: PromptRules;
   readonly codexGui: CodexGui;
@@ -196,6 +198,14 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const scheduling = createSchedules({ ...agent, servers, jobs });
   const background = new BackgroundProcesses({ ...options, ...platform, storedKeys: accounting.storedKeys });
 
+  const proxyEnv = (): NodeJS.ProcessEnv => withProxy(env, options.settings());
+  const { monitors } = monitoring;
+  const { schedules } = scheduling;
+  const inbox = createInbox(
+    { ...platform, home, proxyEnv, maskSecrets },
+    { approvals, runs, jobs, monitors, schedules, worktrees, projects },
+  );
+
   const images = new ImageStore(data.images, database);
   const search = new MentionSearch(() => server.connection(), history);
   const titleAndSuggestions = new TitleAndSuggestions(threadHistory, () => readSettings('chat'), log);
@@ -211,7 +221,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     projects,
     images,
     peers,
-    dependents: new ConversationDependents(monitoring.monitors, scheduling.schedules, runs),
+    dependents: new ConversationDependents(monitors, schedules, runs),
     homeTransfers: new HomeTransfers(codex, options.clientVersion, log),
   });
 
@@ -235,7 +245,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     storage,
     codex,
     accounts,
-    providers: { connection: new ConnectionTest(accounts, () => withProxy(env, options.settings())) },
+    providers: { connection: new ConnectionTest(accounts, proxyEnv) },
     installer,
     installs,
     conversations,
@@ -261,9 +271,10 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       peers,
     ),
     jobs,
-    monitors: monitoring.monitors,
+    monitors,
     agmsg: new AgmsgInstallation(options),
-    schedules: scheduling.schedules,
+    schedules,
+    inbox,
     usage,
     promptRules,
     codexGui: new CodexGui({
@@ -294,6 +305,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       // Codex goes first, so that its threads are free by the time the leases are.
       () => Promise.all([accounting.dispose(), codex.dispose()]),
       () => conversations.settled(),
+      () => inbox.dispose(),
       () => review.dispose(),
       () => snapshots.dispose(),
       () => peers.dispose(),
