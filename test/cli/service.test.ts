@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createServices, type Services } from '../../src/services/create-services';
+import { approvalId } from '../../src/shared/prompts';
 import { openView, userTexts } from '../support/chat-fixture';
 import { nextEvent } from '../support/codex-fixture';
 import * as project from '../support/gated-project';
@@ -129,11 +130,7 @@ describe('wheelhouse service', () => {
     const prompt = await view.prompt();
     assert.equal(view.state.ownedBy, 'Background service');
     const late = openEditor('Opened later');
-    const [noticed] = await Promise.all([
-      nextEvent(late.conversations.onPrompt),
-      late.conversations.reportWaitingPrompts(),
-    ]);
-    assert.equal(noticed.prompt.id, prompt.id);
+    assert.partialDeepStrictEqual(await late.inbox.list(), [{ kind: 'approval', id: approvalId(prompt) }]);
     await late.dispose();
     await view.request({
       type: 'answer',

@@ -24,14 +24,12 @@ export function registerChatNotifications(chats: ChatViews, runtime: EditorRunti
     if (await inform(message, 'Show')) await chats.reveal(conversation);
   }
 
-  return runtime.whenLoaded(({ conversations, finishedTurns }) => {
-    // Ignore errors: a prompt that is missed here still shows when its conversation is opened.
-    conversations.reportWaitingPrompts().catch(() => undefined);
-    return vscode.Disposable.from(
+  return runtime.whenLoaded(({ conversations, finishedTurns }) =>
+    vscode.Disposable.from(
       conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),
       finishedTurns.onFinish((conversation) => {
         if (readSettings('notifications').turnFinished) void notify(conversation, 'has finished');
       }),
-    );
-  });
+    ),
+  );
 }

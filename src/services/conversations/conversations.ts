@@ -113,11 +113,6 @@ export class Conversations {
     });
   }
 
-  /** Fires `onPrompt` for what other processes were waiting for before this one began. */
-  async reportWaitingPrompts(): Promise<void> {
-    await Promise.all(this.store.waiting().map(({ id }) => this.reportPrompt(id)));
-  }
-
   async restoreProfiles(): Promise<void> {
     const restored = Promise.all(this.all().map((conversation) => conversation.restoreProfile()));
     await Promise.race([restored, sleep(RESTORE_WAIT_MS, undefined, { ref: false })]);
