@@ -36,7 +36,8 @@ export class Experiments {
   constructor(
     private readonly baseline: Baseline,
     private readonly host: ExperimentHost,
-    present: readonly CheckResult[],
+    present: readonly Pick<CheckResult, 'checkId' | 'durationMs'>[],
+    private readonly maxRuns = MAX_RUNS,
   ) {
     for (const { checkId, durationMs } of present) this.longestMs.set(checkId, durationMs);
   }
@@ -59,7 +60,7 @@ export class Experiments {
 
   /** Leaves out a check that has used up its runs. Returns the results of `checks`, and not of the builds before them. */
   async run({ name, step, files, checks, expectsFailures }: Experiment): Promise<CheckResult[]> {
-    const wanted = checks.filter(({ id }) => (this.runs.get(id) ?? 0) < MAX_RUNS).map(({ id }) => id);
+    const wanted = checks.filter(({ id }) => (this.runs.get(id) ?? 0) < this.maxRuns).map(({ id }) => id);
     if (wanted.length === 0) return [];
     this.host.onStep(step);
     const copy = await (this.copy ??= this.host.makeCopy());

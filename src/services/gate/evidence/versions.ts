@@ -85,6 +85,39 @@ export async function withOldCodeAndTests(work: Work, originalTests: Overrides):
   return files;
 }
 
+/** One attempt's work, with the files that hold its tests or serve them. */
+export interface WorkWithTests {
+  readonly work: Work;
+  readonly testFiles: readonly string[];
+}
+
+/**
+ * The source of `own`, with the tests of `other` in place of its own. Files are swapped whole and never merged, so
+ * two attempts may edit the same test file, or give their tests the same name.
+ */
+export async function withTestsOf(own: WorkWithTests, other: WorkWithTests): Promise<Overrides> {
+  const files: Files = new Map();
+  for (const { path, before, after } of own.work.files)
+    if (before || after)
+      files.set(path, await own.work.versionOf(own.testFiles.includes(path) ? before : after));
+  for (const { path, after } of other.work.files)
+    if (other.testFiles.includes(path)) files.set(path, await other.work.versionOf(after));
+
+  // These files are part source and part tests.
+  const mixed = [...own.work.texts, ...other.work.texts].filter(
+    ({ path }) => own.work.isSource(path) && (isRust(path) || isManifest(path)),
+  );
+  for (const { path, before } of mixed) {
+    const textIn = ({ work }: WorkWithTests): string =>
+      work.texts.find((text) => text.path === path)?.after ?? before;
+    const [code, tests] = [textIn(own), textIn(other)];
+    if (!code || own.testFiles.includes(path) || other.testFiles.includes(path)) continue;
+    if (isRust(path)) files.set(path, { content: await withRustTests(code, tests) });
+    else if (tests) files.set(path, manifestWith(own.work, path, code, tests, ['dev-dependencies']));
+  }
+  return files;
+}
+
 /** Puts these versions of the original test files into `files`. */
 export async function withTestTexts(
   work: Work,

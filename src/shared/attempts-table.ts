@@ -1,0 +1,183 @@
+// Attempts side by side, in the words that the terminal and the editor's page share.
+import {
+  attemptStatusLabel,
+  groupActions,
+  groupStatusLabel,
+  isEligible,
+  isOpenGroup,
+  winnerOf,
+  type Attempt,
+  type AttemptGroup,
+  type GroupAction,
+} from './attempts';
+import { count, firstLine, formatDuration, formatNumber, truncateList } from './format';
+import type { Run } from './gate';
+import type { StatusLabel } from './status-label';
+import { sumUsage } from './usage';
+import { formatCompact, formatCost } from './usage-text';
+import { notableLines } from './verdict';
+
+const NONE = '–';
+const MAX_NOTES = 4;
+const MAX_NOTE_CHARS = 300;
+
+export const ATTEMPT_FACTS = {
+  proof: 'Proof',
+  cross: 'Others’ tests',
+  review: 'Reviewer',
+  size: 'Size',
+  time: 'Time',
+  cost: 'Cost',
+} as const;
+export type AttemptFact = keyof typeof ATTEMPT_FACTS;
+
+export interface AttemptRow {
+  readonly number: number;
+  readonly model?: string;
+  readonly rank?: number;
+  readonly isWinner: boolean;
+  readonly verdict: StatusLabel;
+  readonly facts: Readonly<Record<AttemptFact, string>>;
+  /** What it waits for, why it stopped, and which tests it fails. */
+  readonly notes: readonly string[];
+  readonly hasRun: boolean;
+  readonly hasFiles: boolean;
+  readonly canChoose: boolean;
+}
+
+export const RESULT_ACTIONS = ['review', 'apply', 'createBranch', 'createPullRequest'] as const;
+export type ResultAction = (typeof RESULT_ACTIONS)[number];
+
+export interface AttemptsTable {
+  readonly id: string;
+  readonly name: string;
+  readonly status: StatusLabel;
+  readonly message: string;
+  /** Where the result has gone. */
+  readonly result?: string;
+  readonly problem?: string;
+  readonly totals: string;
+  readonly rows: readonly AttemptRow[];
+  readonly resultActions: readonly ResultAction[];
+  readonly groupActions: readonly GroupAction[];
+}
+
+export type FromAttemptsPage =
+  | { readonly type: 'ready' | GroupAction }
+  | { readonly type: ResultAction | 'open' | 'choose'; readonly number: number }
+  | { readonly type: 'compare'; readonly left: number; readonly right: number };
+
+export function attemptsTable(group: AttemptGroup): AttemptsTable {
+  const run = winnerOf(group)?.run;
+  return {
+    id: group.id,
+    name: firstLine(group.name),
+    status: groupStatusLabel(group),
+    message: group.message,
+    result: run && resultText(run),
+    problem: group.problem ?? run?.result?.problem,
+    totals: totalsText(group),
+    rows: group.attempts.map((attempt) => attemptRow(attempt, group)),
+    resultActions: run ? RESULT_ACTIONS.filter((action) => isOffered(action, run)) : [],
+    groupActions: groupActions(group),
+  };
+}
+
+function isOffered(action: ResultAction, { result = {}, worktree }: Run): boolean {
+  if (action === 'createPullRequest')
+    return !result.pullRequestUrl && !!(result.branch ?? !worktree?.isRemoved);
+  if (worktree?.isRemoved) return false;
+  return action === 'review' || !(action === 'apply' ? result.isApplied : result.branch);
+}
+
+function resultText({ result = {} }: Run): string | undefined {
+  const sentences = [
+    result.isApplied && 'It is applied to your checkout.',
+    result.branch && `It is on the branch ${result.branch.name}.`,
+    result.pullRequestUrl && `Its pull request is ${result.pullRequestUrl}`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+function totalsText({ attempts, parallel, commit, used, budget }: AttemptGroup): string {
+  const ofLimit = (value: number, limit: number | undefined, format: (value: number) => string): string =>
+    limit === undefined ? format(value) : `${format(value)} of ${format(limit)}`;
+  const usage = sumUsage(attempts.map((attempt) => attempt.usage));
+  return [
+    `${count(attempts.length, 'attempt')} from ${commit.slice(0, 7)}${parallel < attempts.length ? `, ${parallel} at a time` : ''}`,
+    ofLimit(used.seconds, budget.seconds, secondsText),
+    `${ofLimit(used.tokens, budget.tokens, formatCompact)} tokens`,
+    ...(usage.cost === undefined ? [] : [formatCost(usage)]),
+  ].join(' · ');
+}
+
+function attemptRow(attempt: Attempt, group: AttemptGroup): AttemptRow {
+  const { number, model, rank, run, size, usage } = attempt;
+  const isWinner = run !== undefined && run.id === group.winnerId;
+  const tokens = run && `${formatCompact(run.used.tokens)} tokens`;
+  return {
+    number,
+    model,
+    rank,
+    isWinner,
+    verdict: attemptStatusLabel(attempt, group),
+    facts: {
+      proof: run ? proofText(run) : NONE,
+      cross: crossText(attempt),
+      review: run ? reviewText(run) : NONE,
+      size: size
+        ? `${count(size.files, 'file')}, +${formatNumber(size.added)} −${formatNumber(size.removed)}`
+        : NONE,
+      time: run ? secondsText(run.used.seconds) : NONE,
+      cost: tokens
+        ? [usage.cost !== undefined && formatCost(usage), tokens].filter(Boolean).join(', ')
+        : NONE,
+    },
+    notes: truncateList(notesOf(attempt, group), MAX_NOTES).map((note) => firstLine(note, MAX_NOTE_CHARS)),
+    hasRun: run !== undefined,
+    hasFiles: run !== undefined && !run.worktree?.isRemoved,
+    canChoose: !isWinner && isEligible(attempt) && isOpenGroup(group),
+  };
+}
+
+function secondsText(seconds: number): string {
+  return seconds < 1 ? '0 s' : formatDuration(Math.round(seconds) * 1000);
+}
+
+/** A held attempt has evidence too, which proves nothing until a person has accepted its change. */
+function proofText({ status, evidence }: Run): string {
+  if (status !== 'FINISHED' || !evidence) return NONE;
+  if (evidence.level === 'unproved') return 'unproved';
+  return evidence.testCount > 0 ? count(evidence.testCount, 'test') : count(evidence.checks.length, 'check');
+}
+
+function crossText({ cross }: Attempt): string {
+  if (cross.length === 0) return NONE;
+  if (cross.some(({ problem }) => problem)) return 'not tried';
+  const passed = cross.reduce((sum, result) => sum + result.passed, 0);
+  const all = cross.reduce((sum, { failed }) => sum + failed, passed);
+  return all === 0 ? 'none apply' : `passes ${passed} of ${all}`;
+}
+
+function reviewText({ review, status }: Run): string {
+  if (review?.state !== 'reviewed') return status === 'FINISHED' ? 'not reviewed' : NONE;
+  return review.findings.length === 0 ? 'no findings' : count(review.findings.length, 'finding');
+}
+
+function notesOf({ run, problem, cross }: Attempt, group: AttemptGroup): string[] {
+  if (problem !== undefined) return [problem];
+  if (!run) return [];
+  const { halt, waiting, step } = run;
+  if (run.ownerLabel !== undefined)
+    return waiting?.kind === 'prompt' ? [waiting.summary] : step ? [step] : [];
+  // The group's own message says why they stopped, and what to do.
+  if (run.status !== 'FINISHED')
+    return halt && halt.kind !== 'stopped' && isOpenGroup(group) ? [halt.message] : [];
+  return [
+    ...cross.flatMap(({ from, failures }) => failures.map((name) => `Fails attempt ${from}’s test: ${name}`)),
+    ...cross.flatMap(({ from, unfit }) =>
+      unfit > 0 ? `Not counted: ${count(unfit, 'test')} that only attempt ${from}’s code can run.` : [],
+    ),
+    ...notableLines(run).map(({ text }) => text),
+  ];
+}
