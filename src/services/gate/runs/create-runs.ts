@@ -15,6 +15,7 @@ import { planWithoutRun } from './agent/planning';
 import { Reviewer } from './agent/reviewer';
 import { TaskWorktrees } from './agent/task-worktrees';
 import { BranchJudge } from './branch-judge';
+import { CrossTester } from './cross-tester';
 import { RunAbandoner } from './run-abandoner';
 import { RunCreator } from './run-creator';
 import { RunEdits } from './run-edits';
@@ -51,6 +52,7 @@ export interface RunsParts
 
 export interface RunService {
   readonly runs: Runs;
+  readonly crossTester: CrossTester;
   /** Stops the runs that this process works on, ready to be resumed. */
   dispose(): Promise<void>;
 }
@@ -153,6 +155,7 @@ export function createRuns(parts: RunsParts): RunService {
   };
   return {
     runs,
+    crossTester: new CrossTester(repository, judge, runner),
     async dispose() {
       comparer.dispose();
       await locks.dispose();
