@@ -205,6 +205,8 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (path, check_id)
   ) STRICT;
 
+  CREATE TABLE attempt_groups (id TEXT PRIMARY KEY, is_open INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+
   CREATE TABLE worktree_applies (id TEXT PRIMARY KEY, worktree TEXT NOT NULL, body TEXT NOT NULL) STRICT;
   CREATE INDEX applies_of_worktree ON worktree_applies (worktree);
   UPDATE worktrees

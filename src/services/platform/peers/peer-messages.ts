@@ -57,6 +57,7 @@ export const peerMessageSchema = z.union([
   }),
   /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
   z.object({ type: z.enum(['runChanged', 'stopRun']), runId: z.string() }),
+  z.object({ type: z.enum(['attemptsChanged', 'stopAttempts']), groupId: z.string() }),
   /** From a background process whose window has closed. `folders` were open in that window. */
   z.object({
     type: z.literal('backgroundEnded'),
