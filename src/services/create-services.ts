@@ -1,5 +1,6 @@
 import type { TriedProfile } from '../shared/check-trials';
 import { parseSettings, type SettingsReader } from '../shared/settings';
+import { createAttempts, type Attempts } from './automation/attempts';
 import { BackgroundDriver, BackgroundProcesses } from './automation/background';
 import { createInbox, type Inbox } from './automation/inbox';
 import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
@@ -88,6 +89,7 @@ export interface Services {
   readonly checkouts: Checkouts;
   readonly runs: Runs;
   readonly results: Results;
+  readonly attempts: Attempts;
   readonly externalServers: ExternalServers;
   readonly background: BackgroundProcesses;
   readonly backgroundDriver: BackgroundDriver;
@@ -191,6 +193,8 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   });
   const { runs } = gate;
   const results = createResults({ ...platform, runs, checkouts });
+  const attempting = createAttempts({ ...platform, ...gate, results, worktrees, usage });
+  const { attempts } = attempting;
   const executor = new JobExecutor(conversations, runs, worktrees);
   const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
   const limits = options.monitorRateLimits;
@@ -263,10 +267,11 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     checkouts,
     runs,
     results,
+    attempts,
     externalServers: servers,
     background,
     backgroundDriver: new BackgroundDriver(
-      { run: { onChange: runs.onChange, drive: (id, how) => results.drive(id, how) } },
+      { run: { onChange: runs.onChange, drive: (id, how) => results.drive(id, how) }, attempts },
       conversations,
       peers,
     ),
@@ -298,6 +303,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       () => composer.dispose(),
       () => Promise.all([scheduling.dispose(), monitoring.dispose()]),
       () => jobs.dispose(),
+      () => attempting.dispose(),
       () => gate.dispose(),
       () => results.dispose(),
       () => worktrees.dispose(),
