@@ -7,6 +7,7 @@ import { messageOf } from '../shared/errors';
 import { addAccountCommands } from './commands/accounts';
 import { addAppHookCommands } from './commands/app-hook';
 import { addBackgroundCommand } from './commands/background';
+import { addAttemptsCommands } from './commands/attempts';
 import { addDoctorCommand } from './commands/doctor';
 import { addGateCommands } from './commands/gate';
 import { addInboxCommands } from './commands/inbox';
@@ -37,7 +38,7 @@ import { CliRuntime } from './runtime/cli-runtime';
 const STOP_GRACE_MS = 15_000;
 
 const GROUPS = {
-  'Runs:': [addRunCommands, addPlanCommand, addVerifyCommand, addGateCommands],
+  'Runs:': [addRunCommands, addAttemptsCommands, addPlanCommand, addVerifyCommand, addGateCommands],
   'Run control:': [addRunControlCommands],
   'Reports:': [addReportCommands],
   'Inbox:': [addInboxCommands],
