@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { damageTable, scribble } from '../support/damage';
 import { TEMPLATE_FILE, writeGatedProject } from '../support/gated-project';
+import { poll } from '../support/poll';
 import { tempDir } from '../support/temp';
 import { builtScript, createCli, printed, type Cli } from './fixture';
 
@@ -15,6 +16,8 @@ describe('the command line without a usable database', function () {
   it('reports damage, stops a running service, and moves the database to damaged/ next time', async () => {
     const service = cli.spawn(['service', 'run']);
     await printed(service.stderr, /is running monitors/);
+    // The service reads the runs once as it starts, and would find the damage first.
+    await poll('the inbox', () => existsSync(join(cli.dataFolder, 'duties', 'inbox-computed')));
     damageTable(join(cli.dataFolder, 'wheelhouse.db'), 'runs');
     const damage = /error: \S+wheelhouse\.db is damaged.*run the command again/;
     assert.match((await cli.exits(1, ['task-history'])).stderr, damage);
