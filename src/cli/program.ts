@@ -17,6 +17,7 @@ import { addLoginCommands } from './commands/login';
 import { addMonitorCommands } from './commands/monitor';
 import { addPlanCommand } from './commands/plan';
 import { addReportCommands } from './commands/reports';
+import { addResultCommands } from './commands/results';
 import { addRunControlCommands } from './commands/run-control';
 import { addRunCommands } from './commands/runs';
 import { addScheduleCommands } from './commands/schedule';
@@ -39,7 +40,7 @@ const STOP_GRACE_MS = 15_000;
 
 const GROUPS = {
   'Runs:': [addRunCommands, addAttemptsCommands, addPlanCommand, addVerifyCommand, addGateCommands],
-  'Run control:': [addRunControlCommands],
+  'Run control:': [addRunControlCommands, addResultCommands],
   'Reports:': [addReportCommands],
   'Inbox:': [addInboxCommands],
   'Threads and servers:': [

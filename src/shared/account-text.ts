@@ -61,7 +61,7 @@ function formatPercent(value: number): string {
 }
 
 /** Gives a clock time, since a countdown would need a timer to stay correct. */
-function formatResetTime(at: number, now: number): string {
+export function formatResetTime(at: number, now: number): string {
   const date = new Date(at);
   const time = date.toLocaleTimeString('en-GB', { timeStyle: 'short' });
   if (date.toDateString() === new Date(now).toDateString()) return time;

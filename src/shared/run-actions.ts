@@ -1,5 +1,5 @@
 import type { Run } from './gate';
-import { isOpenRun, runStatusLabel } from './status-label';
+import { hasUntakenResult, isDriven, isOpenRun } from './status-label';
 
 /** Each is also a command, `wheelhouse.run.<action>`. */
 export const RUN_ACTIONS = [
@@ -15,6 +15,12 @@ export const RUN_ACTIONS = [
   'close',
   'verify',
   'block',
+  'abandon',
+  'review',
+  'apply',
+  'createBranch',
+  'createPullRequest',
+  'openPullRequest',
   'openReport',
   'copyReport',
   'showTests',
@@ -32,15 +38,33 @@ export function hasEditablePlan(run: Run): boolean {
 export function runActions(run: Run): RunAction[] {
   const reports: RunAction[] = ['openReport', 'copyReport'];
   if (run.checks.some(({ last }) => last)) reports.push('showTests');
-  if (run.status === 'FINISHED') return [...reports, 'resumeWithPrompt'];
-  return [...statusActions(run), ...reports];
+  const abandon: RunAction[] = isOpenRun(run) || hasUntakenResult(run) ? ['abandon'] : [];
+  if (run.worktree?.isRemoved) return [...resultActions(run), ...reports, ...abandon];
+  if (run.status === 'FINISHED') return [...resultActions(run), ...reports, 'resumeWithPrompt', ...abandon];
+  return [...statusActions(run), ...reports, ...abandon];
+}
+
+/** The ways to take the work of a run that passed in a worktree. */
+export function resultActions({ status, halt, worktree, result = {} }: Run): RunAction[] {
+  if (status !== 'FINISHED' || !worktree || halt?.kind === 'abandoned') return [];
+  const { isRemoved } = worktree;
+  const { isApplied, branch, pullRequestUrl } = result;
+  const isThere = !isRemoved || branch !== undefined;
+  const offered: [RunAction, boolean][] = [
+    ['openPullRequest', pullRequestUrl !== undefined],
+    ['review', isThere],
+    ['apply', !isRemoved && !isApplied],
+    ['createBranch', !isRemoved && (!branch || result.problem !== undefined)],
+    ['createPullRequest', isThere && pullRequestUrl === undefined],
+  ];
+  return offered.filter(([, applies]) => applies).map(([action]) => action);
 }
 
 function statusActions(run: Run): RunAction[] {
   if (run.status === 'CLOSED') return ['resumeWithPrompt'];
   if (!isOpenRun(run)) return [];
   if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
-  if (runStatusLabel(run).tone === 'running') return ['stop', 'block'];
+  if (isDriven(run)) return ['stop', 'block'];
   const others: RunAction[] = ['resumeWithPrompt', 'verify', 'block'];
   if (canAllowExistingFailures(run)) others.splice(1, 0, 'allowExistingFailures');
   if (run.breaches.length > 0) return ['showBreaches', 'accept', 'reject', 'resume', ...others];

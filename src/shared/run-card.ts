@@ -1,22 +1,26 @@
 import { count } from './format';
 import type { RunFileChange, Run, RunStatus } from './gate';
-import { runActions, type RunAction } from './run-actions';
+import { resultActions, runActions, type RunAction } from './run-actions';
 import {
   checkStatusLabel,
   conditionStatusLabel,
+  isDriven,
   isOpenRun,
   runStatusLabel,
   taskStatusLabel,
   markOptional,
+  waitSentence,
   type StatusLabel,
   type Tone,
 } from './status-label';
 import {
+  declinedLines,
   evidenceLines,
   existingFailureLines,
   holdReasons,
   notableLines,
   passVerdict,
+  resultLines,
   type VerdictLine,
 } from './verdict';
 
@@ -52,11 +56,15 @@ export interface RunCard extends StatusLabel {
   readonly id: string;
   readonly name: string;
   readonly isOpen: boolean;
+  readonly isDriven: boolean;
   /** Such as "Passed, proved by 2 tests", where that says more than the label. */
   readonly verdict?: string;
   readonly message?: string;
   /** The experiment or review that is under way. */
   readonly step?: string;
+  /** Where the work has gone. */
+  readonly result: CappedRows;
+  readonly declined: CappedRows;
   readonly evidence: CappedRows;
   readonly files: CappedRows<RunCardFile>;
   readonly notable: CappedRows;
@@ -73,6 +81,8 @@ export interface RunCard extends StatusLabel {
   readonly violationIds: readonly string[];
   readonly holdReasons: readonly string[];
   readonly actions: readonly RunAction[];
+  /** How many of the first actions are buttons. */
+  readonly buttonCount: number;
 }
 
 const STAGES = ['Plan', 'Implement', 'Verify', 'Fix', 'Gate'] as const;
@@ -92,7 +102,8 @@ const STAGE_OF_STATUS: Readonly<Partial<Record<RunStatus, StageName>>> = {
 export function runCard(run: Run): RunCard {
   const { id, name, used, limits, breaches } = run;
   const status = runStatusLabel(run);
-  const isRunning = status.tone === 'running';
+  const isRunning = isDriven(run);
+  const actions = runActions(run);
   // While the agent works, the evidence is about files that it may have changed since.
   const settled = isRunning ? { ...run, evidence: undefined } : run;
   const toRows = (lines: readonly VerdictLine[]): CappedRows =>
@@ -107,10 +118,13 @@ export function runCard(run: Run): RunCard {
     id,
     name,
     isOpen: isOpenRun(run),
+    isDriven: isRunning,
     ...status,
     verdict: cardVerdict(run),
-    message: stopMessage(run),
-    step: isRunning ? run.step : undefined,
+    message: run.waiting ? waitSentence(run.waiting) : stopMessage(run),
+    step: isRunning && !run.waiting ? run.step : undefined,
+    result: toRows(resultLines(run)),
+    declined: toRows(declinedLines(run)),
     evidence: toRows(currentEvidence(settled)),
     files: {
       ...capped(settled.evidence?.changedFiles ?? [], (file) => ({
@@ -141,8 +155,14 @@ export function runCard(run: Run): RunCard {
     })),
     violationIds: breaches.map((violation) => violation.id),
     holdReasons: cardHoldReasons(run),
-    actions: runActions(run),
+    actions,
+    buttonCount: resultActions(run).length || buttonCount(actions),
   };
+}
+
+function buttonCount([first]: readonly RunAction[]): number {
+  if (first === 'showBreaches') return 3;
+  return first === 'stop' || first === 'unblock' || first === 'resumeWithPrompt' ? 1 : 2;
 }
 
 /** The run's status, and for a pass what it is worth. */
@@ -166,7 +186,9 @@ export function canOpenFile({ evidence }: Run, path: string): boolean {
 function cardVerdict(run: Run): string | undefined {
   const { status, halt, evidence, sincePass, breaches } = run;
   if (halt?.kind === 'held') return `${count(breaches.length, 'change')} to accept or reject`;
-  return status === 'FINISHED' && evidence && !sincePass ? passVerdict(evidence) : undefined;
+  return halt?.kind === 'passed' && status === 'FINISHED' && evidence && !sincePass
+    ? passVerdict(evidence)
+    : undefined;
 }
 
 /** The agent's reason is last, and is kept however many others there are. */

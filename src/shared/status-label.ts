@@ -1,3 +1,4 @@
+import { formatResetTime } from './account-text';
 import { formatDuration } from './format';
 import type {
   GateCondition,
@@ -7,6 +8,7 @@ import type {
   RunDelivery,
   RunStatus,
   RunTask,
+  RunWait,
   SincePass,
 } from './gate';
 
@@ -65,6 +67,11 @@ export function isOpenRun({ status }: Pick<Run, 'status'>): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED' && status !== 'CLOSED';
 }
 
+/** Whether a process drives the run, even if that waits for an answer or for quota. */
+export function isDriven(run: Run): boolean {
+  return run.ownerLabel !== undefined && !run.halt && isOpenRun(run) && run.status !== 'BLOCKED_EXTERNAL';
+}
+
 export function asksForBranch({ branch, pullRequest }: RunDelivery = {}): boolean {
   return branch !== undefined || pullRequest === true;
 }
@@ -75,22 +82,33 @@ export function hasUntakenResult({ status, halt, worktree, result = {} }: Run): 
   return result.problem !== undefined || !(result.isApplied || result.branch);
 }
 
-export function runStatusLabel({ status, halt, ownerLabel, sincePass }: Run): StatusLabel {
+export function runStatusLabel({ status, halt, ownerLabel, sincePass, waiting }: Run): StatusLabel {
   const label = STATUS_LABELS[status];
   if (halt?.kind === 'abandoned') return STOP_LABELS.abandoned;
   if (sincePass) return { label: SINCE_PASS_LABELS[sincePass.state], tone: 'outdated' };
   if (status === 'FINISHED') return { label, tone: 'good' };
   if (status === 'SUPERSEDED') return { label, tone: 'skipped' };
   if (status === 'BLOCKED_EXTERNAL') return STOP_LABELS.blocked;
-  if (ownerLabel !== undefined && !halt) return { label, tone: 'running' };
+  if (ownerLabel !== undefined && !halt) return waiting ? waitLabel(waiting) : { label, tone: 'running' };
   if (halt && halt.kind !== 'passed') return STOP_LABELS[halt.kind];
   return status === 'READY_TO_FINISH' ? { label, tone: 'waiting' } : { label: 'Paused', tone: 'pending' };
+}
+
+function waitLabel(wait: RunWait): StatusLabel {
+  if (wait.kind === 'prompt') return { label: 'Waiting for you', tone: 'waiting' };
+  return { label: `Waiting for quota until ${formatResetTime(wait.until, Date.now())}`, tone: 'pending' };
+}
+
+/** What a run that is being driven waits for, in a sentence. */
+export function waitSentence(wait: RunWait): string {
+  if (wait.kind === 'prompt') return wait.summary;
+  return `The account is out of quota. The run goes on by itself at ${formatResetTime(wait.until, Date.now())}.`;
 }
 
 /** A killed process leaves its task or check marked as running, so without an owner it was interrupted. */
 function runningLabel(run: Run): StatusLabel {
   if (run.ownerLabel === undefined) return { label: 'interrupted', tone: 'pending' };
-  return { label: 'running', tone: 'running' };
+  return run.waiting ? { label: 'waiting', tone: 'pending' } : { label: 'running', tone: 'running' };
 }
 
 export function taskStatusLabel({ status, verified }: RunTask, run: Run): StatusLabel {

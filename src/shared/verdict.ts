@@ -1,3 +1,4 @@
+import { DONE_WORKTREE_DAYS } from './checkout';
 import { count } from './format';
 import type { Evidence, Run } from './gate';
 import type { Tone } from './status-label';
@@ -67,6 +68,31 @@ export function notableLines({ evidence, review }: Run): VerdictLine[] {
     })),
     ...(evidence?.notable ?? []).map(({ summary, path }) => ({ text: summary, path })),
   ].map((line) => ({ ...line, tone: 'waiting' }));
+}
+
+/** What Codex asked for, and was declined because nobody attended the run. */
+export function declinedLines({ declined = [] }: Run): VerdictLine[] {
+  return declined.map((text) => ({ text, tone: 'skipped' }));
+}
+
+/** Where the work of a run in a worktree has gone. */
+export function resultLines({ result = {} }: Run): VerdictLine[] {
+  const { isApplied, branch, pullRequestUrl, problem } = result;
+  const done = [
+    isApplied && 'Applied to the checkout.',
+    branch && `Committed to the branch ${branch.name}.`,
+    pullRequestUrl && `Pull request: ${pullRequestUrl}`,
+  ].flatMap((text): VerdictLine[] => (text ? [{ text, tone: 'good' }] : []));
+  if (problem === undefined) return done;
+  return [...done, { text: `No ${branch ? 'pull request' : 'branch'} was created. ${problem}`, tone: 'bad' }];
+}
+
+/** What abandoning a run means for its files. */
+export function abandonedWork({ worktree, delivery }: Run): string {
+  if (worktree?.isRemoved) return 'Its worktree is removed.';
+  return worktree && delivery
+    ? `Its worktree goes by itself within ${DONE_WORKTREE_DAYS} days.`
+    : 'Its edits stay in the folder. A change to a test that nobody accepted will hold the next run.';
 }
 
 /** The checks that were red before any work was done. */

@@ -2,13 +2,14 @@ import { Option, type Command } from 'commander';
 import { runReport } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
+import { isOpenRun } from '../../shared/status-label';
 import { commandOnRun, nonEmpty, type ReportFlags } from '../flags/common-flags';
 import { addEvidenceFlags, type RunFlags } from '../flags/run-flags';
 import { findRun, noRunMessage } from '../lookup/find-run';
 import { EXIT, exitCodeOfGate, exitCodeOfStop } from '../output/exit-codes';
 import { gateJson, runJson } from '../output/json';
 import { changeLines } from '../output/run-progress';
-import { gateLines, runHeadline, verdictSections } from '../output/run-text';
+import { gateLines, placeLines, runHeadline, verdictSections } from '../output/run-text';
 import { closingLines } from '../output/show-run';
 import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
@@ -55,14 +56,19 @@ async function judgeBranch(runtime: CliRuntime, base: string, flags: GateFlags):
 
 async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: ReportFlags): Promise<void> {
   const services = runtime.open();
-  const found = await findRun(services.runs, runtime.folder, flags.taskName);
-  const run = found && (await services.runs[action](found.id));
-  process.exitCode = run ? exitCodeOfGate(run) : EXIT.failed;
+  const isClosing = action === 'close';
+  const fits = (each: Run): boolean => isOpenRun(each) && each.startedBy === undefined;
+  const found = await findRun(services.runs, runtime.folder, flags.taskName, isClosing ? fits : undefined);
+  const judged = found && (await services.runs[action](found.id));
+  const run = judged && isClosing ? await services.results.deliver(judged, runtime.stop) : judged;
+  const isUndelivered = isClosing && run?.result?.problem !== undefined;
+  process.exitCode = run && !isUndelivered ? exitCodeOfGate(run) : EXIT.failed;
 
   if (flags.json) return printJson(gateJson(run ?? { gate: [], breaches: [], accepted: [] }));
   if (!run) return print(['The gate does not pass.', noRunMessage(runtime.folder)]);
   print([
     runHeadline(run),
+    ...placeLines(run),
     ...gateLines(run, true),
     ...verdictSections(run, false),
     ...(await closingLines(run, services)),

@@ -103,7 +103,7 @@ function trialJson(trial: CheckTrial): object {
 }
 
 /** The end of the input counts as no. */
-async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
   printErr(`${oneLine(question)} [y/n]`);
   const lines = createInterface({ input: process.stdin, signal });
   const answer = await new Promise<string>((resolve) =>

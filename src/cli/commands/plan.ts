@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { addTurnFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run-flags';
+import {
+  addTurnFlags,
+  objectiveFlag,
+  onApprovalFlag,
+  openForRun,
+  runRequest,
+  type RunFlags,
+} from '../flags/run-flags';
 import { planTemplate, savePlan } from '../output/plan-file';
 import { textSection } from '../output/run-text';
 import { oneLine, print, printErr, printJson, quoteLines } from '../output/terminal';
@@ -10,7 +17,8 @@ export function addPlanCommand(program: Command, runtime: CliRuntime): void {
   const command = program
     .command('plan')
     .description('have Codex split an objective into tasks, and stop there')
-    .addOption(objectiveFlag().makeOptionMandatory());
+    .addOption(objectiveFlag().makeOptionMandatory())
+    .addOption(onApprovalFlag());
   addTurnFlags(command).action((flags: RunFlags & { objective: string }) => plan(runtime, flags));
 }
 
@@ -19,7 +27,7 @@ async function plan(runtime: CliRuntime, flags: RunFlags & { objective: string }
   const { runs } = openForRun(runtime, { codexCommand: plannerCommand ?? codexCommand });
   const request = { ...(await runRequest(runtime, flags)), objective };
   printErr('PLANNING');
-  const tasks = await runs.plan(request, { onApproval: 'stop', signal: runtime.stop });
+  const tasks = await runs.plan(request, { onApproval: flags.onApproval ?? 'stop', signal: runtime.stop });
   if (flags.json) return printJson(planTemplate(tasks));
 
   const file = await savePlan(runtime.data, tasks);

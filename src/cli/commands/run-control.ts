@@ -2,9 +2,11 @@ import { Option, type Command } from 'commander';
 import type { Runs } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import type { Run, RunStatus, Violation } from '../../shared/gate';
+import { hasUntakenResult, isOpenRun } from '../../shared/status-label';
 import { commandOnRun, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
-import { requireRun } from '../lookup/find-run';
+import { requireRun, type RunFilter } from '../lookup/find-run';
 import { runJson } from '../output/json';
+import { abandonedWork } from '../../shared/verdict';
 import { nextSteps, runHeadline } from '../output/run-text';
 import { closingLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
@@ -35,25 +37,48 @@ interface UnblockFlags extends ReportFlags {
 export function addRunControlCommands(program: Command, runtime: CliRuntime): void {
   commandOnRun(program, 'stop', 'stop a run, in whichever window or terminal it works').action(
     (flags: ReportFlags) =>
-      updateRun(runtime, flags, async (runs, run) => {
-        await runs.stop(run.id);
-        return runs.compare((await runs.get(run.id)) ?? run);
-      }),
+      updateRun(
+        runtime,
+        flags,
+        ({ ownerLabel }) => ownerLabel !== undefined,
+        async (runs, run) => {
+          await runs.stop(run.id);
+          return runs.compare((await runs.get(run.id)) ?? run);
+        },
+      ),
   );
+
+  commandOnRun(program, 'abandon', 'give up a run, or a result that you do not want')
+    .option('--reason <text>', 'why, for the run’s history', nonEmpty)
+    .action(({ reason, ...flags }: DecideFlags) =>
+      updateRun(
+        runtime,
+        flags,
+        (run) => isOpenRun(run) || hasUntakenResult(run),
+        (runs, { id }) => runs.abandon(id, reason),
+      ),
+    );
 
   commandOnRun(program, 'block', 'stop a run until something outside it is resolved')
     .requiredOption('--reason <text>', 'what is in the way', nonEmpty)
     .option('--evidence <text>', 'how you know')
     .option('--next-action <text>', 'what would resolve it')
     .action(({ reason, evidence, nextAction, ...flags }: BlockFlags) =>
-      updateRun(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
+      updateRun(runtime, flags, isOpenRun, (runs, { id }) =>
+        runs.block(id, { reason, evidence, nextAction }),
+      ),
     );
 
   commandOnRun(program, 'unblock', 'resolve a run’s blockers')
     .option('--reason <text>', 'only the blocker with this reason', nonEmpty)
     .addOption(new Option('--next-status <status>', NEXT_STATUSES.join(', ')).argParser(oneOf(NEXT_STATUSES)))
     .action(({ reason, nextStatus, ...flags }: UnblockFlags) =>
-      updateRun(runtime, flags, (runs, { id }) => runs.unblock(id, { reason, nextStatus })),
+      updateRun(
+        runtime,
+        flags,
+        ({ status }) => status === 'BLOCKED_EXTERNAL',
+        (runs, { id }) => runs.unblock(id, { reason, nextStatus }),
+      ),
     );
 
   for (const decision of ['accept', 'reject'] as const) {
@@ -67,12 +92,18 @@ export function addRunControlCommands(program: Command, runtime: CliRuntime): vo
 async function updateRun(
   runtime: CliRuntime,
   flags: ReportFlags,
+  fits: RunFilter,
   change: (runs: Runs, run: Run) => Promise<Run>,
 ): Promise<void> {
   const { runs } = runtime.open();
-  const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName));
+  const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName, fits));
   if (flags.json) printJson(runJson(run));
-  else print([runHeadline(run), ...nextSteps(run)]);
+  else
+    print([
+      runHeadline(run),
+      ...(run.halt?.kind === 'abandoned' ? [abandonedWork(run)] : []),
+      ...nextSteps(run),
+    ]);
 }
 
 /** Decides on the changes as they were last shown, not as they are now. A later edit holds the run again. */
@@ -83,7 +114,12 @@ async function decide(
   flags: DecideFlags,
 ): Promise<void> {
   const services = runtime.open();
-  const held = await requireRun(services.runs, runtime.folder, flags.taskName);
+  const held = await requireRun(
+    services.runs,
+    runtime.folder,
+    flags.taskName,
+    ({ breaches }) => breaches.length > 0,
+  );
   if (held.breaches.length === 0) throw new InputError(`Nothing in "${held.name}" waits for a decision.`);
   const chosen =
     names.length > 0 ? [...new Set(names.flatMap((name) => findViolations(held, name)))] : held.breaches;

@@ -3,10 +3,19 @@ import type { Services } from '../../services/create-services';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import type { Run } from '../../shared/gate';
+import { asksForBranch, isOpenRun } from '../../shared/status-label';
 import { taskNameFlag } from '../flags/common-flags';
-import { addRunFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run-flags';
+import {
+  addBranchFlags,
+  addRunFlags,
+  objectiveFlag,
+  onApprovalFlag,
+  openForRun,
+  runRequest,
+  type RunFlags,
+} from '../flags/run-flags';
 import { requireRun } from '../lookup/find-run';
-import { exitCodeOfStop } from '../output/exit-codes';
+import { exitCodeOfRun } from '../output/exit-codes';
 import { savePlan } from '../output/plan-file';
 import { withRunProgress } from '../output/run-progress';
 import { runCommandText, runLines, textSection } from '../output/run-text';
@@ -14,29 +23,35 @@ import { showRun } from '../output/show-run';
 import { oneLine, print, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { profileForNewRun } from './init';
+import { createInWorktree } from './start-in-worktree';
 
 type NewRunFlags = RunFlags & { readonly objective: string };
 
 export function addRunCommands(program: Command, runtime: CliRuntime): void {
   const newRunCommand = (name: string, description: string): Command =>
     addRunFlags(
-      program
-        .command(name)
-        .description(description)
-        .addOption(objectiveFlag().makeOptionMandatory())
-        .addOption(taskNameFlag('the run’s name (default: the objective)')),
+      addBranchFlags(
+        program
+          .command(name)
+          .description(description)
+          .addOption(objectiveFlag().makeOptionMandatory())
+          .addOption(taskNameFlag('the run’s name (default: the objective)'))
+          .option('--worktree', 'work in a new Git worktree, apart from the checkout'),
+      ),
     );
 
   newRunCommand('run', 'have Codex work on an objective until the gate passes')
     .option('--plan-only', 'stop once there are tasks, so that you can edit them')
+    .addOption(onApprovalFlag())
     .action((flags: NewRunFlags) => run(runtime, flags));
 
   const resumeCommand = program
     .command('resume')
     .description('go on with a run, applying whatever is given')
     .addOption(taskNameFlag())
-    .addOption(objectiveFlag());
-  addRunFlags(resumeCommand).action((flags: RunFlags) => resume(runtime, flags));
+    .addOption(objectiveFlag())
+    .addOption(onApprovalFlag());
+  addRunFlags(addBranchFlags(resumeCommand)).action((flags: RunFlags) => resume(runtime, flags));
 
   newRunCommand('start', 'open a run, without starting the agent').action((flags: NewRunFlags) =>
     start(runtime, flags),
@@ -53,8 +68,22 @@ async function resume(runtime: CliRuntime, flags: RunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
   const request = await runRequest(runtime, flags);
   await checkAccess(services, request.folder, flags.access);
-  const { name } = await requireRun(services.runs, request.folder, flags.taskName);
-  await drive(runtime, services, await services.runs.reopen({ ...request, name, planOnly: false }), flags);
+  const found = await requireRun(services.runs, request.folder, flags.taskName, isResumable);
+  const { name, folder, worktree } = found;
+  if (worktree?.isRemoved && (isOpenRun(found) || (request.prompt ?? request.objective) !== undefined))
+    throw new InputError(`The worktree of "${name}" is removed. Restore it, or start a new run.`);
+  const delivery = { branch: flags.branch, pullRequest: flags.pr };
+  if (asksForBranch(delivery)) await services.results.request(found.id, delivery, runtime.stop);
+  await drive(
+    runtime,
+    services,
+    await services.runs.reopen({ ...request, name, folder, planOnly: false }),
+    flags,
+  );
+}
+
+function isResumable(run: Run): boolean {
+  return run.startedBy === undefined && (isOpenRun(run) || run.result?.problem !== undefined);
 }
 
 async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
@@ -67,17 +96,19 @@ async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   await showRun(prepared, services, flags);
 }
 
-async function create(runtime: CliRuntime, { runs }: Services, flags: NewRunFlags): Promise<Run> {
+async function create(runtime: CliRuntime, services: Services, flags: NewRunFlags): Promise<Run> {
   const request = await runRequest(runtime, flags);
   const profilePath = request.profilePath ?? (await profileForNewRun(runtime));
-  return runs.create({ ...request, objective: flags.objective, profilePath });
+  const whole = { ...request, objective: flags.objective, profilePath };
+  const isApart = flags.worktree || flags.pr || flags.branch !== undefined;
+  return isApart ? createInWorktree(runtime, services, whole, flags) : services.runs.create(whole);
 }
 
 async function drive(runtime: CliRuntime, services: Services, opened: Run, flags: RunFlags): Promise<void> {
   printHeader(opened);
-  const options = { onApproval: 'stop', signal: runtime.stop } as const;
-  const stopped = await withRunProgress(opened, services, () => services.runs.drive(opened.id, options));
-  process.exitCode = exitCodeOfStop(stopped.halt);
+  const options = { onApproval: flags.onApproval ?? 'stop', signal: runtime.stop };
+  const stopped = await withRunProgress(opened, services, () => services.results.drive(opened.id, options));
+  process.exitCode = exitCodeOfRun(stopped);
   if (stopped.halt.kind !== 'planned' || flags.json) return showRun(stopped, services, flags);
 
   const file = await savePlan(runtime.data, stopped.tasks);

@@ -7,6 +7,7 @@ import type { Services } from '../../services/create-services';
 import type { Check } from '../../services/gate';
 import { runChecks, standaloneSandbox } from '../../services/gate/checks';
 import { loadProfile } from '../../services/gate/profiles';
+import { isSameFolder } from '../../services/platform/files/paths';
 import { isCheckMet, type CheckResult, type Run, type RunCheck } from '../../shared/gate';
 import { isOpenRun } from '../../shared/status-label';
 import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
@@ -41,19 +42,22 @@ async function verify(runtime: CliRuntime, flags: Flags): Promise<void> {
   const { profile, taskName } = flags;
   const mayHaveRun = profile === undefined && (taskName !== undefined || existsSync(runtime.data.database));
   const services = mayHaveRun ? runtime.open() : undefined;
-  const run = services && (await findRun(services.runs, runtime.folder, taskName));
+  const isHere = (each: Run): boolean => isSameFolder(each.folder, runtime.folder);
+  const fits = (each: Run): boolean => isOpenRun(each) && isHere(each) && each.startedBy === undefined;
+  const found = services && (await findRun(services.runs, runtime.folder, taskName, fits));
+  // Without a name it is about the files of this folder, and not those of a worktree.
+  const run = found && (taskName !== undefined || isHere(found)) ? found : undefined;
   if (services && run && isOpenRun(run)) return verifyRun(runtime, services, run, flags);
 
   const path = run?.profile.path ?? (await runtime.gateFile('profile', profile));
-  const verified = await verifyProfile(runtime, path);
+  const verified = await verifyProfile(runtime, path, run?.folder ?? runtime.folder);
   process.exitCode = allPass(verified) && !runtime.stop.aborted ? EXIT.done : EXIT.failed;
   if (flags.json) printJson({ ...resultJson(verified), gate: null });
   else print(resultLines(verified, flags));
 }
 
-async function verifyProfile(runtime: CliRuntime, path: string): Promise<VerifyResult> {
+async function verifyProfile(runtime: CliRuntime, path: string, root: string): Promise<VerifyResult> {
   const { id, name, checks } = await loadProfile(path);
-  const root = runtime.folder;
   const results = await runChecks({
     root,
     checks,

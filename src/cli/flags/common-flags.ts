@@ -10,7 +10,9 @@ export interface ReportFlags {
 export const jsonFlag = (): Option => new Option('--json', 'print the result as JSON');
 export const detailedFlag = (adds: string): Option => new Option('--detailed', `also show ${adds}`);
 
-export function taskNameFlag(meaning = 'the run’s name (default: the open run, or else the newest)'): Option {
+export function taskNameFlag(
+  meaning = 'the run’s name or id (default: the open run, or else the newest)',
+): Option {
   return new Option('--task-name <name>', meaning).argParser(nonEmpty);
 }
 

@@ -8,10 +8,11 @@ import { InputError } from '../../services/platform/input-error';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import type { Access } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
+import { ON_APPROVAL, type OnApproval } from '../../shared/prompts';
 import { printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { readCodexCommand } from '../runtime/codex-command';
-import { accessFlag, intUpTo, jsonFlag, nonEmpty, type ReportFlags } from './common-flags';
+import { accessFlag, intUpTo, jsonFlag, nonEmpty, oneOf, type ReportFlags } from './common-flags';
 
 const MAX_PROMPT_BYTES = 900_000;
 /** At most two weeks, like every time limit of a run. */
@@ -38,10 +39,25 @@ export interface RunFlags extends ReportFlags {
   readonly requireProof?: boolean;
   /** True unless `--no-review` is given. */
   readonly review?: boolean;
+  readonly onApproval?: OnApproval;
+  readonly worktree?: boolean;
+  readonly branch?: string;
+  readonly pr?: boolean;
 }
 
 export function objectiveFlag(): Option {
   return new Option('--objective <text>', 'what is to be achieved').argParser(nonEmpty);
+}
+
+export function onApprovalFlag(): Option {
+  const help = `when Codex asks a person: ${ON_APPROVAL.join(', ')} (stop)`;
+  return new Option('--on-approval <what>', help).argParser(oneOf(ON_APPROVAL));
+}
+
+export function addBranchFlags(command: Command): Command {
+  return command
+    .option('--branch <name>', 'in a worktree; commit the files that pass to this new branch', nonEmpty)
+    .option('--pr', 'in a worktree; push the branch, and open a draft pull request with gh');
 }
 
 export function addTurnFlags(command: Command): Command {

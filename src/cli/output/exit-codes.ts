@@ -10,6 +10,11 @@ export function exitCodeOfStop({ kind }: Pick<StopReason, 'kind'>): ExitCode {
   return ['failed', 'stopped', 'noChange', 'abandoned'].includes(kind) ? EXIT.failed : EXIT.waitsForPerson;
 }
 
+/** A pass whose branch or pull request could not be made is a failure. */
+export function exitCodeOfRun({ halt, result }: Run & { readonly halt: StopReason }): ExitCode {
+  return result?.problem === undefined ? exitCodeOfStop(halt) : EXIT.failed;
+}
+
 /** Checks the error's name and not `instanceof`, since the services bundle has its own copy of each class. */
 export function exitCodeOfError(error: unknown): ExitCode {
   if (error instanceof Error && error.name === 'RunStoppedError')

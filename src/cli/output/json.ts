@@ -1,10 +1,19 @@
 // What `--json` prints. Scripts rely on these shapes, so add to them but never rename or remove.
 import { gatePasses } from '../../services/gate';
-import type { AgentOutput, Evidence, Run, RunCheck, RunTask, Violation } from '../../shared/gate';
+import type {
+  AgentOutput,
+  Evidence,
+  Run,
+  RunCheck,
+  RunResult,
+  RunTask,
+  RunWait,
+  Violation,
+} from '../../shared/gate';
 import { templateEntry } from '../../shared/task-template';
 
 export function runJson(run: Run): object {
-  const { limits, used, halt } = run;
+  const { limits, used, halt, worktree } = run;
   return {
     run_id: run.id,
     task_name: run.name,
@@ -15,6 +24,10 @@ export function runJson(run: Run): object {
     outcome: halt ? snakeCase(halt.kind) : null,
     message: halt?.message ?? null,
     running: run.ownerLabel !== undefined,
+    waiting: run.waiting ? waitJson(run.waiting) : null,
+    declined: run.declined ?? [],
+    worktree: worktree ? { name: worktree.name, origin: worktree.origin, removed: worktree.isRemoved } : null,
+    result: worktree ? runResultJson(run.result ?? {}) : null,
     profile: { id: run.profile.id, name: run.profile.name, path: run.profile.path },
     tasks: run.tasks.map(taskJson),
     checks: run.checks.map(checkJson),
@@ -91,6 +104,22 @@ export function checkJson({ id, title, required, status, flaky, last }: RunCheck
 
 export function outputJson({ id, taskId, agent, summary, content, createdAt }: AgentOutput): object {
   return { id, task_id: taskId ?? null, agent, summary, content, created_at: isoTime(createdAt) };
+}
+
+function waitJson(wait: RunWait): object {
+  return wait.kind === 'quota'
+    ? { kind: 'quota', until: isoTime(wait.until) }
+    : { kind: 'approval', summary: wait.summary, approval_id: wait.approvalId ?? null };
+}
+
+function runResultJson({ isApplied = false, branch, pullRequestUrl, problem }: RunResult): object {
+  return {
+    applied: isApplied,
+    branch: branch?.name ?? null,
+    commit: branch?.commit ?? null,
+    pull_request_url: pullRequestUrl ?? null,
+    problem: problem ?? null,
+  };
 }
 
 function evidenceJson(evidence: Evidence): object {

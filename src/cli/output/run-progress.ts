@@ -1,10 +1,12 @@
 import { relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Services } from '../../services/create-services';
 import type { Disposable } from '../../services/platform/events';
 import { isInside } from '../../services/platform/files/paths';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
 import type { Run, RunCheck, RunTask } from '../../shared/gate';
+import { waitSentence } from '../../shared/status-label';
 import { checkLine, existingFailureSection } from './run-text';
 import { oneLine, printErr } from './terminal';
 
@@ -54,7 +56,14 @@ export function changeLines(before: Run, after: Run): string[] {
     ...(after.step && after.step !== before.step ? [`  ${after.step}`] : []),
     ...checks.filter(({ status }) => status === 'running').map(checkLine),
     ...tasks.map(({ id, title }) => `  Task ${oneLine(`${id}: ${title}`)}`),
+    ...waitLines(before, after),
   ];
+}
+
+/** A prompt is printed where it is asked, with the commands that answer it. */
+function waitLines({ waiting: before }: Run, { waiting, halt }: Run): string[] {
+  if (waiting?.kind === 'quota' && !isDeepStrictEqual(waiting, before)) return [`  ${waitSentence(waiting)}`];
+  return before && !waiting && !halt ? ['  The run goes on.'] : [];
 }
 
 /** A run's status is PLANNING from the start, so `printSteps` prints that word when the planning turn begins. */

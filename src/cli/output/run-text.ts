@@ -2,8 +2,22 @@ import { DAMAGED_RUN, gatePasses } from '../../services/gate';
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { count, formatDuration, truncateList } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, GateCondition, Run, RunCheck, RunTask } from '../../shared/gate';
-import { isOpenRun, markOptional, runStatusLabel, taskStatusLabel } from '../../shared/status-label';
-import { evidenceLines, existingFailureLines, notableLines, type VerdictLine } from '../../shared/verdict';
+import {
+  hasUntakenResult,
+  isOpenRun,
+  markOptional,
+  runStatusLabel,
+  taskStatusLabel,
+  waitSentence,
+} from '../../shared/status-label';
+import {
+  declinedLines,
+  evidenceLines,
+  existingFailureLines,
+  notableLines,
+  resultLines,
+  type VerdictLine,
+} from '../../shared/verdict';
 import { oneLine, quoteLines } from './terminal';
 
 const MAX_LISTED = 20;
@@ -38,10 +52,12 @@ export function runLines(run: Run, detailed: boolean): string[] {
   return [
     runHeadline(run),
     ...(run.halt ? [oneLine(run.halt.message)] : []),
+    ...(run.waiting ? [oneLine(waitSentence(run.waiting))] : []),
     ...verdictSections(run, detailed),
     '',
     `Objective  ${oneLine(run.objective)}`,
     `Profile    ${oneLine(run.profile.name)} (${oneLine(run.profile.path)})`,
+    ...placeLines(run),
     `Used       ${usageText(run)}`,
     ...(run.ownerLabel === undefined ? [] : [`Runs in    ${oneLine(run.ownerLabel)}`]),
     ...(detailed ? [`Id         ${run.id}`, ...textSection('Prompt', quoteLines(run.prompt))] : []),
@@ -52,6 +68,17 @@ export function runLines(run: Run, detailed: boolean): string[] {
     '',
     ...gateLines(run, detailed),
   ];
+}
+
+export function placeLines({ worktree, folder }: Run): string[] {
+  return worktree ? [`Worktree   ${oneLine(folder)}${worktree.isRemoved ? ' (removed)' : ''}`] : [];
+}
+
+export function resultSection(run: Run): string[] {
+  return textSection(
+    'Result',
+    resultLines(run).map(({ text }) => `  ${oneLine(text)}`),
+  );
 }
 
 /** The evidence, the changed files and what deserves a look. Before there is any, what was red at the start. */
@@ -67,6 +94,7 @@ export function verdictSections(run: Run, detailed: boolean): string[] {
       list(changedFiles.map(({ path, change }) => `${change.padEnd(7)}  ${path}`)),
     ),
     ...textSection('Deserves a look', texts(notableLines(run))),
+    ...textSection('Declined', texts(declinedLines(run))),
     ...(run.evidence && !detailed ? [] : existingFailureSection(run)),
   ];
 }
@@ -133,22 +161,38 @@ export function localTime(epochMs: number): string {
   return new Date(epochMs).toLocaleString('sv');
 }
 
-export function runCommandText({ name }: Run, command: string, ...more: string[]): string {
-  return commandToPaste(['wheelhouse', command, '--task-name', name, ...more]);
+/** Runs in different worktrees can have the same name. */
+export function runCommandText({ id, name, worktree }: Run, command: string, ...more: string[]): string {
+  return commandToPaste(['wheelhouse', command, '--task-name', worktree ? id : name, ...more]);
 }
 
-/** The commands to suggest for an open run that no process is running. */
+/** The commands to suggest for a run that waits for a person. */
 export function nextSteps(run: Run): string[] {
+  const { waiting, worktree, result } = run;
+  const next = (...commands: string[]): string[] =>
+    textSection(
+      'Next',
+      commands.map((command) => `  ${command}`),
+    );
+  if (waiting?.kind === 'prompt' && waiting.approvalId)
+    return next(`wheelhouse approve ${waiting.approvalId}`, `wheelhouse decline ${waiting.approvalId}`);
+  if (result?.problem !== undefined)
+    return next(runCommandText(run, 'resume'), runCommandText(run, 'resume', '--branch', 'ANOTHER_NAME'));
+  if (worktree && hasUntakenResult(run))
+    return next(
+      commandToPaste(['wheelhouse', 'worktree', 'apply', worktree.name]),
+      ...['branch', 'pr', 'abandon'].map((command) => runCommandText(run, command)),
+    );
   if (!isOpenRun(run) || run.ownerLabel !== undefined) return [];
   if (run.halt?.message === DAMAGED_RUN || run.gate.some(({ detail }) => detail === DAMAGED_RUN))
-    return textSection('Next', ['  Repeat the `wheelhouse run` that began it, and add --force.']);
+    return next('Repeat the `wheelhouse run` that began it, and add --force.');
   const commands = (): string[] => {
+    if (worktree?.isRemoved) return ['abandon'];
     if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
     if (run.breaches.length > 0) return ['accept', 'reject'];
     return [gatePasses(run.gate) ? 'close' : 'resume'];
   };
-  const lines = commands().map((command) => `  ${runCommandText(run, command)}`);
-  return textSection('Next', lines);
+  return next(...commands().map((command) => runCommandText(run, command)));
 }
 
 function failureLines({ kind, status, summary, details }: Failure, detailed: boolean): string[] {

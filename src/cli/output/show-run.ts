@@ -1,7 +1,7 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
 import { runJson } from './json';
-import { nextSteps, runLines, textSection } from './run-text';
+import { nextSteps, resultSection, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';
 import { violationLines } from './violation-text';
 
@@ -12,8 +12,8 @@ export async function showRun(run: Run, services: Services, { json, detailed }: 
   print(runLines(run, detailed ?? false).concat(await closingLines(run, services)));
 }
 
-/** The changes that await a decision, and the commands to run next. */
+/** The changes that await a decision, where the work went, and the commands to run next. */
 export async function closingLines(run: Run, { review }: Services): Promise<string[]> {
   const held = await violationLines(run.breaches, review.contents);
-  return textSection('Held for your decision', held).concat(nextSteps(run));
+  return textSection('Held for your decision', held).concat(resultSection(run), nextSteps(run));
 }

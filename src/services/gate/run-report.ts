@@ -3,6 +3,7 @@ import type { Blocker, Run, Violation } from '../../shared/gate';
 import { runCard, type RunCardRow } from '../../shared/run-card';
 import { runStatusLabel, type Tone } from '../../shared/status-label';
 import {
+  declinedLines,
   evidenceLines,
   existingFailureLines,
   holdReasons,
@@ -47,6 +48,7 @@ export function runReport(run: Run): string {
         text,
       ),
     ),
+    ...section('Declined', lineRows(declinedLines(run), text)),
     ...section('Red at the start', lineRows(existingFailureLines(run), text)),
     ...section('Run', facts(run, text)),
     ...section('Gate', gate.length > 0 ? statusRows(gate, text) : [NOT_JUDGED]),

@@ -18,6 +18,12 @@ const LABELS: Readonly<Record<RunAction, string>> = {
   close: 'Finish Run',
   verify: 'Verify Now',
   block: 'Block…',
+  abandon: 'Abandon…',
+  review: 'Review',
+  apply: 'Apply',
+  createBranch: 'Create Branch',
+  createPullRequest: 'Create Pull Request',
+  openPullRequest: 'Open Pull Request',
   openReport: 'Open Report',
   copyReport: 'Copy Report',
   showTests: 'Show Test Results',
@@ -46,19 +52,13 @@ export function RunMenu({ run }: { readonly run: RunCard }): VNode {
 /** Buttons for the main next steps. The menu lists all actions. */
 export function RunActions({ run }: { readonly run: RunCard }): VNode {
   const runAction = useRunAction(run);
-  const buttonCount =
-    run.actions[0] === 'showBreaches'
-      ? 3
-      : /^(stop|unblock|resumeWithPrompt)$/.test(run.actions[0] ?? '')
-        ? 1
-        : 2;
   return (
     <div class="actions">
       {/* Keyed by index to keep the focus. Ignore a second click, which would hit the next action. */}
-      {run.actions.slice(0, buttonCount).map((action, index) => (
+      {run.actions.slice(0, run.buttonCount).map((action, index) => (
         <Button
           key={index}
-          secondary={index > 0 || run.tone === 'running'}
+          secondary={index > 0 || run.isDriven}
           onClick={({ detail }) => detail < 2 && runAction(action)}
         >
           {actionLabel(action, run)}

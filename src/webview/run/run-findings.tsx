@@ -34,6 +34,7 @@ export function RunFindings({ run }: { readonly run: RunCard }): VNode {
       {verdict && <p class="run-verdict">{verdict}</p>}
       {message && <p class="run-message plain-text">{message}</p>}
       {step && <p class="plain-text">{step}…</p>}
+      <RunRows name="Result" {...run.result} isProse />
       <RunRows name="Blockers" rows={run.blockers} />
       {/* Before the changes, of which there can be more than fit. */}
       {run.holdReasons.map((reason, at) => (
@@ -58,6 +59,12 @@ export function RunFindings({ run }: { readonly run: RunCard }): VNode {
         <div>
           <h3>Deserves a look</h3>
           <RunRows name="Deserves a look" {...notable} isProse buttons={fileButton} />
+        </div>
+      )}
+      {run.declined.total > 0 && (
+        <div>
+          <h3>Declined</h3>
+          <RunRows name="Declined" {...run.declined} isProse />
         </div>
       )}
       {existingFailures.total > 0 && (

@@ -137,7 +137,7 @@ function Stages({ stages }: { readonly stages: readonly RunStage[] }): VNode {
 
 /** A tab has room for every section. The side panel opens only the one that needs attention now. */
 function initialSections({
-  tone,
+  isDriven,
   isOpen,
   actions,
   checks,
@@ -148,7 +148,7 @@ function initialSections({
   if (actions.includes('editPlan')) return ['tasks'];
   if (blockers.length + violations.total > 0 || !isOpen) return [];
   if (checks.some((check) => check.tone === 'bad')) return ['checks'];
-  return tone === 'running' ? [] : ['gate'];
+  return isDriven ? [] : ['gate'];
 }
 
 function passedCount(rows: readonly RunCardRow[]): string {

@@ -1,12 +1,21 @@
+import { join } from 'node:path';
 import type { Run } from '../../../shared/gate';
 import { runReport, type Runs, type StoredResult } from '../../gate';
 import type { Git } from '../../platform/git/git';
+import { isAbsent, isGitlinkChange, type GitFile } from '../../platform/git/raw-diff';
+import { diffTrees } from '../../platform/git/trees';
 import { InputError } from '../../platform/input-error';
 import { pinObjects, type Worktree, type Worktrees } from '../../worktrees';
 import { commitMessage, commitSubject } from './commit-message';
 import { readPassedFiles, type PassedFiles } from './passed-files';
 import type { PullRequests } from './pull-requests';
 import type { ResultBranches } from './result-branches';
+
+/** `before` and `after` are Git objects of `repository`, absent where there is no file. Paths are absolute. */
+export interface PassedChanges {
+  readonly repository: string;
+  readonly files: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
+}
 
 type MadeBranch = NonNullable<StoredResult['branch']>;
 
@@ -39,6 +48,20 @@ export class ResultPublisher {
     await pinObjects(this.git, worktree.repository, worktree.name, [files.tree]);
     this.runs.updateResult(run.id, { files });
     return files;
+  }
+
+  async changes(run: Run): Promise<PassedChanges> {
+    const { repository, path: root } = this.worktreeOf(run);
+    const { parent, tree } = await this.keepFiles(run);
+    const objectOf = (file: GitFile): string | undefined => (isAbsent(file) ? undefined : file.object);
+    const files = [...(await diffTrees(this.git, repository, parent, tree))]
+      .filter(([, change]) => !isGitlinkChange(change))
+      .map(([path, { before, after }]) => ({
+        path: join(root, path),
+        before: objectOf(before),
+        after: objectOf(after),
+      }));
+    return { repository, files };
   }
 
   /** The name that the run's branch has, was asked to have, or else would get. */

@@ -2,30 +2,26 @@ import { messageOf } from '../../../shared/errors';
 import type { Run, RunDelivery, StopReason } from '../../../shared/gate';
 import { redact } from '../../../shared/redact';
 import { asksForBranch, isOpenRun } from '../../../shared/status-label';
-import {
-  type DriveOptions,
-  validateRunRequest,
-  type RunRequest,
-  type Runs,
-} from '../../gate';
+import { type DriveOptions, validateRunRequest, type RunRequest, type Runs } from '../../gate';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { Worktree, Worktrees } from '../../worktrees';
-import type { ResultPublisher } from './result-publisher';
+import type { PassedChanges, ResultPublisher } from './result-publisher';
 import type { WorktreeStart } from './worktree-start';
 
 /** A server or a signing key's prompt may never answer. */
 const TIME_LIMIT_MS = 10 * 60_000;
 
-type SetupOptions = NonNullable<Parameters<Worktrees['prepare']>[1]>;
-
 type DriveHandler = (run: Run, options: DriveOptions) => Promise<void>;
 
-export interface WorktreeRunOptions extends SetupOptions, Pick<RunDelivery, 'branch' | 'pullRequest'> {
+export interface WorktreeRunOptions extends Pick<RunDelivery, 'branch' | 'pullRequest'> {
   /** What the worktree is named for. Defaults to the run's name. */
   readonly title?: string;
+  readonly signal?: AbortSignal;
+  /** Sets the worktree up where a person can be asked. Without it, only a setup command that is approved runs. */
+  readonly prepare?: (worktree: Worktree) => Promise<Worktree>;
 }
 
 /** Runs in worktrees, from their start to the branch or pull request. Bad input throws `InputError`. */
@@ -42,6 +38,12 @@ export class Results {
     private readonly leases: Leases,
     private readonly log: Log,
   ) {}
+
+  /** Whether the folder is in a checkout from which a worktree can be made. */
+  async canUseWorktree(folder: string): Promise<boolean> {
+    if (this.worktrees.containing(folder)) return false;
+    return (await this.start.requireCheckout(folder).catch(() => undefined)) !== undefined;
+  }
 
   /** What a person should know before a run starts in a worktree. Throws if the folder can have none. */
   notesOnStart(folder: string, delivery: RunDelivery = {}): Promise<string[]> {
@@ -65,11 +67,11 @@ export class Results {
 
   /** Makes and sets up a worktree of `request.folder`, and creates the run there. If it throws, no worktree is left. */
   async createInWorktree(request: RunRequest, options: WorktreeRunOptions = {}): Promise<Run> {
-    const { branch, pullRequest, ...setup } = options;
-    const delivery = await this.check(request, { branch, pullRequest }, setup.signal);
+    const { branch, pullRequest, signal, prepare } = options;
+    const delivery = await this.check(request, { branch, pullRequest }, signal);
     const worktree = await this.worktrees.create(request.folder);
     try {
-      const { state, problem } = await this.worktrees.prepare(worktree, setup);
+      const { state, problem } = await (prepare?.(worktree) ?? this.worktrees.prepare(worktree, { signal }));
       if (state !== 'ready') throw new Error(`The worktree could not be set up. ${problem}`);
       return await this.createIn(worktree, request, delivery);
     } catch (error) {
@@ -137,6 +139,11 @@ export class Results {
       );
     const { worktree, delivery, result } = await this.require(id);
     return { ...run, worktree, delivery, result };
+  }
+
+  /** What a branch of the run changes, or would. */
+  async changes(runId: string): Promise<PassedChanges> {
+    return this.publisher.changes(await this.require(runId));
   }
 
   /** The name that `createBranch` would use. */

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Results } from '../../services/automation/results';
+import type { Run } from '../../shared/gate';
+import { resultLines } from '../../shared/verdict';
+import { commandOnRun, nonEmpty, type ReportFlags } from '../flags/common-flags';
+import { requireRun } from '../lookup/find-run';
+import { runJson } from '../output/json';
+import { oneLine, print, printJson } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
+
+export function addResultCommands(program: Command, runtime: CliRuntime): void {
+  commandOnRun(program, 'branch', 'commit the files that passed in a worktree to a new branch')
+    .argument('[name]', 'the branch (default: named for the work)', nonEmpty)
+    .action((name: string | undefined, flags: ReportFlags) =>
+      takeResult(runtime, flags, (results, { id }) => results.createBranch(id, name, runtime.stop)),
+    );
+  commandOnRun(program, 'pr', 'push that branch, and open a draft pull request with gh').action(
+    (flags: ReportFlags) =>
+      takeResult(runtime, flags, (results, { id }) => results.createPullRequest(id, runtime.stop)),
+  );
+}
+
+async function takeResult(
+  runtime: CliRuntime,
+  { taskName, json }: ReportFlags,
+  take: (results: Results, run: Run) => Promise<Run>,
+): Promise<void> {
+  const { runs, results } = runtime.open();
+  const run = await take(results, await requireRun(runs, runtime.folder, taskName, hasResult));
+  if (json) printJson(runJson(await runs.compare(run)));
+  else print([`${run.name}:`, ...resultLines(run).map(({ text }) => text)].map(oneLine));
+}
+
+function hasResult({ status, halt, worktree }: Run): boolean {
+  return status === 'FINISHED' && halt?.kind !== 'abandoned' && worktree !== undefined;
+}

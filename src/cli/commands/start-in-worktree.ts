@@ -1,0 +1,33 @@
+import type { Services } from '../../services/create-services';
+import type { RunRequest } from '../../services/gate';
+import type { Worktree } from '../../services/worktrees';
+import { WORKTREE_FILE } from '../../shared/checkout';
+import type { Run } from '../../shared/gate';
+import type { RunFlags } from '../flags/run-flags';
+import { oneLine, printErr, quoteLines } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { confirm } from './init';
+
+export async function createInWorktree(
+  { stop: signal }: CliRuntime,
+  { results, checkouts }: Services,
+  request: RunRequest,
+  { branch, pr: pullRequest }: RunFlags,
+): Promise<Run> {
+  const prepare = async (worktree: Worktree): Promise<Worktree> => {
+    printErr(await results.notesOnStart(request.folder, { pullRequest }));
+    return checkouts.worktrees.prepare(worktree, {
+      signal,
+      onOutput: (line) => printErr(`  ${oneLine(line)}`),
+      approve: (command) => approveSetup(command, signal),
+    });
+  };
+  return results.createInWorktree(request, { branch, pullRequest, signal, prepare });
+}
+
+async function approveSetup(command: string, signal: AbortSignal): Promise<'run' | 'skip' | undefined> {
+  printErr([`${WORKTREE_FILE} has a setup command, which runs with your rights:`, ...quoteLines(command)]);
+  if (process.stdin.isTTY && process.stderr.isTTY) return (await confirm('Run it?', signal)) ? 'run' : 'skip';
+  printErr('Approve it once, in a terminal or in the editor.');
+  return undefined;
+}
