@@ -29,6 +29,32 @@ export const RUN_ACTIONS = [
 ] as const;
 export type RunAction = (typeof RUN_ACTIONS)[number];
 
+export const RUN_ACTION_LABELS: Readonly<Record<RunAction, string>> = {
+  resume: 'Resume',
+  resumeWithPrompt: 'Resume with Prompt…',
+  allowExistingFailures: 'Resume, Allowing Existing Failures',
+  editPlan: 'Edit Plan',
+  stop: 'Stop Run',
+  unblock: 'Unblock',
+  showBreaches: 'Review',
+  accept: 'Accept',
+  reject: 'Reject…',
+  close: 'Finish Run',
+  verify: 'Verify Now',
+  block: 'Block…',
+  abandon: 'Abandon…',
+  review: 'Review',
+  apply: 'Apply',
+  createBranch: 'Create Branch',
+  createPullRequest: 'Create Pull Request',
+  openPullRequest: 'Open Pull Request',
+  openReport: 'Open Report',
+  copyReport: 'Copy Report',
+  showTests: 'Show Test Results',
+  showLog: 'Show Log',
+  openFile: 'Open File',
+};
+
 export function hasEditablePlan(run: Run): boolean {
   const isUntouched = run.tasks.length > 0 && run.tasks.every(({ status }) => status === 'pending');
   return isUntouched && isOpenRun(run) && run.ownerLabel === undefined;

@@ -5,7 +5,7 @@ import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { registerCommands, reportError } from '../ui/commands';
+import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
 import type { TestResultsView } from '../verification/test-results-view';
 import { PlanFiles } from './plan-files';
@@ -19,6 +19,15 @@ import { registerRunStatusBar } from './run-status-bar';
 import { RunTests } from './run-tests';
 import { registerRunsTree, RUNS_VIEW } from './runs-tree';
 import { showChangedFile, showViolations } from './show-violations';
+import {
+  abandonRun,
+  applyResult,
+  createResultBranch,
+  createResultPullRequest,
+  openPullRequest,
+  registerPassedFiles,
+  reviewResult,
+} from './take-result';
 
 type Handler = (run: Run, itemIds: RunArgs['itemIds']) => unknown;
 
@@ -36,11 +45,8 @@ export function registerRuns(
   const resumer = new ResumeCommands(plans);
   const tests = new RunTests(testResults, runs);
 
-  /** Not awaited: the promise lasts as long as the run, whose outcome has its own notification. */
-  const drive = ({ id }: Run): void =>
-    void runs()
-      .drive(id)
-      .catch((error: unknown) => reportError(error, log));
+  /** Resolves once a background process has the run. Its outcome has its own notification. */
+  const drive = ({ id }: Run): Promise<void> => runtime.services.background.start({ kind: 'run', id });
 
   async function open({ tasks, conversationId }: Run, itemIds?: readonly string[]): Promise<void> {
     const id = tasks.find((task) => itemIds?.includes(task.id))?.conversationId ?? conversationId;
@@ -55,14 +61,16 @@ export function registerRuns(
       ? starter.fromComposer(services, source)
       : starter.fromQuestions(services, chats.current));
     if (!run) return;
-    drive(run);
     const conversation = services.conversations.get(run.conversationId ?? '');
-    await (source && conversation ? chats.replace(source, conversation) : open(run));
+    // The run is shown even if it cannot be driven, so that it can be resumed.
+    await drive(run).finally(() =>
+      source && conversation ? chats.replace(source, conversation) : open(run),
+    );
   }
 
   async function driveReopened(before: Run, run: Run | undefined): Promise<void> {
     if (!run) return;
-    drive(run);
+    await drive(run);
     if (run.conversationId !== before.conversationId) await open(run);
   }
 
@@ -79,9 +87,15 @@ export function registerRuns(
     showBreaches: showViolations,
     accept: async (run, ids) => (await decideViolations(runs(), run, ids, 'accept')) && drive(run),
     reject: async (run, ids) => (await decideViolations(runs(), run, ids, 'reject')) && drive(run),
-    close: (run) => closeRun(runs(), run),
+    close: (run) => closeRun(runtime.services, run),
     verify: (run) => verifyRun(runs(), run),
     block: (run) => blockRun(runs(), run),
+    abandon: (run) => abandonRun(runtime.services, run),
+    review: (run) => reviewResult(runtime.services, run),
+    apply: (run) => applyResult(runtime.services, run),
+    createBranch: (run) => createResultBranch(runtime.services, run),
+    createPullRequest: (run) => createResultPullRequest(runtime.services, run),
+    openPullRequest,
     openReport: async (run) => openReport(await runs().compare(run, { fresh: true })),
     copyReport: async (run) => copyReport(await runs().compare(run, { fresh: true })),
     showTests: (run) => tests.reveal(run),
@@ -113,6 +127,7 @@ export function registerRuns(
     registerRunStatusBar(list),
     registerRunNotifications(runtime),
     registerRunDocuments(runtime),
+    registerPassedFiles(runtime),
     list,
   );
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
 import type { Runs } from '../../services/gate';
 import { count } from '../../shared/format';
 import type { Run } from '../../shared/gate';
@@ -17,8 +18,8 @@ export async function verifyRun(runs: Runs, run: Run): Promise<void> {
   vscode.window.setStatusBarMessage(`${passed} of ${count(checks.length, 'check')} passed.`, RESULT_MS);
 }
 
-export async function closeRun(runs: Runs, run: Run): Promise<void> {
-  const { status, gate } = await runs.close(run.id);
+export async function closeRun({ runs, results }: Services, run: Run): Promise<void> {
+  const { status, gate } = await results.deliver(await runs.close(run.id));
   if (status === 'FINISHED') return;
   const reasons = gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);
   throw new Error(`The gate does not pass, so the run stays open. ${reasons.join(' ')}`);

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { isInside } from '../../services/platform/files/paths';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
@@ -50,13 +49,8 @@ export class RunList {
 
   /** Newest first. */
   async read(): Promise<Run[]> {
-    const { runs, checkouts } = this.runtime.services;
-    const folders = workspaceFolders();
-    const worktrees = checkouts.worktrees
-      .list()
-      .filter(({ repository }) => folders.some((folder) => isInside(repository, folder)));
-    const all = await runs.list([...folders, ...worktrees.map(({ path }) => path)]);
-    return runs.compareNewest(all, COMPARED_RUNS);
+    const { runs } = this.runtime.services;
+    return runs.compareNewest(await runs.list(workspaceFolders()), COMPARED_RUNS);
   }
 
   /** The run that `target` names, or else the user's pick of those that allow `action`. Undefined if cancelled. */

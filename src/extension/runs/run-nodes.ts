@@ -10,7 +10,14 @@ import {
   type RunCard,
   type RunCardRow,
 } from '../../shared/run-card';
-import { existingFailureLines, holdReasons, notableLines, type VerdictLine } from '../../shared/verdict';
+import {
+  declinedLines,
+  existingFailureLines,
+  holdReasons,
+  notableLines,
+  resultLines,
+  type VerdictLine,
+} from '../../shared/verdict';
 import { toneIcon } from '../ui/icons';
 import { joinFacts, rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
 import type { RunArgs } from './run-list';
@@ -59,8 +66,13 @@ export function runNode(
     itemIds: run.breaches.map(({ id }) => id),
     key: 'run',
     title: title ?? run.name,
-    description: [runVerdict(run), place].filter(Boolean).join(' · '),
-    detail: [objective, run.ownerLabel && `Runs in ${run.ownerLabel}`, run.halt?.message]
+    description: joinFacts(runVerdict(run), whereabouts(run), place),
+    detail: [
+      objective,
+      run.worktree && `Worktree ${run.worktree.name}`,
+      run.ownerLabel && `Runs in ${run.ownerLabel}`,
+      run.waiting ? card.message : run.halt?.message,
+    ]
       .filter(Boolean)
       .join('\n'),
     icon: toneIcon(card.tone),
@@ -68,6 +80,16 @@ export function runNode(
     isExpanded,
     children: () => [...groups(run, card), ...earlierRuns(run, earlier)],
   });
+}
+
+/** Where the work of a run in a worktree is now. */
+function whereabouts({ worktree, result = {} }: Run): string | undefined {
+  const { problem, pullRequestUrl, branch, isApplied } = result;
+  if (problem !== undefined) return branch ? 'pull request failed' : 'branch failed';
+  if (pullRequestUrl) return 'pull request';
+  if (branch) return branch.name;
+  if (isApplied) return 'applied';
+  return worktree && (worktree.isRemoved ? 'worktree removed' : 'worktree');
 }
 
 function nodeOf({ id: runId }: Run, { itemIds, key, opens, ...row }: Leaf): RunNode {
@@ -88,6 +110,7 @@ function groups(run: Run, card: RunCard): RunNode[] {
     .map((text): VerdictLine => ({ text, tone: 'waiting' }));
   const byPerson = run.accepted.filter(({ byEvidence }) => !byEvidence);
   return [
+    ...group('Result', 'git-branch', lines(run, resultLines(run)), true),
     ...group('To decide', 'law', violations(run.breaches, 'waiting'), true),
     ...group('Why it is held', 'question', lines(run, reasons), true),
     ...group('Changed since it passed', 'diff', changedSincePass(run), true),
@@ -96,6 +119,7 @@ function groups(run: Run, card: RunCard): RunNode[] {
     ...group('Deserves a look', 'eye', lines(run, notableLines(run))),
     ...group('Accepted by evidence', 'law', violations(run.evidence?.accepted ?? [], 'good')),
     ...group('Accepted by a person', 'person', violations(byPerson, 'good')),
+    ...group('Declined', 'circle-slash', lines(run, declinedLines(run))),
     ...group('Blockers', 'debug-disconnect', blockers(run), card.blockers.length > 0),
     ...group('Tasks', 'checklist', taskLeaves(run, card), true),
     ...group('Checks', 'beaker', checks(card), true),

@@ -1,13 +1,19 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
+import type { RunRequest, Runs } from '../../services/gate';
+import { isSameFolder } from '../../services/platform/files/paths';
+import type { Worktree } from '../../services/worktrees';
 import { describeAttachment } from '../../shared/attachments';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
-import { isOpenRun } from '../../shared/status-label';
+import { accessForRun, type RunAccess } from '../../shared/run-access';
+import { isDriven, isOpenRun } from '../../shared/status-label';
 import { revealFileError } from '../ui/open';
 import { loadProfilesApi } from '../verification/profiles-api';
-import { ask, askObjective, askPlan, askProfile, confirmRunStart } from './start-questions';
+import { setUpWorktree } from '../worktrees/set-up-worktree';
+import { askRunSetup, type RunPlace } from './run-setup';
+import { ask, askObjective, confirmRunStart } from './start-questions';
 
 const MAX_NAME_CHARS = 80;
 
@@ -17,10 +23,10 @@ export class RunStarter {
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
-  /** For the palette and the Runs view. `current` supplies only the model and the effort. */
+  /** For the palette and the Runs view. `current` supplies only the model, the effort and the access. */
   async fromQuestions(services: Services, current: Conversation): Promise<Run | undefined> {
     const folder = await ask.folder('A gated run');
-    return folder === undefined ? undefined : this.create(services, current, { folder });
+    return folder === undefined ? undefined : (await this.create(services, current, { folder }))?.run;
   }
 
   /** The draft becomes the objective, and its attachments the prompt. */
@@ -29,52 +35,86 @@ export class RunStarter {
     const { folder, attachments } = state;
     const { draft } = composer;
     const prompt = attachments.map(describeAttachment).join('\n\n');
-    const run = await this.create(services, conversation, { folder, objective: draft.trim(), prompt });
-    if (!run) return undefined;
+    const started = await this.create(services, conversation, { folder, objective: draft.trim(), prompt });
+    if (!started) return undefined;
     if (composer.draft === draft) composer.setDraft('');
     for (const { id } of attachments) composer.detach(id);
-    return run;
+    return started.run;
   }
 
+  /** Undefined if the user cancels. Several attempts start by themselves, and give no `run` to drive. */
   private async create(
     services: Services,
     from: Conversation,
     { folder, prompt, ...given }: { folder: string; objective?: string; prompt?: string },
-  ): Promise<Run | undefined> {
+  ): Promise<{ run?: Run } | undefined> {
     const objective = given.objective || (await askObjective(this.draftObjective));
     if (!objective) return undefined;
     if (!given.objective) this.draftObjective = objective;
 
-    const { runs } = services;
     const { loadProfile, profileFile, saveProfile } = loadProfilesApi(this.context);
-    const chosen = await askProfile(services, folder);
-    if (chosen === undefined) return undefined;
+    const setup = await askRunSetup(services, folder);
+    if (!setup) return undefined;
+    const { place, profile: chosen, templatePath } = setup;
     const isNew = typeof chosen !== 'string';
     const profilePath = isNew ? profileFile(folder) : chosen;
     const profile = isNew ? chosen : await loadProfile(chosen).catch(revealFileError);
-    const plan = await askPlan(folder, isNew);
-    if (!plan) return undefined;
 
     const name = firstLine(objective, MAX_NAME_CHARS);
-    const latest = [await runs.latest(folder, name), await runs.latest(folder)];
-    const open = latest.find((run) => run && isOpenRun(run));
-    const mode = await confirmRunStart({ name, folder }, profile, open);
+    const { model, effort } = from.state.settings;
+    const { access, notice } = await chooseAccess(services, from, folder);
+    const open = place === 'here' ? await openRunIn(services.runs, folder, name) : undefined;
+    const notes = [notice ?? [], place === 'here' ? [] : await services.results.notesOnStart(folder)].flat();
+    const mode = await confirmRunStart({ name, folder }, profile, {
+      open,
+      notes,
+      canPlanOnly: place !== 'attempts',
+    });
     if (!mode) return undefined;
     if (isNew) await saveProfile(profilePath, chosen.text);
 
-    const { model, effort } = from.state.settings;
-    const request = {
-      folder,
-      name,
-      objective,
-      prompt,
-      profilePath,
-      model,
-      effort,
-      force: open !== undefined,
-    };
-    const run = await runs.create({ ...request, ...plan, ...mode }).catch(revealFileError);
-    if (!given.objective) this.draftObjective = '';
-    return run;
+    const work = { folder, name, objective, prompt, profilePath, templatePath };
+    const request = { ...work, ...mode, model, effort, access, force: open !== undefined };
+    const started = await createAt(services, place, request).catch(revealFileError);
+    if (started && !given.objective) this.draftObjective = '';
+    return started;
   }
+}
+
+async function createAt(
+  { runs, results, checkouts }: Services,
+  place: RunPlace,
+  request: RunRequest,
+): Promise<{ run?: Run } | undefined> {
+  switch (place) {
+    case 'here':
+      return { run: await runs.create(request) };
+    case 'worktree': {
+      const prepare = (worktree: Worktree): Promise<Worktree> => setUpWorktree(checkouts.worktrees, worktree);
+      return { run: await results.createInWorktree(request, { prepare }) };
+    }
+    case 'attempts':
+      return (await vscode.commands.executeCommand<boolean>('wheelhouse.attempts.create', request))
+        ? {}
+        : undefined;
+  }
+}
+
+/** Only a read-only chat needs Codex to be asked what it is configured with. */
+async function chooseAccess(
+  { codex }: Services,
+  { state }: Conversation,
+  folder: string,
+): Promise<RunAccess> {
+  const { access } = state.settings;
+  const options = access === 'read-only' ? await codex.policies.options(codex.server, folder) : undefined;
+  return accessForRun(access, options?.configured ?? 'default');
+}
+
+/** An open run that works on the same files. One of the same name comes first. */
+async function openRunIn(runs: Runs, folder: string, name: string): Promise<Run | undefined> {
+  const open = (await runs.listWaiting()).filter((run) => isOpenRun(run) && isSameFolder(run.folder, folder));
+  return (
+    open.find((run) => run.name === name) ?? open.find((run) => run.startedBy === undefined || isDriven(run))
+  );
 }

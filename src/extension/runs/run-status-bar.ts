@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../shared/gate';
 import { runVerdict } from '../../shared/run-card';
-import { isOpenRun, runStatusLabel } from '../../shared/status-label';
+import { isDriven, isOpenRun, runStatusLabel, waitSentence } from '../../shared/status-label';
 import { escapeIcons } from '../ui/escape';
 import { toneIconName } from '../ui/icons';
 import { shortRunName, type RunList } from './run-list';
 
 const MAX_NAME_CHARS = 24;
 
-/** Shows a running run, or else the newest one that is open or has changed since this window opened. */
+/** Shows a run that asks a person, or one that is running, or else the newest one that is open or has changed since this window opened. */
 export function registerRunStatusBar(list: RunList): vscode.Disposable {
   const openedAt = Date.now();
   const item = vscode.window.createStatusBarItem('wheelhouse.run', vscode.StatusBarAlignment.Left);
@@ -17,7 +17,8 @@ export function registerRunStatusBar(list: RunList): vscode.Disposable {
 
   function show(runs: readonly Run[]): void {
     const run =
-      runs.find((each) => runStatusLabel(each).tone === 'running') ??
+      runs.find(({ waiting }) => waiting?.kind === 'prompt') ??
+      runs.find(isDriven) ??
       runs.find((each) => isOpenRun(each) || each.updatedAt >= openedAt);
     if (!run) return item.hide();
     const { tone } = runStatusLabel(run);
@@ -25,8 +26,8 @@ export function registerRunStatusBar(list: RunList): vscode.Disposable {
     // The explanation after a colon is left to the tooltip.
     const [brief] = label.split(':');
     item.text = `$(${toneIconName(tone)}) ${escapeIcons(shortRunName(run, MAX_NAME_CHARS))}: ${brief}`;
-    const why = run.sincePass && run.halt ? ` ${run.halt.message}` : '';
-    item.tooltip = `Gated run “${shortRunName(run)}”: ${label}.${why} Click to open it.`;
+    const why = run.waiting ? waitSentence(run.waiting) : run.sincePass && run.halt?.message;
+    item.tooltip = `Gated run “${shortRunName(run)}”: ${label}.${why ? ` ${why}` : ''} Click to open it.`;
     item.accessibilityInformation = { label: `Gated run ${shortRunName(run)}: ${label}`, role: 'button' };
     item.backgroundColor =
       tone === 'waiting' ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;

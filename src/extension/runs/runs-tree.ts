@@ -24,7 +24,8 @@ function roots(runs: readonly Run[]): RunNode[] {
   const byName = Map.groupBy(runs, ({ folder, name }) => `${folder}\0${name}`);
   return [...byName.values()].flatMap(([run, ...earlier], index) => {
     if (!run) return [];
-    const place = others.length > 0 || run.folder !== only ? basename(run.folder) : undefined;
+    const folder = run.worktree?.origin ?? run.folder;
+    const place = others.length > 0 || folder !== only ? basename(folder) : undefined;
     return [runNode(run, { earlier, place, isExpanded: index === 0 })];
   });
 }

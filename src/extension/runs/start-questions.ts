@@ -62,14 +62,22 @@ export async function askPlan(
   ]);
 }
 
-/** `open` is an unfinished run in the same folder. */
+interface StartFacts {
+  /** An unfinished run in the same folder. */
+  readonly open?: Run;
+  /** What the user must know, in sentences. */
+  readonly notes: readonly string[];
+  readonly canPlanOnly: boolean;
+}
+
 export async function confirmRunStart(
   { name, folder }: Pick<Run, 'name' | 'folder'>,
   profile: Profile | NewProfile,
-  open: Run | undefined,
+  { open, notes, canPlanOnly }: StartFacts,
 ): Promise<{ planOnly: boolean; allowExistingFailures: boolean } | undefined> {
   const unsaved = unsavedFiles(folder).length;
   const detail = [
+    ...notes,
     ...('trials' in profile ? [SAVES_PROFILE, trialSummary(profile)] : checkParagraphs(profile)),
     open &&
       (open.name === name
@@ -80,7 +88,11 @@ export async function confirmRunStart(
   const question = `Start the gated run “${name}”?`;
   const options = { modal: true, detail: detail.filter(Boolean).join('\n\n') };
   const isGreen = 'trials' in profile && profile.trials.every(({ status }) => status === 'green');
-  const buttons = ['Start', 'Plan Only', ...(isGreen ? [] : [START_ALLOWING_FAILURES])];
+  const buttons = [
+    'Start',
+    ...(canPlanOnly ? ['Plan Only'] : []),
+    ...(isGreen ? [] : [START_ALLOWING_FAILURES]),
+  ];
   const answer = await vscode.window.showInformationMessage(question, options, ...buttons);
   if (answer === undefined) return undefined;
   return { planOnly: answer === 'Plan Only', allowExistingFailures: answer === START_ALLOWING_FAILURES };

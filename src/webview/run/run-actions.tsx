@@ -1,35 +1,9 @@
 import type { VNode } from 'preact';
-import type { RunAction } from '../../shared/run-actions';
+import { RUN_ACTION_LABELS, type RunAction } from '../../shared/run-actions';
 import type { RunCard } from '../../shared/run-card';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { MenuButton } from '../controls/menu';
-
-const LABELS: Readonly<Record<RunAction, string>> = {
-  resume: 'Resume',
-  resumeWithPrompt: 'Resume with Prompt…',
-  allowExistingFailures: 'Resume, Allowing Existing Failures',
-  editPlan: 'Edit Plan',
-  stop: 'Stop Run',
-  unblock: 'Unblock',
-  showBreaches: 'Review',
-  accept: 'Accept',
-  reject: 'Reject…',
-  close: 'Finish Run',
-  verify: 'Verify Now',
-  block: 'Block…',
-  abandon: 'Abandon…',
-  review: 'Review',
-  apply: 'Apply',
-  createBranch: 'Create Branch',
-  createPullRequest: 'Create Pull Request',
-  openPullRequest: 'Open Pull Request',
-  openReport: 'Open Report',
-  copyReport: 'Copy Report',
-  showTests: 'Show Test Results',
-  showLog: 'Show Log',
-  openFile: 'Open File',
-};
 
 /** `itemIds` defaults to the card's violations, so that a click never decides one that arrived later. */
 export function useRunAction({
@@ -71,5 +45,5 @@ export function RunActions({ run }: { readonly run: RunCard }): VNode {
 function actionLabel(action: RunAction, { actions, violations }: RunCard): string {
   if (action === 'resume' && actions.includes('editPlan')) return 'Run Plan';
   const isForAll = (action === 'accept' || action === 'reject') && violations.total > 1;
-  return isForAll ? LABELS[action].replace(/\w+/, '$& All') : LABELS[action];
+  return isForAll ? RUN_ACTION_LABELS[action].replace(/\w+/, '$& All') : RUN_ACTION_LABELS[action];
 }

@@ -11,10 +11,11 @@ import { readPassedFiles, type PassedFiles } from './passed-files';
 import type { PullRequests } from './pull-requests';
 import type { ResultBranches } from './result-branches';
 
-/** `before` and `after` are Git objects of `repository`, absent where there is no file. Paths are absolute. */
-export interface PassedChanges {
-  readonly repository: string;
-  readonly files: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
+/** `before` and `after` are Git objects, absent where there is no file. The path is that in the checkout. */
+export interface PassedChange {
+  readonly path: string;
+  readonly before?: string;
+  readonly after?: string;
 }
 
 type MadeBranch = NonNullable<StoredResult['branch']>;
@@ -45,23 +46,27 @@ export class ResultPublisher {
     );
     const { sincePass, halt } = await this.runs.compare(pass.run, { fresh: true });
     if (sincePass) throw new InputError(`${halt?.message} Restore them, or resume the run with a prompt.`);
-    await pinObjects(this.git, worktree.repository, worktree.name, [files.tree]);
+    await pinObjects(this.git, worktree.repository, worktree, [files.tree]);
     this.runs.updateResult(run.id, { files });
     return files;
   }
 
-  async changes(run: Run): Promise<PassedChanges> {
-    const { repository, path: root } = this.worktreeOf(run);
+  async changes(run: Run): Promise<PassedChange[]> {
+    const { repository } = this.worktreeOf(run);
     const { parent, tree } = await this.keepFiles(run);
     const objectOf = (file: GitFile): string | undefined => (isAbsent(file) ? undefined : file.object);
-    const files = [...(await diffTrees(this.git, repository, parent, tree))]
+    return [...(await diffTrees(this.git, repository, parent, tree))]
       .filter(([, change]) => !isGitlinkChange(change))
       .map(([path, { before, after }]) => ({
-        path: join(root, path),
+        path: join(repository, path),
         before: objectOf(before),
         after: objectOf(after),
       }));
-    return { repository, files };
+  }
+
+  async readFile(run: Run, object: string): Promise<Uint8Array> {
+    if (!/^[0-9a-f]{40,64}$/.test(object)) throw new InputError(`${object} is not the id of a file.`);
+    return this.git.bytes(this.worktreeOf(run).repository, ['cat-file', 'blob', object]);
   }
 
   /** The name that the run's branch has, was asked to have, or else would get. */
@@ -71,6 +76,14 @@ export class ResultPublisher {
     return (
       run.result?.branch?.name ?? run.delivery?.branch ?? earlier ?? this.branches.freshName(repository, name)
     );
+  }
+
+  /** A run that continues an earlier one may add to its branch, if nobody else has moved that. */
+  async branchProblem(run: Run, name: string): Promise<string | undefined> {
+    const root = this.worktreeOf(run).repository;
+    const tip = await this.branches.tipOf(root, name);
+    const isOurs = (await this.branchesOfWork(run)).some((each) => each.name === name && each.commit === tip);
+    return isOurs ? undefined : this.branches.nameProblem(root, name);
   }
 
   async createBranch(run: Run, given: string | undefined, signal: AbortSignal): Promise<MadeBranch> {
@@ -83,13 +96,9 @@ export class ResultPublisher {
     if (tip && stored.branch?.name === name) return stored.branch;
     if (tip && tip === stored.commit) return this.recordBranch(run, { name, commit: tip });
 
-    // A run that continues an earlier one adds to its branch, if nobody else has moved that.
-    const extended = (await this.branchesOfWork(run)).find(
-      (each) => each.name === name && each.commit === tip,
-    );
-    const problem = extended ? undefined : await this.branches.nameProblem(root, name);
+    const problem = await this.branchProblem(run, name);
     if (problem) throw new InputError(problem);
-    if (extended) await this.branches.requireNotCheckedOut(root, name);
+    if (tip) await this.branches.requireNotCheckedOut(root, name);
     const { tree, parent } = await this.keepFiles(run);
     const commit = await this.branches.commit(
       root,

@@ -2,13 +2,19 @@ import { messageOf } from '../../../shared/errors';
 import type { Run, RunDelivery, StopReason } from '../../../shared/gate';
 import { redact } from '../../../shared/redact';
 import { asksForBranch, isOpenRun } from '../../../shared/status-label';
-import { type DriveOptions, validateRunRequest, type RunRequest, type Runs } from '../../gate';
+import {
+  hasOwnWorktree,
+  validateRunRequest,
+  type DriveOptions,
+  type RunRequest,
+  type Runs,
+} from '../../gate';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { Worktree, Worktrees } from '../../worktrees';
-import type { PassedChanges, ResultPublisher } from './result-publisher';
+import type { PassedChange, ResultPublisher } from './result-publisher';
 import type { WorktreeStart } from './worktree-start';
 
 /** A server or a signing key's prompt may never answer. */
@@ -67,9 +73,9 @@ export class Results {
 
   /** Makes and sets up a worktree of `request.folder`, and creates the run there. If it throws, no worktree is left. */
   async createInWorktree(request: RunRequest, options: WorktreeRunOptions = {}): Promise<Run> {
-    const { branch, pullRequest, signal, prepare } = options;
+    const { title = request.name ?? request.objective, branch, pullRequest, signal, prepare } = options;
     const delivery = await this.check(request, { branch, pullRequest }, signal);
-    const worktree = await this.worktrees.create(request.folder);
+    const worktree = await this.worktrees.create(request.folder, { title });
     try {
       const { state, problem } = await (prepare?.(worktree) ?? this.worktrees.prepare(worktree, { signal }));
       if (state !== 'ready') throw new Error(`The worktree could not be set up. ${problem}`);
@@ -109,6 +115,7 @@ export class Results {
     if (worktree && isOpenRun(before)) {
       if (worktree.state === 'gone')
         throw new InputError(`The worktree of “${before.name}” is removed. Restore it, or abandon the run.`);
+      this.worktrees.markInUse(worktree);
     }
     const work = async (): Promise<Run & { readonly halt: StopReason }> => {
       const stopped = await this.runs.drive(runId, options);
@@ -130,7 +137,9 @@ export class Results {
    */
   async deliver(run: Run, signal?: AbortSignal): Promise<Run> {
     const { id, status, halt } = run;
-    if (status === 'FINISHED' && halt?.kind !== 'abandoned' && run.worktree)
+    if (halt?.kind === 'noChange' && hasOwnWorktree(run))
+      await this.worktrees.removeIfUnchanged(this.publisher.worktreeOf(run));
+    else if (status === 'FINISHED' && halt?.kind !== 'abandoned' && run.worktree)
       await this.publish(id, signal, (now, limited) => this.makeAsked(now, limited)).catch(
         (error: unknown) => {
           if (asksForBranch(this.runs.readResult(id).delivery))
@@ -142,8 +151,24 @@ export class Results {
   }
 
   /** What a branch of the run changes, or would. */
-  async changes(runId: string): Promise<PassedChanges> {
+  async changes(runId: string): Promise<PassedChange[]> {
     return this.publisher.changes(await this.require(runId));
+  }
+
+  /** The content of a side of one of the `changes`. */
+  async readFile(runId: string, object: string): Promise<Uint8Array> {
+    return this.publisher.readFile(await this.require(runId), object);
+  }
+
+  /** Why `createBranch` would refuse the name. */
+  async branchProblem(runId: string, name: string): Promise<string | undefined> {
+    return this.publisher.branchProblem(await this.require(runId), name);
+  }
+
+  /** What a person should know before the run's branch is pushed. */
+  async notesOnPush(runId: string): Promise<string[]> {
+    const { repository, base } = this.publisher.worktreeOf(await this.require(runId));
+    return this.start.unpushedNotes(repository, base);
   }
 
   /** The name that `createBranch` would use. */
@@ -189,6 +214,15 @@ export class Results {
     const locked = async (): Promise<Run> => {
       await work(await this.require(runId), this.limited(signal));
       const run = await this.require(runId);
+      const isLast = (await this.runs.list([run.folder]))[0]?.id === runId;
+      if (
+        run.result?.branch &&
+        !run.result.problem &&
+        isLast &&
+        hasOwnWorktree(run) &&
+        !run.worktree?.isRemoved
+      )
+        await this.worktrees.markDone(this.publisher.worktreeOf(run), 'branched');
       return run;
     };
     return this.queue.run(() =>

@@ -57,14 +57,20 @@ export class WorktreeStart {
     const { tree } = await readCheckoutFiles(this.git, root);
     const changed = [...(await diffTrees(this.git, root, 'HEAD', tree)).keys()];
     const uncommitted = changed.filter((path) => !GATE_FILES.test(path)).length;
-    const countUnpushed = ['rev-list', '--count', 'HEAD', '--not', '--remotes', '--'];
-    const unpushed = pullRequest ? Number(await this.git.text(root, countUnpushed)) : 0;
+    const note = `The worktree starts from the last commit, without your uncommitted changes to ${count(uncommitted, 'file')}.`;
     return [
-      uncommitted > 0 &&
-        `The worktree starts from the last commit, without your uncommitted changes to ${count(uncommitted, 'file')}.`,
-      unpushed > 0 &&
-        `The pull request will also have ${count(unpushed, 'commit')} that you have not pushed.`,
-    ].filter((note) => note !== false);
+      ...(uncommitted > 0 ? [note] : []),
+      ...(pullRequest ? await this.unpushedNotes(root, 'HEAD') : []),
+    ];
+  }
+
+  async unpushedNotes(root: string, commit: string): Promise<string[]> {
+    const unpushed = Number(
+      await this.git.text(root, ['rev-list', '--count', commit, '--not', '--remotes', '--']),
+    );
+    return unpushed > 0
+      ? [`The branch also has ${count(unpushed, 'commit')} that you have not pushed yet.`]
+      : [];
   }
 
   private async currentBranch(root: string): Promise<string | undefined> {

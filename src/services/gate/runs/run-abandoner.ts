@@ -56,7 +56,7 @@ export class RunAbandoner {
     const own = isLast && hasOwnWorktree(run) ? [run.folder] : [];
     for (const folder of [...own, ...progress.lanes.map(({ path }) => path)]) {
       const worktree = this.worktrees.containing(folder);
-      if (worktree && worktree.state !== 'gone') await this.worktrees.remove(worktree);
+      if (worktree && worktree.state !== 'gone') await this.worktrees.markDone(worktree, 'abandoned');
     }
   }
 }
