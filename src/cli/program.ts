@@ -6,6 +6,7 @@ import { UnsupportedNodeError } from '../services/platform/node-version';
 import { messageOf } from '../shared/errors';
 import { addAccountCommands } from './commands/accounts';
 import { addAppHookCommands } from './commands/app-hook';
+import { addApprovalCommands } from './commands/approvals';
 import { addBackgroundCommand } from './commands/background';
 import { addAttemptsCommands } from './commands/attempts';
 import { addDoctorCommand } from './commands/doctor';
@@ -18,6 +19,7 @@ import { addMonitorCommands } from './commands/monitor';
 import { addPlanCommand } from './commands/plan';
 import { addReportCommands } from './commands/reports';
 import { addResultCommands } from './commands/results';
+import { addRuleCommands } from './commands/rules';
 import { addRunControlCommands } from './commands/run-control';
 import { addRunCommands } from './commands/runs';
 import { addScheduleCommands } from './commands/schedule';
@@ -43,6 +45,7 @@ const GROUPS = {
   'Run control:': [addRunControlCommands, addResultCommands],
   'Reports:': [addReportCommands],
   'Inbox:': [addInboxCommands],
+  'Approvals:': [addApprovalCommands, addRuleCommands],
   'Threads and servers:': [
     addThreadCommands,
     addAppHookCommands,

@@ -1,6 +1,7 @@
+import { describeRule, type ApprovalRule } from './approval-rules';
 import { firstLine } from './format';
 import { escapeHiddenCharacters } from './hidden-characters';
-import type { Prompt } from './prompts';
+import { approvalId, type FormField, type Prompt, type Question } from './prompts';
 import type { FileEdit } from './transcript';
 
 const CHANGES = { add: 'Add', update: 'Change', delete: 'Delete' } as const;
@@ -8,6 +9,17 @@ const CHANGES = { add: 'Add', update: 'Change', delete: 'Delete' } as const;
 /** One sentence, such as: Codex asks for approval to run “npm install”. */
 export function promptSummary(prompt: Prompt, mask?: (text: string) => string): string {
   return `Codex asks ${promptSubject(prompt, mask)}.`;
+}
+
+/** Whether it takes values, and not only a yes or a no. */
+export function takesValues(prompt: Prompt): boolean {
+  return prompt.kind === 'questions' || (prompt.kind === 'elicitation' && prompt.fields.length > 0);
+}
+
+/** One sentence that names the commands which answer the prompt. */
+export function answerAdvice(prompt: Prompt): string {
+  const [verb, id] = [takesValues(prompt) ? 'answer' : 'approve', approvalId(prompt)];
+  return `Answer in the editor, or with "wheelhouse ${verb} ${id}" or "wheelhouse decline ${id}".`;
 }
 
 /** What follows the words “Codex asks”. */
@@ -41,26 +53,56 @@ function promptSections(prompt: Prompt): (string | undefined)[] {
       return [
         section('Command', prompt.command),
         section('Folder', prompt.folder),
-        ...grantsAndReason(prompt),
+        ...grantsAndReason(prompt, prompt.rule),
       ];
     case 'fileChange':
       return [...prompt.edits.map(editText), ...grantsAndReason(prompt)];
     case 'permissions':
       return grantsAndReason(prompt);
     case 'questions':
-      return prompt.questions.map(({ header, text }) => section(header, text));
+      return prompt.questions.map((question) =>
+        section(question.header.replace(/\s+/g, ' '), questionText(question)),
+      );
     case 'elicitation':
       return [
         section(`Request from ${prompt.server}`, prompt.message),
         section('Input', prompt.input),
         section('Address', prompt.url),
-        ...prompt.fields.map(({ label, description }) => section('Field', [label, description].join('\n'))),
+        ...prompt.fields.map((field) => section('Field', fieldText(field))),
       ];
   }
 }
 
-function grantsAndReason({ grants, reason }: Extract<Prompt, { grants: unknown }>): (string | undefined)[] {
-  return [section('Allowing this grants', grants.join('\n')), section('Reason', reason)];
+function grantsAndReason(
+  { grants, reason }: Extract<Prompt, { grants: unknown }>,
+  rule?: ApprovalRule,
+): (string | undefined)[] {
+  return [
+    section('Allowing this grants', grants.join('\n')),
+    section('Always allowing saves this rule', rule && ruleLines(rule).join('\n')),
+    section('Reason', reason),
+  ];
+}
+
+export function ruleLines(rule: ApprovalRule): string[] {
+  const { lead, pattern, access, scope } = describeRule(rule);
+  return [`${lead}: ${pattern}`, access, scope];
+}
+
+function questionText({ text, options, allowsOther }: Question): string {
+  const choices = options.map(({ label, description }) => `- ${label}${description && `: ${description}`}`);
+  return [
+    text,
+    ...choices,
+    ...(allowsOther && options.length > 0 ? ['- Or an answer of your own'] : []),
+  ].join('\n');
+}
+
+function fieldText({ name, label, description, type, required, options }: FormField): string {
+  const choices = options.map((option) => `- ${option.value}: ${option.label}`);
+  return [`${label} (${name}, ${type}${required ? ', required' : ''})`, description, ...choices]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function editText({ change, path, movedTo, diff, omittedLines }: FileEdit): string {

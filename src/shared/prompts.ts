@@ -1,7 +1,8 @@
+import type { ApprovalRule } from './approval-rules';
 import type { FileEdit } from './transcript';
 
-/** `cancel` declines and also stops the turn. */
-export type Decision = 'accept' | 'acceptForSession' | 'decline' | 'cancel';
+/** `acceptAlways` also saves the prompt's `rule`. `cancel` declines and also stops the turn. */
+export type Decision = 'accept' | 'acceptForSession' | 'acceptAlways' | 'decline' | 'cancel';
 
 /** What work that nobody attends does when Codex asks a person. */
 export const ON_APPROVAL = ['stop', 'wait', 'decline'] as const;
@@ -20,6 +21,8 @@ export interface CommandApproval extends Approval {
   readonly kind: 'command';
   readonly command: string;
   readonly folder?: string;
+  /** What `acceptAlways` would save. */
+  readonly rule?: ApprovalRule;
 }
 
 export interface FileChangeApproval extends Approval {

@@ -1,13 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { validateForm, type FormEntries } from '../../src/shared/prompt-form';
 import type { FormField, Question } from '../../src/shared/prompts';
-import type { FormEntries } from '../../src/webview/host/host';
-import {
-  validateAnswers,
-  validateForm,
-  entryNames,
-  withoutSecrets,
-} from '../../src/webview/prompts/form-values';
+import { validateAnswers, entryNames, withoutSecrets } from '../../src/webview/prompts/form-values';
 
 /** The field's error, or else its value. */
 function check(field: Partial<FormField>, entry?: FormEntries[string]): unknown {

@@ -8,6 +8,7 @@ import { jsonFlag, nonEmpty, oneOf, type ReportFlags } from '../flags/common-fla
 import { addJobResetFlags } from '../flags/job-flags';
 import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule-flags';
 import { findByName } from '../lookup/find-by-name';
+import { announcePrompts } from '../output/approval-text';
 import { EXIT } from '../output/exit-codes';
 import { scheduleRunJson, scheduleRunLine, showSchedule, showSchedules } from '../output/schedule-text';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
@@ -102,9 +103,7 @@ async function run(
   services: Services,
   { json }: ReportFlags,
 ): Promise<void> {
-  services.conversations.onPrompt(() =>
-    printErr('Codex waits for your answer. Give it in the editor, or stop with Ctrl-C.'),
-  );
+  announcePrompts(services);
   const ended = await services.schedules.runNow(id, stop);
   if (json) printJson(scheduleRunJson(ended));
   else print(scheduleRunLine(ended));

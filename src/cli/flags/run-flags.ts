@@ -9,6 +9,7 @@ import { requireSupportedNode } from '../../services/platform/node-version';
 import type { Access } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { ON_APPROVAL, type OnApproval } from '../../shared/prompts';
+import { announcePrompts } from '../output/approval-text';
 import { printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { readCodexCommand } from '../runtime/codex-command';
@@ -96,7 +97,9 @@ export function openForRun(runtime: CliRuntime, { codexCommand, plannerCommand }
   const command = codexCommand ?? plannerCommand;
   if (plannerCommand !== undefined && plannerCommand !== command)
     printErr('One Codex both plans and works, so --planner-command is not used.');
-  return runtime.open(readCodexCommand(command));
+  const services = runtime.open(readCodexCommand(command));
+  announcePrompts(services);
+  return services;
 }
 
 /** Includes only the flags that were given, so that `resume` changes nothing else. */

@@ -5,13 +5,16 @@ import { SerialQueue } from '../../services/platform/serial-queue';
 import { messageOf } from '../../shared/errors';
 import { describeFailedDeliveries, monitorProblem } from '../../shared/monitor-text';
 import { hasFailed, type Monitor } from '../../shared/monitors';
+import { answerAdvice, promptSummary } from '../../shared/prompt-text';
 import { scheduleError, type Schedule } from '../../shared/schedules';
 
 type Logger = (message: string) => void;
 
-export function logPrompts({ conversations }: Services, log: Logger): void {
-  conversations.onPrompt(({ conversation: { runsHere, state } }) => {
-    if (runsHere) log(`Codex waits for your answer in “${state.title}”. Give it in the editor.`);
+export function logPrompts({ conversations, codex }: Services, log: Logger): void {
+  conversations.onPrompt(({ conversation: { runsHere, state }, prompt }) => {
+    if (!runsHere) return;
+    const asked = promptSummary(prompt, (text) => codex.policies.secrets().mask(text));
+    log(`Codex waits for your answer in “${state.title}”. ${asked} ${answerAdvice(prompt)}`);
   });
 }
 

@@ -7,6 +7,7 @@ import { currentFolder } from '../ui/current-editor';
 import { showStatusMessage } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 import type { EditorLog } from '../ui/log';
+import { manageApprovalRules } from './approval-rules';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 
@@ -36,6 +37,7 @@ export function registerChat(chats: ChatViews, runtime: EditorRuntime, log: Edit
     openInTab: () => chats.openTab(chats.panelConversation),
     focusChat: () => chats.reveal(chats.current),
     findInConversation: () => chats.find(),
+    manageApprovalRules: () => manageApprovalRules(runtime.services.approvals.rules),
     stop: () => stop(chats.current, runtime.services.conversations.all()),
   };
   return vscode.Disposable.from(

@@ -4,11 +4,13 @@ import { InputError } from '../platform/input-error';
 import type { FromPlatform } from '../platform/platform';
 import type { Conversations } from './conversations';
 import { conversationLeaseName } from './core/thread-ownership';
+import type { ApprovalRules } from './store/approval-rules';
 import { ConversationStore } from './store/conversation-store';
 
 export interface ApprovalsParts extends FromPlatform<'database' | 'leases' | 'peers'> {
   readonly home: string;
   readonly conversations: Conversations;
+  readonly rules: ApprovalRules;
   /** Fires when any process changes the activity of a conversation. */
   readonly onActivity: Event<unknown>;
 }
@@ -20,8 +22,11 @@ export class Approvals {
 
   /** The result of `list` may have changed. */
   readonly onChange = this.changed.event;
+  /** Only an answer adds one. */
+  readonly rules: Pick<ApprovalRules, 'list' | 'remove'>;
 
   constructor(private readonly parts: ApprovalsParts) {
+    this.rules = parts.rules;
     parts.onActivity(() => {
       const ids = String(this.stored(parts.home).map(({ id }) => id));
       if (ids !== this.lastIds) this.changed.fire();

@@ -9,11 +9,20 @@ import { conversationLeaseName } from './core/thread-ownership';
 import { Forks } from './history/forks';
 import { History } from './history/history';
 import { MarkdownExporter } from './history/markdown-exporter';
+import { ApprovalRules } from './store/approval-rules';
 import { ConversationStore } from './store/conversation-store';
 import { DividerStore } from './store/divider-store';
 import type { ConversationServices } from './wired-conversation';
 
-type BuiltHere = 'home' | 'setup' | 'references' | 'tools' | 'dividers' | 'accessOptions' | 'releaseSeconds';
+type BuiltHere =
+  | 'approvalRules'
+  | 'home'
+  | 'setup'
+  | 'references'
+  | 'tools'
+  | 'dividers'
+  | 'accessOptions'
+  | 'releaseSeconds';
 
 export interface ConversationsParts
   extends Omit<ConversationServices, BuiltHere>, FromPlatform<'database' | 'readSettings'> {
@@ -37,10 +46,12 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
   const { home, setup, server, policies } = parts.codex;
   const store = new ConversationStore(database, home);
   const hasOwner = (id: string): Promise<boolean> => leases.isOwned(conversationLeaseName(home, id));
+  const approvalRules = new ApprovalRules(database, peers);
   const conversations = new Conversations(store, {
     ...parts,
     home,
     setup,
+    approvalRules,
     references: new ConversationReferences({ ...parts, store, hasOwner }),
     tools: new AgentToolRegistry(),
     dividers: new DividerStore(database, home),
@@ -64,6 +75,7 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
     peers,
     home,
     conversations,
+    rules: approvalRules,
     onActivity: history.onChange,
   });
   return { conversations, approvals, store, history, forks, exporter, hasOwner };

@@ -6,6 +6,7 @@ import type { CodexSetup } from '../codex/setup';
 import { Emitter, type Event } from '../platform/events';
 import type { TurnRecorder } from '../review';
 import { UsageMeter, type UsageTracker } from '../usage';
+import { ConversationRules, type RuleServices } from './core/conversation-rules';
 import type { ConversationFeature } from './core/feature';
 import { MessageComposer } from './core/message-composer';
 import { MessageQueue } from './core/message-queue';
@@ -28,19 +29,19 @@ import { BackgroundTerminals } from './features/background-terminals';
 import { Goals } from './features/goals';
 import { IdleRelease } from './features/idle-release';
 import { ModelSwitch } from './features/model-switch';
+import { OverduePrompts } from './features/overdue-prompts';
 import { Rewind } from './features/rewind';
 import { TranscriptRelay } from './features/transcript-relay';
 import type { DividerStore } from './store/divider-store';
 import type { StoredConversation } from './store/stored-conversation';
 import { TranscriptModel } from './transcript/transcript-model';
 
-export interface ConversationServices extends OwnershipServices {
+export interface ConversationServices extends OwnershipServices, RuleServices {
   readonly setup: CodexSetup;
   readonly dividers: DividerStore;
   /** How long an idle thread stays loaded. Zero is for ever. */
   readonly releaseSeconds: () => number;
   readonly accessOptions: (folder: string) => Promise<AccessOptions>;
-  readonly maskSecrets: (text: string) => string;
   readonly usage: UsageTracker;
   readonly references: ConversationReferences;
   readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
@@ -121,7 +122,8 @@ export abstract class WiredConversation {
     this.follower = follower;
     this.relay = new TranscriptRelay(address, transcript, services.peers);
     this.composer = new MessageComposer(stored, state, queue);
-    this.prompts = new OpenPrompts(state, transcript, lock.logError);
+    const rules = new ConversationRules(stored, ownership, transcript, services);
+    this.prompts = new OpenPrompts(state, transcript, rules, lock.logError);
     this.automated = new AutomatedMessages(
       stored,
       state,
@@ -156,6 +158,7 @@ export abstract class WiredConversation {
       this.goals,
       this.terminals,
       this.access,
+      new OverduePrompts(this.prompts, outbox, transcript),
       new ModelSwitch(state, ownership, lock, transcript, conditions, setup),
       new IdleRelease(state, outbox, ownership, lock, recorder, services.releaseSeconds),
     ]);

@@ -1,7 +1,5 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
-
-/** The raw values of a form's controls. A number is still the text that was typed. */
-export type FormEntries = Readonly<Record<string, string | boolean | readonly string[]>>;
+import type { FormEntries } from '../../shared/prompt-form';
 
 interface SavedState extends WebviewState {
   /** The values entered so far in the current prompt. */

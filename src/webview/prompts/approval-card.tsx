@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { describeRule, type ApprovalRule } from '../../shared/approval-rules';
 import { escapeHiddenCharacters } from '../../shared/hidden-characters';
 import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
@@ -51,8 +52,25 @@ export function ApprovalCard({ prompt, waiting }: PromptProps<ApprovalPrompt>): 
           ))}
         </div>
       )}
+      {prompt.kind === 'command' && prompt.rule && <ProposedRule rule={prompt.rule} />}
       {/* The reason comes last, so that a long one cannot push the request out of view. */}
       {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
     </PromptFrame>
+  );
+}
+
+function ProposedRule({ rule }: { readonly rule: ApprovalRule }): VNode {
+  const { lead, pattern, access, scope } = describeRule(rule);
+  return (
+    <div class="prompt-rule">
+      <b>Always Allow:</b> {lead}
+      {rule.kind !== 'exact' && (
+        <>
+          {' '}
+          <code>{pattern}</code>
+        </>
+      )}
+      . {access} {scope}
+    </div>
   );
 }

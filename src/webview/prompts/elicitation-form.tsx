@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { escapeHiddenCharacters } from '../../shared/hidden-characters';
+import { fieldEntry, validateForm, type FormEntries } from '../../shared/prompt-form';
 import type { ElicitationPrompt, FormField } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Checkbox, LabeledField, RadioGroup, TextField } from '../controls/fields';
-import type { FormEntries } from '../host/host';
-import { validateForm, fieldEntry } from './form-values';
 import { DECLINE_ACTION, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
 import { useFormEntries } from './use-form-entries';
 

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { ValidatedForm } from '../../shared/prompt-form';
 import type { Answer, Prompt } from '../../shared/prompts';
 import { useChat, useSingleRequest } from '../host/chat-context';
 import { saveState } from '../host/host';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
-import type { ValidatedForm } from './form-values';
 import { promptTitle } from './prompt-labels';
 import './prompt.css';
 import { useClipped } from './use-clipped';

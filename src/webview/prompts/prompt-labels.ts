@@ -4,6 +4,7 @@ import { count } from '../text/format';
 export const DECISION_LABELS: Readonly<Record<Decision, Readonly<{ label: string; hint: string }>>> = {
   accept: { label: 'Allow', hint: 'Allow this request' },
   acceptForSession: { label: 'Allow for Session', hint: 'Allow this, and do not ask again in this session' },
+  acceptAlways: { label: 'Always Allow', hint: 'Allow this, and save the rule that is shown above' },
   decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },
   cancel: { label: 'Decline and Stop', hint: 'Refuse, and stop the turn' },
 };
@@ -11,7 +12,7 @@ export const DECISION_LABELS: Readonly<Record<Decision, Readonly<{ label: string
 export function promptTitle(prompt: Prompt): string {
   switch (prompt.kind) {
     case 'command':
-      return 'Run this command?';
+      return prompt.command ? 'Run this command?' : 'Grant more access?';
     case 'fileChange':
       return prompt.edits.length > 0 ? `Change ${count(prompt.edits.length, 'file')}?` : 'Change files?';
     case 'permissions':

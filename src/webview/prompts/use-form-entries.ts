@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import type { FormEntries } from '../../shared/prompt-form';
 import { useChat } from '../host/chat-context';
-import { type FormEntries, savedState, saveState } from '../host/host';
+import { savedState, saveState } from '../host/host';
 
 /** A form's entries. Those that `toSaved` returns survive a reload of the page. */
 export function useFormEntries(

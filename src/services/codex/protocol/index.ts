@@ -92,6 +92,7 @@ export {
 export { OtherProviderError, ThreadMissingError, type ThreadSettings } from './threads/thread-loader';
 export { ThreadTransfer } from './threads/thread-transfer';
 export type { CallKind, TimeSpan, ToolUse } from './threads/tool-use';
+export type { RuleRequest } from './translation/rule-request';
 export type { ToolSpec } from './translation/agent-tools';
 export { revertPatch, type AppliedPatch } from './translation/file-edits';
 export { MAX_CONTEXT_BYTES, type TurnMessage } from './translation/turn-input';

@@ -1,5 +1,5 @@
 import type { MonitorConfig } from '../../../shared/monitors';
-import { promptSummary } from '../../../shared/prompt-text';
+import { answerAdvice, promptSummary } from '../../../shared/prompt-text';
 import type { OnApproval, Prompt } from '../../../shared/prompts';
 import type { Setup } from '../../../shared/setup';
 import type { MessageOrigin } from '../../../shared/transcript';
@@ -189,7 +189,8 @@ export class AutomatedMessages {
       return 'A queued message is being edited.';
     if (!this.services.projects.allowsTurns(this.state.current.folder)) return WORKTREE_NOT_READY;
     if (!ready && !this.ownership.otherOwner) return banners[0]?.title;
-    if (activity === 'waiting') return 'The conversation waits for your answer.';
+    const [prompt] = this.state.current.prompts;
+    if (prompt) return `The conversation waits for your answer. ${answerAdvice(prompt)}`;
     if (activity === 'running' && mode === 'queue' && state === 'queued') return 'A turn is running.';
     return undefined;
   }

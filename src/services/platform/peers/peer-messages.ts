@@ -68,6 +68,7 @@ export const peerMessageSchema = z.union([
   z.object({ type: z.enum(['monitorChanged', 'monitorFed']), monitorId: z.string() }),
   /** A person has dismissed items. */
   z.object({ type: z.literal('inboxChanged') }),
+  z.object({ type: z.literal('approvalRuleAdded') }),
   z.object({ type: z.literal('workChanged'), workId: z.string() }),
 ]);
 export type PeerMessage = z.infer<typeof peerMessageSchema>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-const decision = z.enum(['accept', 'acceptForSession', 'decline', 'cancel']);
+const decision = z.enum(['accept', 'acceptForSession', 'acceptAlways', 'decline', 'cancel']);
 const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string()).readonly()]);
 
 /** An answer to a prompt, as it comes from a webview or from another window. */

@@ -67,6 +67,10 @@ export class LiveThread {
     return this.policy.modeFor(this.granted).profile !== undefined;
   }
 
+  get isReadOnly(): boolean {
+    return this.policy.modeFor(this.granted).choice.id === 'read-only';
+  }
+
   get canSteer(): boolean {
     return this.review === undefined && !this.compacting;
   }

@@ -6,6 +6,7 @@ import type { TokenCounts } from '../../../../shared/usage';
 import type { ServerNotification, v2 } from '../generated';
 import { toDenial } from '../translation/auto-review';
 import { fullOutput, toItem } from '../translation/items';
+import type { RuleRequest } from '../translation/rule-request';
 import { toTurn, toTurnOutcome } from '../translation/turns';
 import { toGoal } from './thread-goal';
 import type { ToolUse } from './tool-use';
@@ -34,7 +35,12 @@ export type ThreadEvent =
   | { readonly type: 'context'; readonly usage: ContextUsage }
   | { readonly type: 'goal'; readonly goal?: Goal }
   /** `answer` throws, and leaves the prompt open, if the answer does not fit it. */
-  | { readonly type: 'prompt'; readonly prompt: Prompt; readonly answer: (answer: Answer) => void }
+  | {
+      readonly type: 'prompt';
+      readonly prompt: Prompt;
+      readonly ruleRequest?: RuleRequest;
+      readonly answer: (answer: Answer) => void;
+    }
   | { readonly type: 'promptClosed'; readonly promptId: string }
   /** The tokens used by one model request of the thread or of a subagent. */
   | {

@@ -162,7 +162,10 @@ export class ThreadRouter {
     return toToolResponse(new Promise((answer) => thread.receive({ type: 'toolCall', tool, input, answer })));
   }
 
-  private async ask(request: ServerRequest, { threadId, prompt, reply }: PromptRequest): Promise<object> {
+  private async ask(
+    request: ServerRequest,
+    { threadId, prompt, ruleRequest, reply }: PromptRequest,
+  ): Promise<object> {
     const requestId = request.id;
     const call = blockedCall(request);
     this.openPrompts.set(requestId, () => {});
@@ -172,7 +175,12 @@ export class ThreadRouter {
       // Codex may have withdrawn the request during the look-up.
       if (!this.openPrompts.has(requestId)) return;
       this.openPrompts.set(requestId, () => thread.receive({ type: 'promptClosed', promptId: prompt.id }));
-      thread.receive({ type: 'prompt', prompt, answer: (answer: Answer) => resolve(reply(answer)) });
+      thread.receive({
+        type: 'prompt',
+        prompt,
+        ruleRequest,
+        answer: (answer: Answer) => resolve(reply(answer)),
+      });
     });
     if (call) await this.dispatchToolUse({ step: 'answered', threadId, ...call });
     return response;

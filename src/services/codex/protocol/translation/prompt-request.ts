@@ -2,17 +2,19 @@ import type { Answer, Decision, FieldValue, Prompt } from '../../../../shared/pr
 import type { FileEdit } from '../../../../shared/transcript';
 import type { ServerRequest, v2 } from '../generated';
 import { toFormFields } from './elicitation';
+import { toRuleRequest, type RuleRequest } from './rule-request';
 import { unwrapShell } from './shell-command';
 
 /** A request from Codex as a prompt for the user, with the function that turns their answer into the response. */
 export interface PromptRequest {
   readonly threadId: string;
   readonly prompt: Prompt;
+  readonly ruleRequest?: RuleRequest;
   /** Throws if the answer does not fit the prompt. */
   readonly reply: (answer: Answer) => object;
 }
 
-const ALL_DECISIONS: readonly Decision[] = ['accept', 'acceptForSession', 'decline', 'cancel'];
+const ALL_DECISIONS = ['accept', 'acceptForSession', 'decline', 'cancel'] as const;
 
 /** Returns undefined for a request that is not meant for a person, or that we cannot show. */
 export function toPrompt(
@@ -42,6 +44,8 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
   const decisions = ALL_DECISIONS.filter(
     (decision) => decision === 'decline' || (availableDecisions?.includes(decision) ?? true),
   );
+  const grants = describeGrants(params.additionalPermissions);
+  const ruleRequest = decisions.includes('accept') ? toRuleRequest(params, grants) : undefined;
   const hosts = network ? [`Connect to ${network.host}`] : [];
   const prompt: Prompt = {
     kind: 'command',
@@ -50,9 +54,14 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
     reason: params.reason ?? undefined,
     command: unwrapShell(params.command ?? ''),
     folder: params.cwd ?? undefined,
-    grants: [...hosts, ...describeGrants(params.additionalPermissions)],
+    grants: [...hosts, ...grants],
   };
-  return { threadId, prompt, reply: (answer) => ({ decision: requireDecision(answer, decisions) }) };
+  return {
+    threadId,
+    prompt,
+    ruleRequest,
+    reply: (answer) => ({ decision: requireDecision(answer, decisions) }),
+  };
 }
 
 function fileChangeApproval(
