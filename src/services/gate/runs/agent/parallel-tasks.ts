@@ -34,8 +34,8 @@ export class ParallelTasks {
     const { folder } = session.record;
     if (!(await this.worktrees.canCreate(folder))) return void session.update(asSequential);
     try {
-      for (const { id: taskId } of tasks) {
-        const worktree = await this.worktrees.create(folder);
+      for (const { id: taskId, title } of tasks) {
+        const worktree = await this.worktrees.create(folder, title);
         const entry = { taskId, path: worktree.path, worked: false };
         session.update((record) => setProgress(record, { lanes: [...record.progress.lanes, entry] }));
         await this.worktrees.prepare(worktree, folder, session.signal);

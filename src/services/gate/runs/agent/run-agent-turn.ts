@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { firstLine } from '../../../../shared/format';
-import type { RunTask, RunWait } from '../../../../shared/gate';
+import type { RunTask } from '../../../../shared/gate';
 import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
 import { addOutput, allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
 import { nameOnFirstMessage, superviseTurn, TurnAbortedError } from './supervise-turn';
+import { trackWaits } from './track-waits';
 
 const MAX_OUTPUT_CHARS = 20_000;
 const MAX_DECLINED = 50;
@@ -64,17 +65,9 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
     const variables = allowedVariables(session.record);
     const onDeclined = (summary: string): void => void session.update((now) => withDeclined(now, summary));
     const sent = { ...message, id, untrusted: untrusted || undefined, variables, onApproval, onDeclined };
-    const onWait = (wait?: RunWait): void => {
-      session.setTurn(id, wait);
-      session.update((record) => record);
-    };
-    session.setTurn(id);
-    const reply = await superviseTurn(conversation, sent, {
-      signal,
-      turnSeconds,
-      lastOutage,
-      onWait,
-    }).finally(() => session.endTurn(id));
+    const reply = await trackWaits(session, conversation, () =>
+      superviseTurn(conversation, sent, { signal, turnSeconds, lastOutage }),
+    );
     session.update((record) => withTurnEnded(record, spec, reply));
   } catch (error) {
     session.update((record) => withoutTurn(record, purpose));

@@ -1,9 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { ConversationState, TurnSettings } from '../../../../shared/conversation';
+import type { TurnSettings } from '../../../../shared/conversation';
 import { firstLine } from '../../../../shared/format';
-import type { RunWait } from '../../../../shared/gate';
-import { promptSummary } from '../../../../shared/prompt-text';
-import { approvalId } from '../../../../shared/prompts';
 import type { TurnFailure } from '../../../../shared/transcript';
 import {
   remainingOutage,
@@ -16,6 +12,7 @@ import { timeLimitError } from '../state/run-limits';
 import { asSentence, RunStoppedError } from '../state/stop-reasons';
 import { WorkClock } from '../state/work-clock';
 import { BLOCKER_TOOL } from './blocker-tool';
+import { onWaitChange } from './track-waits';
 
 const TRY_AGAIN = 'Resume the run to try again.';
 const ANSWER = 'Resume the run in the editor or with --on-approval wait, to answer it.';
@@ -26,8 +23,6 @@ export interface TurnSupervision {
   readonly signal: AbortSignal;
   readonly turnSeconds?: number;
   readonly lastOutage?: string;
-  /** Is told when the turn begins to wait for something, and with nothing when it goes on. */
-  readonly onWait?: (wait?: RunWait) => void;
 }
 
 /** The turn failed or was interrupted, and the run did not ask for that. */
@@ -59,7 +54,7 @@ export function nameOnFirstMessage(conversation: Conversation, name: string): Di
 export async function superviseTurn(
   conversation: Conversation,
   message: AutomatedMessage,
-  { signal: outer, turnSeconds, lastOutage, onWait }: TurnSupervision,
+  { signal: outer, turnSeconds, lastOutage }: TurnSupervision,
 ): Promise<string> {
   const abort = new AbortController();
   const signal = AbortSignal.any([outer, abort.signal]);
@@ -68,14 +63,8 @@ export async function superviseTurn(
       ? { ms: turnSeconds * 1000, onReached: () => abort.abort(timeLimitError('turn', turnSeconds)) }
       : undefined,
   );
-  let wait: RunWait | undefined;
-  const subscription = conversation.onPatch((patch) => {
-    if (patch.op !== 'state' || isDeepStrictEqual(wait, waitOf(patch.state))) return;
-    wait = waitOf(patch.state);
-    clock.setRunning(!wait);
-    onWait?.(wait);
-  });
   clock.setRunning(true);
+  const subscription = onWaitChange(conversation, (wait) => clock.setRunning(!wait));
   try {
     const { status, reply, failure, unanswered } = await conversation.runAutomated(message, signal);
     if (status === 'completed' && !abort.signal.aborted) return reply;
@@ -104,15 +93,4 @@ function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
     return new TurnAbortedError('needsPerson', [...cause, SIGN_IN].join(' '));
   const message = ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' ');
   return new TurnAbortedError('failed', message, failure?.outage);
-}
-
-function waitOf({ id, prompts: [prompt], retry }: ConversationState): RunWait | undefined {
-  if (prompt)
-    return {
-      kind: 'prompt',
-      conversationId: id,
-      summary: promptSummary(prompt),
-      approvalId: approvalId(prompt),
-    };
-  return retry?.waitsForQuota ? { kind: 'quota', until: retry.at } : undefined;
 }

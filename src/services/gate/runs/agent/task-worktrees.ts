@@ -29,8 +29,8 @@ export class TaskWorktrees {
     return (await this.git.tryText(folder, ['check-ignore', '--quiet', '.'])) === undefined;
   }
 
-  create(folder: string): Promise<Worktree> {
-    return this.worktrees.create(folder);
+  create(folder: string, title: string): Promise<Worktree> {
+    return this.worktrees.create(folder, { title });
   }
 
   find(path: string): Worktree | undefined {

@@ -14,8 +14,8 @@ export type RunHandle = Pick<RunSession, 'runId' | 'signal' | 'record' | 'baseli
 
 /** One process's work on one run, from acquiring the lock until the run stops. */
 export class RunSession {
-  /** What each of the agent's open turns waits for, by its message id. */
-  private readonly turns = new Map<string, RunWait | undefined>();
+  /** The conversations that are at work for the run, and what each waits for. */
+  private readonly waits = new Map<string, RunWait | undefined>();
   private clock?: WorkClock;
   private storedMs = 0;
 
@@ -47,7 +47,7 @@ export class RunSession {
   update(change: (record: RunRecord) => RunRecord): RunRecord {
     const elapsedMs = (this.clock?.elapsedMs ?? 0) - this.storedMs;
     this.storedMs += elapsedMs;
-    const waits = [...this.turns.values()];
+    const waits = [...this.waits.values()];
     const waiting = waits.find((wait) => wait?.kind === 'prompt') ?? waits.find(Boolean);
     return this.repository.update(this.runId, (record) => {
       const seconds = Math.round(record.used.seconds * 1000 + elapsedMs) / 1000;
@@ -71,15 +71,19 @@ export class RunSession {
     this.clock.setRunning(true);
   }
 
-  /** Records that a turn is open, and what it waits for, if anything. The next `update` stores that. */
-  setTurn(id: string, wait?: RunWait): void {
-    this.turns.set(id, wait);
+  /** Records that a conversation is at work for the run, and what it waits for, if anything. */
+  setWait(conversationId: string, wait: RunWait | undefined): void {
+    const before = this.waits.get(conversationId);
+    this.waits.set(conversationId, wait);
     this.pauseClockIfAllWait();
+    if (wait !== before) this.update((record) => record);
   }
 
-  endTurn(id: string): void {
-    this.turns.delete(id);
+  endWork(conversationId: string): void {
+    const wasWaiting = this.waits.get(conversationId) !== undefined;
+    this.waits.delete(conversationId);
     this.pauseClockIfAllWait();
+    if (wasWaiting) this.update((record) => record);
   }
 
   dispose(): void {
@@ -89,6 +93,6 @@ export class RunSession {
 
   /** While one parallel task waits, another may still work. */
   private pauseClockIfAllWait(): void {
-    this.clock?.setRunning(this.turns.size === 0 || [...this.turns.values()].includes(undefined));
+    this.clock?.setRunning(this.waits.size === 0 || [...this.waits.values()].includes(undefined));
   }
 }
