@@ -75,7 +75,7 @@ describe('answering from a terminal', function () {
       assert.equal((await run).exitCode, 0);
       assert.match(
         JSON.stringify(cli.model.requests.map(({ body }) => body.input.at(-1))),
-        /answers.{5}Blue/,
+        /answers\W+Blue/,
       );
       assert.equal(readFileSync(log, 'utf8'), 'ran\nran\n');
     } finally {
