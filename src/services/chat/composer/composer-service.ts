@@ -22,7 +22,7 @@ export interface ComposerServiceParts extends FromPlatform<'log'> {
 /** Serves the message box's features other than text: images, mentions, compaction, suggestions and project changes. */
 export class ComposerService {
   readonly search: MentionSearch;
-  private readonly tasks = new Map<Conversation, BetweenTurnTasks>();
+  private readonly tasks = new WeakMap<Conversation, BetweenTurnTasks>();
   private imageCleanup?: Promise<void>;
 
   constructor(private readonly parts: ComposerServiceParts) {
@@ -82,7 +82,7 @@ export class ComposerService {
   }
 
   async dispose(): Promise<void> {
-    for (const tasks of this.tasks.values()) tasks.dispose();
+    for (const conversation of this.parts.conversations.all()) this.tasks.get(conversation)?.dispose();
     await this.imageCleanup;
   }
 
