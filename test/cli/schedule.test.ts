@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createServices } from '../../src/services/create-services';
 import { openView } from '../support/chat-fixture';
 import { writeCodexHome } from '../support/codex-home';
+import { writeGatedProject } from '../support/gated-project';
 import { startOtherServer } from '../support/other-server';
 import { exec, text } from '../support/replies';
 import { tempDir } from '../support/temp';
@@ -35,6 +36,29 @@ describe('wheelhouse schedule', () => {
     assert.partialDeepStrictEqual(found, [
       { id, next_run_at: null, last_run: { status: 'done', due_at: null } },
     ]);
+    await cli.exits(0, ['schedule', 'remove', id]);
+  });
+
+  it('takes a run’s flags, keeps them through an edit, and refuses those that cannot apply', async () => {
+    const { folder } = writeGatedProject(tempDir(), { git: true });
+    const at = '2099-01-31T09:00:00.000Z';
+    const add = ['schedule', 'add', 'Repair', '--prompt', 'Repair', '--folder', folder, '--at', at];
+    assert.match((await cli.exits(2, [...add, '--pr'])).stderr, /--pr is for gated runs/);
+    const gated = [
+      ...add,
+      '--profile',
+      'default',
+      '--no-review',
+      '--require-proof',
+      '--on-approval',
+      'decline',
+    ];
+    assert.match((await cli.exits(2, [...gated, '--branch', 'a..b'])).stderr, /Git allows no branch/);
+    const { id } = await cli.json(0, [...gated, '--branch', 'fix/', '--pr']);
+    assert.partialDeepStrictEqual(await cli.json(0, ['schedule', 'edit', id, '--no-pr']), {
+      ...{ when: { at }, worktree: true, branch: 'fix/', pull_request: false },
+      ...{ review: false, require_proof: true, on_approval: 'decline' },
+    });
     await cli.exits(0, ['schedule', 'remove', id]);
   });
 
