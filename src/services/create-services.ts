@@ -3,7 +3,7 @@ import { parseSettings, type SettingsReader } from '../shared/settings';
 import { createAttempts, type Attempts } from './automation/attempts';
 import { BackgroundDriver, BackgroundProcesses } from './automation/background';
 import { createInbox, type Inbox } from './automation/inbox';
-import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
+import { JobCleanup, JobExecutor, JobQueue, JobStore } from './automation/jobs';
 import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
 import { createResults, type Results } from './automation/results';
 import { createSchedules, type Schedules } from './automation/schedules';
@@ -195,12 +195,14 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const results = createResults({ ...platform, runs, checkouts });
   const attempting = createAttempts({ ...platform, ...gate, results, worktrees, usage });
   const { attempts } = attempting;
-  const executor = new JobExecutor(conversations, runs, worktrees);
-  const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
+  const executor = new JobExecutor(conversations, runs, results, worktrees);
+  const jobStore = new JobStore(database, home);
+  const cleanup = new JobCleanup(jobStore, runs, worktrees, log);
+  const jobs = new JobQueue(jobStore, executor, cleanup, leases, peers, log);
   const limits = options.monitorRateLimits;
   const monitoring = createMonitors({ ...agent, servers, jobs, conversationStore: store, runs, limits });
-  const scheduling = createSchedules({ ...agent, servers, jobs });
   const background = new BackgroundProcesses({ ...options, ...platform, storedKeys: accounting.storedKeys });
+  const scheduling = createSchedules({ ...agent, servers, jobs, runs });
 
   const proxyEnv = (): NodeJS.ProcessEnv => withProxy(env, options.settings());
   const { monitors } = monitoring;

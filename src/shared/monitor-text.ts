@@ -4,6 +4,9 @@ import type { DeliveryStatus, Monitor } from './monitors';
 import type { ScheduleRun } from './schedules';
 import { NOTHING_TO_DO } from './status-label';
 
+export const MAX_WAITING_RESULTS = 20;
+export const HELD_BACK = `${MAX_WAITING_RESULTS} of its results and open runs wait for you. Events wait until you take or abandon one.`;
+
 export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;
 }
@@ -29,7 +32,7 @@ export function describeMonitorState({ state, backlog, retrying, failed }: Monit
 type WorkStatus = DeliveryStatus | ScheduleRun['status'];
 
 /** A monitor's delivery or a schedule's run. */
-interface WorkOutcome {
+interface WorkOutcome extends Pick<ScheduleRun, 'isResumed' | 'isAbandoned'> {
   readonly status?: WorkStatus;
   readonly message?: string;
   readonly runId?: string;
@@ -55,6 +58,8 @@ export function hadNothingToDo({ status, message = '', runId }: WorkOutcome): bo
 }
 
 export function workStatusLabel(work: WorkOutcome): string | undefined {
+  if (work.isResumed) return 'resumed';
+  if (work.isAbandoned) return work.status === 'failed' ? 'failed, abandoned' : 'abandoned';
   return hadNothingToDo(work) ? NOTHING_TO_DO.toLowerCase() : work.status && WORK_STATUS_LABELS[work.status];
 }
 
@@ -74,7 +79,7 @@ export function describeFailedDeliveries(failed: number): string {
 export function monitorProblem(monitor: Monitor): string | undefined {
   const { state, detail, lastError, waitsForModel, waitsForSource } = monitor;
   if (state === 'failing') return lastError?.message;
-  return state !== 'waiting' || waitsForModel || waitsForSource ? detail : undefined;
+  return state !== 'waiting' || waitsForModel || waitsForSource || detail === HELD_BACK ? detail : undefined;
 }
 
 /** The time of day if `at` is today, or else the date. */

@@ -22,6 +22,8 @@ export interface JobConfig {
   readonly review?: boolean;
 }
 
+export const DEFAULT_BRANCH_PREFIX = 'wheelhouse/';
+
 export type TargetConfig =
   | { readonly kind: 'conversation'; readonly conversationId: string }
   | {

@@ -38,6 +38,12 @@ export interface ScheduleRun {
   readonly message?: string;
   /** The run is still open, and `message` says why the model is unavailable. */
   readonly waitsForModel?: boolean;
+  /** A person has resumed its gated run, and `status` is that of the last stop. */
+  readonly isResumed?: boolean;
+  /** A person has given up its gated run, or a newer run has replaced it. */
+  readonly isAbandoned?: boolean;
+  /** The new id of a heartbeat's message, if it was sent again. */
+  readonly messageId?: string;
   readonly tokens?: number;
   readonly conversationId?: string;
   readonly runId?: string;
@@ -73,6 +79,7 @@ export function matchesFilter(schedule: Schedule, { search = '', status }: Sched
 
 /** Why the schedule cannot run, or else what went wrong in its last run. */
 export function scheduleError({ problem, lastRun }: Schedule): string | undefined {
+  if (lastRun?.isResumed || lastRun?.isAbandoned) return problem;
   const wentWrong =
     lastRun?.status === 'failed' || lastRun?.status === 'needsPerson' || lastRun?.waitsForModel;
   return problem ?? (wentWrong ? lastRun.message : undefined);

@@ -44,6 +44,8 @@ export function scheduleRunJson(run: ScheduleRun): object {
     id: run.id,
     status: snakeCase(run.status),
     message: run.message ?? null,
+    resumed: run.isResumed ?? false,
+    abandoned: run.isAbandoned ?? false,
     due_at: isoTime(run.dueAt),
     started_at: isoTime(run.startedAt),
     ended_at: isoTime(run.endedAt),

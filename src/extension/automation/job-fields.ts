@@ -4,7 +4,7 @@ import type { Git } from '../../services/platform/git/git';
 import { headCommit } from '../../services/platform/git/repository';
 import { accessChoice } from '../../shared/access-choices';
 import type { Access } from '../../shared/conversation';
-import type { JobConfig } from '../../shared/monitors';
+import { DEFAULT_BRANCH_PREFIX, type JobConfig } from '../../shared/monitors';
 import { ON_APPROVAL, type OnApproval } from '../../shared/prompts';
 import { describeJobEnding } from '../../shared/schedules';
 import { escapeIcons } from '../ui/escape';
@@ -129,7 +129,7 @@ function gateFields(ask: Wizard, work: JobConfig): WizardField<JobConfig>[] {
 function askEnding(ask: Wizard, work: JobConfig): Promise<JobConfig | undefined> {
   const question = {
     prompt: 'How should each branch’s name begin? The date and an id are added.',
-    value: work.branch ?? 'wheelhouse/',
+    value: work.branch ?? DEFAULT_BRANCH_PREFIX,
     validate: required('A branch needs a name.'),
   };
   const inBranch = (pullRequest: boolean) => async (): Promise<JobConfig | undefined> =>

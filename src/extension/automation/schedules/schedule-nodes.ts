@@ -72,7 +72,7 @@ function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
   return rowNode(args, {
     id,
     title: formatDateTime(startedAt),
-    description: joinFacts(workStatusLabel(run), !hadNothingToDo(run) && message),
+    description: joinFacts(workStatusLabel(run), !hadNothingToDo(run) && !run.isResumed && message),
     detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
     icon: runIcon(run),
     opens: conversationId && 'schedule.openRun',
@@ -81,6 +81,7 @@ function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
 
 function runIcon(run: ScheduleRun): vscode.ThemeIcon {
   const { status } = run;
-  if (hadNothingToDo(run)) return toneIcon('skipped');
+  if (run.isResumed) return toneIcon('running');
+  if (hadNothingToDo(run) || run.isAbandoned) return toneIcon('skipped');
   return status === 'stopped' ? icon('debug-stop') : toneIcon(TONES[status]);
 }

@@ -19,7 +19,7 @@ export async function checkJob(config: JobConfig, folder: string, git: Git): Pro
     throw new InputError(`A worktree needs a Git repository at ${folder}. ${messageOf(error)}`);
   });
   if (branch === undefined) return;
-  const name = jobBranchName(branch, { id: '', startedAt: Date.now() });
+  const name = jobBranchName(branch, '', Date.now());
   const isValid = (await git.tryText(folder, ['check-ref-format', `refs/heads/${name}`])) !== undefined;
   if (!isValid || name.startsWith('-'))
     throw new InputError(`Git allows no branch whose name begins with “${branch}”.`);

@@ -5,6 +5,7 @@ import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
 import type { Peers } from '../../platform/peers/peers';
+import type { ChangedWorktree, JobCleanup } from './job-cleanup';
 import type { JobExecutor, UpdateJob } from './job-executor';
 import type { JobResult } from './job-progress';
 import { canContinueWith, hasStaleSettings, type JobSettings } from './job-settings';
@@ -24,11 +25,13 @@ export class JobQueue {
   constructor(
     private readonly store: JobStore,
     private readonly executor: JobExecutor,
+    private readonly cleanup: JobCleanup,
     private readonly leases: Leases,
     private readonly peers: Peers,
     private readonly log: Log,
   ) {
     peers.on('workChanged', ({ workId }) => this.changed.fire(workId));
+    cleanup.onChange((id) => this.notify(id));
   }
 
   /** Stores and starts the job. Resolves once it has a conversation, or has ended without one. */
@@ -45,11 +48,11 @@ export class JobQueue {
 
   /** Reopens an ended job in its conversation or run. False if the job is gone or cannot use the settings. */
   retry(id: string, settings: JobSettings): boolean {
-    if (!this.applySettings(id, settings)) return false;
+    const record = this.applySettings(id, settings);
+    if (!record || !this.executor.hasFolder(record)) return false;
+    const reopened = { outcome: undefined, isRetry: true, hasChanges: undefined, isSettled: undefined };
     this.update(id, ({ outcome }) =>
-      outcome
-        ? { outcome: undefined, isRetry: true, lastOutage: outcome.outage ? outcome.message : undefined }
-        : {},
+      outcome ? { ...reopened, lastOutage: outcome.outage ? outcome.message : undefined } : {},
     );
     this.launch(id);
     return true;
@@ -107,7 +110,27 @@ export class JobQueue {
     return this.store.tokensSince(owner, at);
   }
 
-  /** Deletes only the job records. Conversations, runs and worktrees stay. */
+  /** Newest first, of all monitors and schedules. Needs neither Codex nor Git. */
+  listChangedWorktrees(): ChangedWorktree[] {
+    return this.cleanup.listChangedWorktrees();
+  }
+
+  /** How many of the owner's jobs have left an open run, or a worktree whose work nobody has taken. */
+  countWaiting(owner: string): Promise<number> {
+    return this.cleanup.tidy(owner);
+  }
+
+  /** Call this when a schedule's job has ended. */
+  replaceOlder(owner: string, newestId: string): Promise<void> {
+    return this.cleanup.replaceOlder(owner, newestId);
+  }
+
+  /** Abandons an ended job's open run, and removes its worktree restorably. */
+  discard(id: string): Promise<void> {
+    return this.cleanup.discard(id);
+  }
+
+  /** Deletes only job records, and none whose worktree or open run is still there. */
   deleteEnded(owner: string, endedBefore = Number.MAX_SAFE_INTEGER): void {
     this.store.deleteEnded(owner, endedBefore);
   }
@@ -161,6 +184,7 @@ export class JobQueue {
           ? { isRestarting: undefined, isRetry: true }
           : { isRestarting: undefined, outcome: { ...result, at: Date.now() }, untrusted },
       );
+      if (!this.closing) await this.cleanup.tidy(record.owner);
     }
   }
 
@@ -175,6 +199,11 @@ export class JobQueue {
   private update(id: string, change: Parameters<UpdateJob>[0]): void {
     if (this.closing) return;
     this.store.update(id, change);
+    this.notify(id);
+  }
+
+  private notify(id: string): void {
+    if (this.closing) return;
     this.changed.fire(id);
     this.peers.broadcast({ type: 'workChanged', workId: id });
   }

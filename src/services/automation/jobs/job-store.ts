@@ -1,6 +1,9 @@
 import type { JobConfig } from '../../../shared/monitors';
 import type { MessageOrigin } from '../../../shared/transcript';
 import type { Database } from '../../platform/database/database';
+import { jobTitle } from './job-names';
+
+const UNSETTLED = `body ->> 'isSettled' IS NULL AND coalesce(body ->> 'worktree', body ->> 'runId') IS NOT NULL`;
 
 /** A job that a monitor or schedule starts: a new conversation, or a gated run. */
 export interface JobSpec {
@@ -39,6 +42,8 @@ export interface JobOutcome {
 
 export interface JobRecord extends JobSpec {
   readonly startedAt: number;
+  /** Stored, since the event that it quotes is dropped once the job is done. */
+  readonly title?: string;
   /** The project's folder within its worktree. */
   readonly worktree?: string;
   readonly conversationId?: string;
@@ -55,6 +60,10 @@ export interface JobRecord extends JobSpec {
   readonly isRestarting?: boolean;
   readonly tokens: number;
   readonly outcome?: JobOutcome;
+  /** The job ended with work in its worktree, and with no run that offers it. */
+  readonly hasChanges?: boolean;
+  /** Nothing is left of the ended job that waits for a person or is to be removed. */
+  readonly isSettled?: boolean;
 }
 
 /** The jobs of one Codex home. */
@@ -72,6 +81,18 @@ export class JobStore {
     return this.select('owner = ? AND ended_at IS NULL ORDER BY rowid', owner);
   }
 
+  /** The ended jobs that may have left a worktree or an open run, newest first. */
+  listUnsettled(owner: string): JobRecord[] {
+    return this.select(`owner = ? AND ended_at IS NOT NULL AND ${UNSETTLED} ORDER BY rowid DESC`, owner);
+  }
+
+  /** Of all owners, newest first. */
+  listWithChanges(): JobRecord[] {
+    return this.select(
+      `body ->> 'hasChanges' AND body ->> 'runId' IS NULL AND ${UNSETTLED} ORDER BY rowid DESC`,
+    );
+  }
+
   /** Sums the tokens of the jobs that were still open at `at`, or that began later. */
   tokensSince(owner: string, at: number): number {
     const sql =
@@ -81,7 +102,7 @@ export class JobStore {
 
   /** Does nothing if a job with this id exists. */
   add(spec: JobSpec): void {
-    const record: JobRecord = { ...spec, startedAt: Date.now(), tokens: 0 };
+    const record: JobRecord = { ...spec, title: jobTitle(spec), startedAt: Date.now(), tokens: 0 };
     this.database
       .prepare('INSERT OR IGNORE INTO work (id, home, owner, body) VALUES (?, ?, ?, ?)')
       .run(record.id, this.home, record.owner, JSON.stringify(record));
@@ -100,11 +121,12 @@ export class JobStore {
   }
 
   deleteEnded(owner: string, endedBefore: number): void {
-    this.database.prepare('DELETE FROM work WHERE owner = ? AND ended_at < ?').run(owner, endedBefore);
+    const sql = `DELETE FROM work WHERE owner = ? AND ended_at < ? AND NOT (${UNSETTLED})`;
+    this.database.prepare(sql).run(owner, endedBefore);
   }
 
-  private select(condition: string, value: string): JobRecord[] {
+  private select(condition: string, ...values: string[]): JobRecord[] {
     const sql = `SELECT body FROM work WHERE home = ? AND ${condition}`;
-    return this.database.selectJson(sql, this.home, value);
+    return this.database.selectJson(sql, this.home, ...values);
   }
 }

@@ -39,6 +39,7 @@ export function buildBatch(
     untrusted: JSON.stringify(taken.map(truncateEvent)),
     event: { source: config.source.kind, count: taken.length },
     mode: config.mode,
+    ...(config.target.kind === 'work' && { job: { name: config.name, instruction: config.instruction } }),
     ...(config.variables && { variables: config.variables }),
   };
   const last = taken.length < events.length ? taken.at(-1) : undefined;

@@ -87,11 +87,15 @@ export class Monitors {
   }
 
   /** Gives up on all failed deliveries, or on one that failed or waits. Resolves with the count. */
-  dismiss(monitorId: string, deliveryId?: string): Promise<number> {
-    return this.updateDeliveries(monitorId, deliveryId, (delivery) => {
+  async dismiss(monitorId: string, deliveryId?: string): Promise<number> {
+    const jobIds: string[] = [];
+    const dismissed = await this.updateDeliveries(monitorId, deliveryId, (delivery) => {
       const mayDismiss = hasFailed(delivery) || (deliveryId && delivery.status !== 'running');
+      if (mayDismiss && delivery.workId) jobIds.push(delivery.workId);
       return mayDismiss ? { status: 'dismissed' } : undefined;
     });
+    for (const id of jobIds) await this.services.jobs.discard(id);
+    return dismissed;
   }
 
   async remove(monitorId: string): Promise<void> {

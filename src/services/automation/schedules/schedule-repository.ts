@@ -26,15 +26,15 @@ export class ScheduleRepository {
 
   /** The schedules that have a slot to come, or an open run. */
   active(): ScheduleRecord[] {
-    return this.store
-      .all()
-      .filter((record) => nextDueAt(record) !== undefined || this.store.openRun(record.id));
+    return this.store.all().filter((record) => this.isActive(record));
   }
 
   write<T>(change: (store: ScheduleStore) => T): T {
     const result = this.store.atomically(() => {
       const value = change(this.store);
-      this.wakeMarkers.set('schedules', this.active().length > 0);
+      // All Codex homes share the marker.
+      const isAnyActive = this.store.inAnyHome().some((record) => this.isActive(record));
+      this.wakeMarkers.set('schedules', isAnyActive);
       return value;
     });
     this.changed.fire();
@@ -61,6 +61,10 @@ export class ScheduleRepository {
   async dispose(): Promise<void> {
     await this.notifying;
     this.changed.dispose();
+  }
+
+  private isActive(record: ScheduleRecord): boolean {
+    return nextDueAt(record) !== undefined || this.store.openRun(record.id) !== undefined;
   }
 }
 

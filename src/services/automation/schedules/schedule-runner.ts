@@ -6,11 +6,10 @@ import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
 import { describeOutage, outageRetryDelay, type JobQueue, type JobSettings, type JobSpec } from '../jobs';
-import type { DeliveryAttempt, DeliveryTarget, TargetOwner } from '../targets';
+import type { TargetOwner } from '../targets';
+import type { Heartbeats } from './heartbeats';
 import type { ScheduleRepository } from './schedule-repository';
 import type { ScheduleRecord } from './schedule-store';
-
-export type CreateTarget = (owner: TargetOwner) => DeliveryTarget;
 
 interface ActiveRun {
   readonly schedule: ScheduleRecord;
@@ -27,7 +26,7 @@ export class ScheduleRunner {
   constructor(
     private readonly repository: ScheduleRepository,
     private readonly jobs: JobQueue,
-    private readonly createTarget: CreateTarget,
+    private readonly heartbeats: Heartbeats,
     private readonly leases: Leases,
     private readonly log: Log,
   ) {
@@ -86,14 +85,16 @@ export class ScheduleRunner {
     const label = `Schedule: ${name}`;
     const result =
       target.kind === 'work'
-        ? this.runJob({ id: runId, owner, label, folder, text, config: target.work }, run, signal)
+        ? this.runJob({ id: runId, owner, name, label, folder, text, config: target.work }, run, signal)
         : this.sendHeartbeat({ ...schedule, target }, run, signal);
     const changes = await result.catch((error: unknown): Partial<ScheduleRun> =>
       signal.aborted
         ? { status: 'stopped', message: 'It was cancelled before its prompt was sent.' }
         : { status: 'failed', message: messageOf(error) },
     );
-    this.updateRun(runId, { ...changes, endedAt: Date.now() });
+    if (!this.closing)
+      await this.jobs.replaceOlder(owner, runId).catch((error: unknown) => this.log.error(messageOf(error)));
+    this.updateRun(runId, { ...changes, waitsForModel: undefined, endedAt: Date.now() });
     this.jobs.deleteEnded(owner);
   }
 
@@ -102,7 +103,7 @@ export class ScheduleRunner {
     this.updateRun(spec.id, { conversationId, runId });
     for (let since: number | undefined; ;) {
       const { outcome, tokens } = await this.jobs.waitForEnd(spec.id);
-      const result = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
+      const result = { status: outcome?.status, message: outcome?.message, tokens };
       // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outcome?.outage || run.dueAt === undefined) return result;
       since ??= Date.now();
@@ -114,29 +115,18 @@ export class ScheduleRunner {
     }
   }
 
-  private async sendHeartbeat(
+  private sendHeartbeat(
     schedule: ScheduleRecord & TargetOwner,
     run: ScheduleRun,
     signal: AbortSignal,
   ): Promise<Partial<ScheduleRun>> {
-    const { id, conversationId, threadId, endpoint } = run;
-    let reason: string | undefined;
-    const attempt: DeliveryAttempt = {
+    const read = (): ScheduleRun => this.repository.store.openRun(schedule.id) ?? run;
+    return this.heartbeats.run({
+      schedule,
       signal,
-      sentTo: (conversationId ?? threadId) ? { conversationId, threadId, endpoint } : undefined,
-      sending: (to) => this.updateRun(id, to),
-      waiting: (message) => message !== reason && this.updateRun(id, { message: (reason = message) }),
-    };
-    const target = this.createTarget(schedule);
-    try {
-      const label = `Heartbeat: ${schedule.name}`;
-      const batch = { id, label, text: schedule.prompt, mode: 'start' } as const;
-      const { removed, ...receipt } = await target.deliver(batch, attempt);
-      if (removed) return { ...receipt, status: 'stopped', message: 'It was taken out of the queue.' };
-      return { ...receipt, status: 'done', message: undefined };
-    } finally {
-      await target.dispose();
-    }
+      read,
+      update: (changes) => this.updateRun(run.id, changes),
+    });
   }
 
   /** Stops a waiting run whose schedule was paused, removed or retargeted. A job gets the new settings instead. */

@@ -23,6 +23,11 @@ export class ScheduleStore {
     return this.bodies('schedules WHERE home = ? ORDER BY rowid', this.home);
   }
 
+  /** Those of every Codex home. */
+  inAnyHome(): ScheduleRecord[] {
+    return this.bodies('schedules');
+  }
+
   get(id: string): ScheduleRecord | undefined {
     return this.bodies<ScheduleRecord>('schedules WHERE home = ? AND id = ?', this.home, id)[0];
   }
@@ -51,6 +56,13 @@ export class ScheduleStore {
   /** Only the newest run can be open, since runs never overlap. */
   openRun(scheduleId: string): ScheduleRun | undefined {
     return this.runs(scheduleId, 1).find(({ status }) => status === 'running');
+  }
+
+  /** The entries that ended with their gated run unfinished, so that a person may have gone on with it. */
+  unfinishedGatedRuns(runId?: string): (ScheduleRun & { readonly runId: string })[] {
+    const source = `schedule_runs WHERE schedule_id IN (SELECT id FROM schedules WHERE home = ?)
+      AND body ->> 'status' NOT IN ('running', 'done') AND body ->> 'isAbandoned' IS NULL AND body ->> 'runId'`;
+    return this.bodies(`${source} ${runId ? '= ?' : 'IS NOT NULL'}`, this.home, ...(runId ? [runId] : []));
   }
 
   addRun(scheduleId: string, run: ScheduleRun): void {

@@ -4,6 +4,7 @@ import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../..
 import { upgradeStopMessage } from '../../gate';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
+import type { RunFollower } from './run-follower';
 import { newScheduleRun, nextDueAt, type ScheduleRepository } from './schedule-repository';
 import type { ScheduleRunner } from './schedule-runner';
 import type { ScheduleRecord } from './schedule-store';
@@ -14,6 +15,7 @@ export interface SchedulesParts {
   readonly repository: ScheduleRepository;
   readonly scheduler: Scheduler;
   readonly runner: ScheduleRunner;
+  readonly follower: RunFollower;
   /** Throws for a schedule that could not run. */
   readonly check: (config: ScheduleConfig) => Promise<void>;
   readonly ownerLabel: () => Promise<string | undefined>;
@@ -35,11 +37,13 @@ export class Schedules {
 
   /** Oldest first. */
   async list(): Promise<Schedule[]> {
+    await this.parts.follower.follow();
     const owner = await this.parts.ownerLabel();
     return this.parts.repository.store.all().map((record) => this.describe(record, owner));
   }
 
   async get(id: string): Promise<Schedule> {
+    await this.parts.follower.follow();
     const owner = await this.parts.ownerLabel();
     return this.describe(this.require(id), owner);
   }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors';
 import { formatNumber } from '../../../shared/format';
+import { HELD_BACK, MAX_WAITING_RESULTS } from '../../../shared/monitor-text';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations';
 import type { Git } from '../../platform/git/git';
@@ -38,15 +39,28 @@ export class JobTarget implements DeliveryTarget {
     const wakeSignal = new WakeSignal(jobs.onChange, conversations.onSummaryChange);
     try {
       while (!jobs.get(id)) {
-        if (!this.blockedReason()) await attempt.waitUntilAllowed?.();
-        const blockedReason = this.blockedReason();
+        const heldBack = this.blockedReason() ?? (await this.heldBackReason());
+        if (!heldBack) await attempt.waitUntilAllowed?.();
+        const blockedReason = heldBack ?? this.blockedReason();
         if (!blockedReason) break;
         attempt.waiting(blockedReason);
         await wakeSignal.wait(POLL_MS, attempt.signal);
       }
       attempt.signal.throwIfAborted();
       const config = this.config.work;
-      const spec = { id, owner, folder, label, text, untrusted, event, variables, tools, config };
+      const spec = {
+        id,
+        owner,
+        folder,
+        label,
+        text,
+        untrusted,
+        event,
+        variables,
+        tools,
+        config,
+        ...batch.job,
+      };
       // Watch the job's record instead of this promise: the record has the outcome, and that wait can be aborted.
       jobs.start(spec).catch(() => undefined);
       for (;;) {
@@ -64,7 +78,7 @@ export class JobTarget implements DeliveryTarget {
   async diagnose(): Promise<MonitorFinding[]> {
     const { profile, worktree, access } = this.config.work;
     const fault = await checkJob(this.config.work, this.owner.folder, this.services.git).catch(messageOf);
-    const blockedReason = this.blockedReason();
+    const blockedReason = this.blockedReason() ?? (await this.heldBackReason());
     const place = `${worktree ? 'a worktree of ' : ''}${this.owner.folder}`;
     const findings: MonitorFinding[] = [
       fault
@@ -95,6 +109,13 @@ export class JobTarget implements DeliveryTarget {
   private receivedEvent({ id, runId, conversationId }: JobRecord): boolean {
     if (runId !== undefined || conversationId === undefined) return runId !== undefined;
     return this.services.conversations.get(conversationId)?.tracker.isRecorded(id) ?? false;
+  }
+
+  /** Each result answers another event, so none may replace another. A retry adds none, and is not held back. */
+  private async heldBackReason(): Promise<string | undefined> {
+    return (await this.services.jobs.countWaiting(this.owner.id)) >= MAX_WAITING_RESULTS
+      ? HELD_BACK
+      : undefined;
   }
 
   private recordSuccess({ id, conversationId, runId }: JobRecord): DeliveryReceipt {

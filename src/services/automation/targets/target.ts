@@ -7,6 +7,8 @@ export interface EventBatch {
   readonly label: string;
   /** The notice and the user's instruction. It quotes nothing of the events. */
   readonly text: string;
+  /** For a job: the monitor's name, and the instruction without the notice. */
+  readonly job?: { readonly name: string; readonly instruction: string };
   /** Absent for a heartbeat, as is `event`. */
   readonly untrusted?: string;
   readonly event?: EventSummary;

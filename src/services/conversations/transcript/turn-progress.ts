@@ -4,7 +4,8 @@ import type { Item, Turn, TurnFailure } from '../../../shared/transcript';
 
 /** How far the work for a message of ours has come. */
 export interface TurnProgress {
-  readonly status: 'running' | 'handled' | 'failed' | 'stopped' | 'needsPerson';
+  /** `dismissed` is a gated run that a person has abandoned. */
+  readonly status: 'running' | 'handled' | 'failed' | 'stopped' | 'needsPerson' | 'dismissed';
   /** What went wrong. */
   readonly message?: string;
   /** The model is down or out of quota. While the status is `running`, the turn is still being tried. */

@@ -1,12 +1,12 @@
 // The tests share two windows, and both run the scheduler.
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { WakeMarkers } from '../../../../src/services/automation/jobs/wake-markers';
 import type { ScheduleConfig } from '../../../../src/shared/schedules';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import * as project from '../../../support/gated-project';
-import { gate, text } from '../../../support/replies';
+import { escalatedExec, gate, httpError, text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { simulateSleep, waitForRuns, waitForSchedule } from './fixture';
 
@@ -44,6 +44,14 @@ describe('schedules', () => {
     first.schedules.setPaused(id, true);
     assert.ok(!wakeMarkers.has('schedules'));
     assert.deepEqual([first.codex.server.pid, second.codex.server.pid], [undefined, undefined]);
+  });
+
+  it('keep the marker that another Codex home needs', async () => {
+    const other = fixture.openWindow('Other', { env: { ...fixture.env, CODEX_HOME: tempDir() } });
+    const config = await add('Ours');
+    other.schedules.remove((await other.schedules.save(config)).id);
+    assert.ok(new WakeMarkers(fixture.dataDir).has('schedules'));
+    await other.close();
   });
 
   it('fire a slot once with two windows open, as a new conversation with the chosen access', async () => {
@@ -150,6 +158,35 @@ describe('schedules', () => {
     await view.ended(3);
     assert.deepEqual(view.state.pending, []);
     assert.equal(timesAsked('Any news?'), 1);
+  });
+
+  it('try a heartbeat again after an outage, without sending its prompt twice', async () => {
+    const view = first.start();
+    await view.run('Watch the deployment');
+    fixture.model.push(httpError(503, { message: 'Down.' }));
+    const { id } = await add('Is it up?', { target: { kind: 'conversation', conversationId: view.id } });
+    miss(id);
+    await waitForSchedule(first, id, ({ lastRun }) => lastRun?.waitsForModel);
+    assert.partialDeepStrictEqual(await waitForRuns(first, id), { status: 'done' });
+    await view.ended(3);
+    assert.deepEqual(view.texts('user'), ['Watch the deployment', 'Is it up?']);
+    assert.deepEqual(view.texts('reply'), ['All quiet.', 'All quiet.']);
+  });
+
+  it('stop at an approval or decline it, as they were told', async () => {
+    const run = async (onApproval: 'stop' | 'decline') => {
+      fixture.model.push(escalatedExec('touch proof.txt'));
+      const target = { kind: 'work', work: { access: 'workspace', onApproval } } as const;
+      return first.schedules.runNow((await add('Ask', { target })).id);
+    };
+    const stopped = await run('stop');
+    assert.equal(stopped.status, 'needsPerson');
+    assert.match(stopped.message!, /touch proof\.txt/);
+    assert.partialDeepStrictEqual(await run('decline'), {
+      status: 'done',
+      message: 'All quiet. (1 request declined)',
+    });
+    assert.ok(!existsSync(join(fixture.workspace, 'proof.txt')));
   });
 
   it('refuse what could never run', async () => {

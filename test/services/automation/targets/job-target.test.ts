@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { JobStore } from '../../../../src/services/automation/jobs';
+import { openDatabase } from '../../../../src/services/platform/database/database';
+import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
+import { HELD_BACK, MAX_WAITING_RESULTS, monitorProblem } from '../../../../src/shared/monitor-text';
 import type { MonitorConfig, TargetConfig } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
-import { gate, text, usage } from '../../../support/replies';
+import { gate, httpError, text, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from '../monitors/fixture';
 
@@ -92,6 +96,44 @@ describe('a monitor that starts jobs', () => {
     const run = (await window.runs.get(line!.runId!))!;
     assert.doesNotMatch(run.objective + userTexts(fixture.model.requests[0]!), /sum is wrong/);
     assert.ok(run.folder.startsWith(join(fixture.dataDir, 'worktrees')), run.folder);
-    await window.runs.stop(line!.runId!);
+    assert.equal(run.objective, 'Answer it.');
+    assert.match(run.name, /^Mail \d+: Message from /);
+    await window.runs.stop(run.id);
+
+    await waitForMonitor(window, id, ({ failed }) => failed === 1);
+    await window.monitors.dismiss(id);
+    assert.partialDeepStrictEqual(await window.runs.get(run.id), {
+      halt: { kind: 'abandoned' },
+      worktree: { isRemoved: true },
+    });
+  });
+
+  it('holds events back while too many runs wait for a person, and goes on once they are abandoned', async () => {
+    fixture.model.push(...Array(2).fill(httpError(400, { message: 'Refused.' })));
+    const checks = [{ id: 'ok', command: ['git', '--version'] }];
+    const { folder, profilePath: profile } = writeGatedProject(tempDir(), { checks });
+    const { agmsg, id } = await watch({ work: { access: 'workspace', profile } }, { folder });
+    agmsg.send('First');
+    await waitForMonitor(window, id, ({ failed }) => failed === 1);
+    // Real runs would take a minute, so the others are copies of this one's job.
+    const [oldest] = await delivered(window, id, 1);
+    const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
+    const store = new JobStore(database, window.codex.home);
+    const job = store.get(oldest!.workId!)!;
+    for (let copy = 1; copy < MAX_WAITING_RESULTS; copy++) {
+      store.add({ ...job, id: `copy-${copy}` });
+      store.update(`copy-${copy}`, () => ({ outcome: job.outcome }));
+    }
+    database.close();
+    agmsg.send('Second');
+    await waitForMonitor(
+      window,
+      id,
+      (monitor) => monitorProblem(monitor) === HELD_BACK && monitor.backlog === 1,
+    );
+
+    await window.runs.abandon(oldest!.runId!);
+    await delivered(window, id, 2);
+    await poll('the dismissal', () => window.monitors.deliveries(id).at(-1)!.status === 'dismissed');
   });
 });

@@ -1,0 +1,35 @@
+import type { Run } from '../../../shared/gate';
+import type { ScheduleRun } from '../../../shared/schedules';
+import type { Runs } from '../../gate';
+import { currentRun, toRunResult } from '../jobs';
+import type { ScheduleRepository } from './schedule-repository';
+
+/** Keeps a schedule's history in step with what a person has since done to its gated runs. */
+export class RunFollower {
+  constructor(
+    private readonly repository: ScheduleRepository,
+    private readonly runs: Pick<Runs, 'get'>,
+  ) {}
+
+  /** Updates the entry of this gated run or, without an id, every entry that may be out of date. */
+  async follow(runId?: string): Promise<void> {
+    for (const entry of this.repository.store.unfinishedGatedRuns(runId)) {
+      const run = await currentRun(this.runs, entry.runId);
+      const changes = run && { ...changesFrom(run, entry), runId: run.id };
+      const isNew = Object.entries(changes ?? {}).some(
+        ([key, now]) => entry[key as keyof ScheduleRun] !== now,
+      );
+      if (changes && isNew) this.repository.write((store) => store.updateRun(entry.id, changes));
+    }
+  }
+}
+
+function changesFrom(run: Run, { status }: ScheduleRun): Partial<ScheduleRun> {
+  const { halt, ownerLabel } = run;
+  if (!halt) return { isResumed: ownerLabel !== undefined || undefined };
+  // Its message still says what had gone wrong.
+  if (halt.kind === 'abandoned')
+    return { status: status === 'needsPerson' ? 'stopped' : status, isAbandoned: true, isResumed: undefined };
+  const result = toRunResult(run, halt);
+  return { status: result.status, message: result.message, isResumed: undefined };
+}
