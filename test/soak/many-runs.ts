@@ -114,6 +114,7 @@ export async function createManyRuns(kinds: readonly Kind[]) {
         conversations: service.conversations.all().length,
         worktrees: checkouts.worktrees.list().length,
         waiting: (await waiting()).length,
+        inbox: (await service.inbox.list()).length,
       };
     },
     async assertBounded(): Promise<void> {
@@ -131,6 +132,7 @@ export async function createManyRuns(kinds: readonly Kind[]) {
           },
         );
       }
+      assert.ok((await service.inbox.list()).length <= owners.length, 'The inbox lists something twice.');
       assert.equal(git(project.folder, 'status', '--porcelain'), '');
       assert.deepEqual(fixture.errors, []);
     },

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { BoundedMap } from '../../platform/bounded-map';
 import type { Git } from '../../platform/git/git';
 import { isGitlinkChange, parseRawDiff, type GitChange, type GitFile } from '../../platform/git/raw-diff';
 import { repositoryStamp } from '../../platform/git/repository-stamp';
@@ -24,9 +25,11 @@ export interface HeadMove {
   readonly to: string;
 }
 
+const MAX_CACHED = 50;
+
 /** Reads what the user did with Git, so that it is not taken for Codex's work. Never writes to a repository. */
 export class GitHistory {
-  private readonly positions = new Map<string, { readonly stamp: string; readonly mark?: HeadPosition }>();
+  private readonly positions = new BoundedMap<string, { stamp: string; mark?: HeadPosition }>(MAX_CACHED);
 
   constructor(private readonly git: Git) {}
 

@@ -1,6 +1,9 @@
+import { BoundedMap } from '../../platform/bounded-map';
 import type { Git } from '../../platform/git/git';
 import { repositoryStamp } from '../../platform/git/repository-stamp';
 import type { BlobId, SnapshotResult } from '../types';
+
+const MAX_CACHED = 100;
 
 interface CacheEntry {
   readonly stamp: string;
@@ -11,7 +14,7 @@ interface CacheEntry {
 
 /** Caches the files that Git tracks although they are ignored, until the index, HEAD or a rule changes. */
 export class TrackedIgnoredFiles {
-  private readonly cache = new Map<string, CacheEntry>();
+  private readonly cache = new BoundedMap<string, CacheEntry>(MAX_CACHED);
 
   constructor(private readonly git: Git) {}
 

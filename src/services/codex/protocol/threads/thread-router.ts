@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../../shared/prompts';
 import type { FileEdit } from '../../../../shared/transcript';
+import { BoundedMap } from '../../../platform/bounded-map';
 import type { TomlTable } from '../../../platform/files/toml-table';
 import type {
   RequestId,
@@ -19,6 +20,9 @@ import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
 import { toHookRun, ToolHook } from './tool-hook';
 import { blockedCall, toToolUse, type ToolUse } from './tool-use';
 
+/** A total outlives its thread's unloading, in case Codex reports it again when the thread is resumed. */
+const MAX_TOKEN_TOTALS = 1000;
+
 /** Routes one Codex process's notifications and requests to the thread that they concern. */
 export class ThreadRouter {
   private readonly threads = new Map<string, LiveThread>();
@@ -29,7 +33,7 @@ export class ThreadRouter {
   /** Parent ids of threads that we did not load. Waiters share one promise per thread, which keeps their order. */
   private readonly parents = new Map<string, Promise<string | null>>();
   private readonly subagentModels = new Map<string, string | undefined>();
-  private readonly tokenTotals = new Map<string, number>();
+  private readonly tokenTotals = new BoundedMap<string, number>(MAX_TOKEN_TOTALS);
   /** The runs of our hook that Codex waits for, by their id. */
   private readonly hookRuns = new Map<string, Promise<unknown>>();
   private readonly hook: ToolHook;
