@@ -7,6 +7,7 @@ import { onAccountChange, onQuota, readAccount, readQuota, type Connection } fro
 import type { AccountHomes } from './account-homes';
 import type { AccountRegistry } from './account-registry';
 import type { AccountServerPool } from './account-server-pool';
+import { mergeWindows } from './quota-windows';
 import { updateExhaustion } from './switch-rules';
 
 /** Keeps the stored identity and quota of each ChatGPT account up to date, without polling. */
@@ -38,9 +39,10 @@ export class QuotaTracker {
   }
 
   private watch(id: string, connection: Connection): void {
-    onQuota(connection, (quota) => {
-      // A quota update comes with every model request, so skip those that change nothing.
+    onQuota(connection, (update) => {
       const { quota: known, exhaustion } = this.registry.find(id) ?? {};
+      const quota = { ...update, windows: mergeWindows(known?.windows ?? [], update) };
+      // A quota update comes with every model request, so skip those that change nothing.
       const isSame =
         JSON.stringify([known?.windows, known?.blocked]) === JSON.stringify([quota.windows, false]);
       if (exhaustion || !isSame) this.record(id, quota);
@@ -84,8 +86,10 @@ export class QuotaTracker {
 
   private record(id: string, quota: Quota): void {
     if (this.disposed) return;
+    // A reading from the future means that the clock was set back.
+    const isNewer = ({ readAt }: Quota): boolean => readAt > quota.readAt && readAt <= Date.now();
     this.registry.update(id, (known) =>
-      quota.readAt < (known.quota?.readAt ?? 0)
+      known.quota && isNewer(known.quota)
         ? {}
         : { quota, quotaError: undefined, exhaustion: updateExhaustion(known.exhaustion, quota) },
     );
