@@ -94,11 +94,12 @@ export class ConversationStateModel {
   /** Other windows merely read this copy, so a refused write must not stop this one. */
   storeActivity(): void {
     if (this.ownership.otherOwner) return;
-    const [activity, { prompts }] = [this.liveActivity(), this.local];
+    const [activity, { prompts, retry }] = [this.liveActivity(), this.local];
     try {
       const stored = this.stored.read();
-      if (activity !== stored.activity || JSON.stringify(prompts) !== JSON.stringify(stored.prompts))
-        this.stored.setActivity(activity, prompts);
+      const before = JSON.stringify([stored.activity, stored.prompts, stored.retry]);
+      if (before !== JSON.stringify([activity, prompts, retry]))
+        this.stored.setActivity(activity, prompts, retry);
     } catch (error) {
       this.log.error(`Could not store the state of conversation ${this.stored.id}: ${messageOf(error)}`);
     }
@@ -174,7 +175,7 @@ export class ConversationStateModel {
     const { thread, account, otherOwner } = this.ownership;
     const pending = this.stored.outbox.pending();
     this.isLoaded ||= thread !== undefined || !record.threadId;
-    const asIs = { id, folder, settings, context, attachments, archived, goal, retry, terminals, account };
+    const asIs = { id, folder, settings, context, attachments, archived, goal, terminals, account };
     return {
       ...asIs,
       pending,
@@ -182,6 +183,7 @@ export class ConversationStateModel {
       title: record.title || (pending[0] ? titleFromMessage(pending[0]) : ''),
       project: this.projects.nameOf(folder),
       prompts: otherOwner ? record.prompts : prompts,
+      retry: otherOwner ? record.retry : retry,
       access: accessOptions && {
         choices: accessOptions.choices,
         current: effectiveAccess(settings.access, accessOptions, record.variables !== undefined),

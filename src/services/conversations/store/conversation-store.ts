@@ -1,5 +1,5 @@
 import type { Attachment } from '../../../shared/attachments';
-import type { Activity, ContextUsage, TurnSettings } from '../../../shared/conversation';
+import type { Activity, ContextUsage, PendingRetry, TurnSettings } from '../../../shared/conversation';
 import type { Prompt } from '../../../shared/prompts';
 import type { Database } from '../../platform/database/database';
 import { Outbox } from './outbox';
@@ -25,6 +25,10 @@ export interface ConversationRecord {
   readonly activity: Activity;
   /** What the owner waits for a person to answer, so that another window can. */
   readonly prompts: readonly Prompt[];
+  /** The owner's pending retry, so that another window can show it. */
+  readonly retry?: PendingRetry;
+  /** The failed turn that goes on when quota is back, in any process. Or else the one whose wait a person stopped. */
+  readonly quotaWait?: { readonly turnId: string; readonly isStopped?: boolean };
   readonly archived: boolean;
   /** When it went to the trash, in epoch milliseconds. Leaving the archive takes it out again. */
   readonly deletedAt?: number;
@@ -47,6 +51,8 @@ interface Row {
   stopped_at: number | null;
   activity: Activity;
   prompts: string;
+  retry: string | null;
+  quota_wait: string | null;
   archived: number;
   deleted_at: number | null;
   context: string | null;
@@ -128,15 +134,20 @@ export class ConversationStore {
     return this.select("activity = 'waiting'");
   }
 
+  waitingForQuota(): ConversationRecord[] {
+    return this.scan("quota_wait IS NOT NULL AND quota_wait ->> 'isStopped' IS NULL AND NOT archived");
+  }
+
   /** Changes the stored record, or `initial` if there is none yet. Safe against other processes. */
   update(initial: ConversationRecord, changes: Partial<ConversationRecord>): void {
     const write = this.database.prepare(`
       INSERT OR REPLACE INTO conversations
         (home, id, thread_id, title, folder, settings, tools, activity, archived, context, draft, attachments,
-         prompts, deleted_at, variables, reconnecting, stopped_at, updated_at)
+         prompts, deleted_at, variables, reconnecting, stopped_at, retry, quota_wait, updated_at)
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
-         @attachments, @prompts, @deleted_at, @variables, @reconnecting, @stopped_at, @updated_at)`);
+         @attachments, @prompts, @deleted_at, @variables, @reconnecting, @stopped_at, @retry, @quota_wait,
+         @updated_at)`);
     this.database.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
@@ -180,6 +191,8 @@ function toRow(record: ConversationRecord): Row {
     stopped_at: record.stoppedAt ?? null,
     activity: record.activity,
     prompts: JSON.stringify(record.prompts),
+    retry: record.retry ? JSON.stringify(record.retry) : null,
+    quota_wait: record.quotaWait ? JSON.stringify(record.quotaWait) : null,
     archived: Number(record.archived),
     deleted_at: record.archived ? (record.deletedAt ?? null) : null,
     context: record.context ? JSON.stringify(record.context) : null,
@@ -202,6 +215,8 @@ function toRecord(row: Row): ConversationRecord {
     stoppedAt: row.stopped_at ?? undefined,
     activity: row.activity,
     prompts: JSON.parse(row.prompts) as Prompt[],
+    retry: row.retry ? (JSON.parse(row.retry) as PendingRetry) : undefined,
+    quotaWait: row.quota_wait ? (JSON.parse(row.quota_wait) as ConversationRecord['quotaWait']) : undefined,
     archived: row.archived === 1,
     deletedAt: row.deleted_at ?? undefined,
     context: row.context ? (JSON.parse(row.context) as ContextUsage) : undefined,

@@ -26,7 +26,7 @@ export class StoredConversation {
     return this.store.get(this.id) ?? this.initial;
   }
 
-  update(changes: Partial<Omit<ConversationRecord, 'activity' | 'prompts'>>): void {
+  update(changes: Partial<Omit<ConversationRecord, 'activity' | 'prompts' | 'retry'>>): void {
     this.store.update(this.initial, changes);
   }
 
@@ -35,7 +35,11 @@ export class StoredConversation {
   }
 
   /** Only the state model calls it. */
-  setActivity(activity: ConversationRecord['activity'], prompts: ConversationRecord['prompts']): void {
-    this.store.update(this.initial, { activity, prompts });
+  setActivity(
+    activity: ConversationRecord['activity'],
+    prompts: ConversationRecord['prompts'],
+    retry?: ConversationRecord['retry'],
+  ): void {
+    this.store.update(this.initial, { activity, prompts, retry });
   }
 }

@@ -197,6 +197,8 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE conversations ADD COLUMN reconnecting TEXT;
   ALTER TABLE conversations ADD COLUMN stopped_at INTEGER;
   CREATE TABLE approval_rules (id TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+  ALTER TABLE conversations ADD COLUMN retry TEXT;
+  ALTER TABLE conversations ADD COLUMN quota_wait TEXT;
   ALTER TABLE deliveries ADD COLUMN parcel TEXT;
   CREATE INDEX deliveries_unhandled ON deliveries (monitor_id, position) WHERE parcel IS NOT NULL;
   CREATE TABLE undecided_changes (
