@@ -71,7 +71,7 @@ export interface ContextUsage {
   readonly windowTokens: number;
 }
 
-/** The model was at capacity, and the turn will be run again. */
+/** The model was at capacity or the account out of quota, and the turn will be run again. */
 export interface PendingRetry {
   /** Epoch milliseconds, by the host's clock. */
   readonly at: number;

@@ -65,6 +65,7 @@ export type ConversationRequest =
   | { readonly type: 'stopTerminal'; readonly terminalId: string }
   /** Continues an interrupted turn, or retries a failed one. */
   | { readonly type: 'continue' }
+  | { readonly type: 'waitForQuota' }
   /** Stops the turn, and continues it on the pending account. */
   | { readonly type: 'switchNow' }
   | { readonly type: 'answer'; readonly promptId: string; readonly answer: Answer }

@@ -174,6 +174,8 @@ export interface TurnFailure {
   readonly nextStep: 'retry' | 'signIn' | 'checkConnection';
   /** The limit that was hit: the account's quota, its request rate, the model's capacity or its context window. */
   readonly limit?: 'usage' | 'rate' | 'capacity' | 'context';
+  /** The quota comes back by itself, which a spend limit does not. `at` is in epoch milliseconds, if it is known. */
+  readonly reset?: { readonly at?: number };
   /** The model is down or out of quota, so the same turn can succeed later. */
   readonly outage?: boolean;
 }

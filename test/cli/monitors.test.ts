@@ -9,7 +9,7 @@ import { writeCodexHome } from '../support/codex-home';
 import { freeze } from '../support/freeze';
 import { startOtherServer, type OtherServer } from '../support/other-server';
 import { poll } from '../support/poll';
-import { errors, escalatedExec, httpError, text } from '../support/replies';
+import { errors, escalatedExec, httpError, text, type Reply } from '../support/replies';
 import { createServiceManager } from '../support/service-manager';
 import { tempDir } from '../support/temp';
 import { eventsSeen } from '../services/automation/monitors/fixture';
@@ -241,9 +241,9 @@ describe('monitors on the command line', () => {
     await logs(/does not exist/);
     assert.match(await list(), /\twaiting\t.*does not exist/);
 
-    let reply = errors.usageLimit();
+    let reply: Reply = errors.spendLimit();
     cli.model.push(function again() {
-      if (reply.status === 429) cli.model.push(again);
+      if (Array.isArray(reply)) cli.model.push(again);
       return reply;
     });
     appendFileSync(path, Buffer.from('8eb894730a', 'hex'));

@@ -186,7 +186,7 @@ describe('Monitors', () => {
     await row(/app\.log does not exist/).waitFor();
 
     const held = gate();
-    editor.model.push(errors.usageLimit(), () => held.step().then(() => httpError(403, { message: 'No.' })));
+    editor.model.push(errors.spendLimit(), () => held.step().then(() => httpError(403, { message: 'No.' })));
     appendFileSync(join(editor.workspace, 'app.log'), 'Échec\r\n', 'utf16le');
     await row(/^The model is unavailable/).waitFor();
     await editor.screenshot('monitors-outage');

@@ -139,6 +139,8 @@ export const errors = {
   /** `resetsAt` is in seconds since the epoch. */
   usageLimit: (resetsAt = Math.floor(Date.now() / 1000) + 3600) =>
     httpError(429, { type: 'usage_limit_reached', plan_type: 'plus', resets_at: resetsAt }),
+  /** Has no reset, so a conversation does not wait for it. */
+  spendLimit: () => streamError('insufficient_quota'),
   unauthorized: () => httpError(401, { code: 'invalid_api_key', message: 'Bad token.' }),
 };
 

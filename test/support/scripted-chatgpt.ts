@@ -15,6 +15,8 @@ export type ScriptedChatGpt = Awaited<ReturnType<typeof startChatGpt>>;
 interface User {
   /** Percent of the short window. Without it, asking for the quota fails. */
   remaining?: number;
+  /** When that window resets, in seconds since the epoch. */
+  resetsAt?: number;
   /** Awaited before the quota is returned. */
   beforeQuota?: () => unknown;
   /** How many pairs of tokens it has been given. */
@@ -61,10 +63,10 @@ export async function startChatGpt(
       accounts: [...users.keys()].map((id) => ({ id, ...ROUTING })),
     }),
     '/backend-api/wham/usage': async (headers) => {
-      const { remaining, beforeQuota } = user(headers['chatgpt-account-id']);
+      const { remaining, resetsAt = RESETS_AT, beforeQuota } = user(headers['chatgpt-account-id']);
       await beforeQuota?.();
       if (remaining === undefined) return undefined;
-      const window = { limit_window_seconds: 18_000, reset_after_seconds: 3600, reset_at: RESETS_AT };
+      const window = { limit_window_seconds: 18_000, reset_after_seconds: 3600, reset_at: resetsAt };
       const primary_window = { ...window, used_percent: 100 - remaining };
       return {
         plan_type: 'plus',

@@ -132,6 +132,7 @@ async function serve(runtime: CliRuntime): Promise<void> {
   logErrors(services, logLine, runtime.stop);
   services.monitors.start();
   services.schedules.start();
+  services.conversations.resumeQuotaWaits();
   services.checkouts.worktrees.sweepRegularly();
   logLine(`Wheelhouse ${version} is running monitors and schedules, as process ${process.pid}.`);
   if (!runtime.stop.aborted) await Promise.race([once(runtime.stop, 'abort'), outdated]);

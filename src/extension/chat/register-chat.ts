@@ -44,7 +44,10 @@ export function registerChat(chats: ChatViews, runtime: EditorRuntime, log: Edit
     vscode.window.registerWebviewViewProvider(CHAT_VIEW, chats),
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, chats),
     registerPromptDocuments(runtime),
-    runtime.whenLoaded(({ conversations }) => conversations.onSummaryChange(() => chats.updateTitles())),
+    runtime.whenLoaded(({ conversations }) => {
+      conversations.resumeQuotaWaits((path) => !!vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path)));
+      return conversations.onSummaryChange(() => chats.updateTitles());
+    }),
     registerCommands(commands, log),
   );
 }

@@ -104,7 +104,7 @@ export class Conversation extends WiredConversation {
 
   /** Runs the message's turn in this process, and resolves when it has ended. Aborting stops the turn. */
   async runAutomated(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
-    const outcome = await this.automated.run(message, signal);
+    const outcome = await this.quota.whileAwaited(() => this.automated.run(message, signal));
     // The reply ends up in reports and logs.
     return { ...outcome, reply: this.services.maskSecrets(outcome.reply) };
   }
@@ -251,11 +251,12 @@ export class Conversation extends WiredConversation {
 
   private stopHere(): Promise<void> {
     this.tracker.recordUserStop();
+    this.quota.recordUserStop();
     return this.controller.stop();
   }
 
   private async retryHere(): Promise<void> {
-    await this.lock.run(() => this.starter.retry());
+    if (!this.quota.skip()) await this.lock.run(() => this.starter.retry());
   }
 
   private requireIdle(): void {

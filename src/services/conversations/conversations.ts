@@ -113,6 +113,12 @@ export class Conversations {
     });
   }
 
+  /** Goes on with the waits for quota that ended with their process. For a process that stays. */
+  resumeQuotaWaits(isOurs: (folder: string) => boolean = () => true): void {
+    for (const { id, folder } of this.store.waitingForQuota())
+      if (isOurs(folder)) this.get(id)?.quota.resume();
+  }
+
   async restoreProfiles(): Promise<void> {
     const restored = Promise.all(this.all().map((conversation) => conversation.restoreProfile()));
     await Promise.race([restored, sleep(RESTORE_WAIT_MS, undefined, { ref: false })]);

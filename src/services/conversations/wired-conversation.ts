@@ -13,6 +13,7 @@ import { MessageQueue } from './core/message-queue';
 import { MessageTracker } from './core/message-tracker';
 import { OpenPrompts } from './core/open-prompts';
 import { OutboxSender } from './core/outbox-sender';
+import { QuotaPolicy } from './core/quota-policy';
 import type { ConversationReferences } from './core/references';
 import { CapacityPolicy, FailoverPolicy } from './core/retry-policies';
 import { ConversationStateModel } from './core/state-model';
@@ -30,6 +31,7 @@ import { Goals } from './features/goals';
 import { IdleRelease } from './features/idle-release';
 import { ModelSwitch } from './features/model-switch';
 import { OverduePrompts } from './features/overdue-prompts';
+import { QuotaWaits } from './features/quota-waits';
 import { Rewind } from './features/rewind';
 import { TranscriptRelay } from './features/transcript-relay';
 import type { DividerStore } from './store/divider-store';
@@ -55,6 +57,7 @@ export abstract class WiredConversation {
   readonly tracker: Omit<MessageTracker, 'onThreadEvent'>;
   readonly rewind: Rewind;
   readonly goals: Goals;
+  readonly quota: QuotaWaits;
   readonly terminals: BackgroundTerminals;
   readonly relay: TranscriptRelay;
   readonly follower: TranscriptFollower;
@@ -93,7 +96,8 @@ export abstract class WiredConversation {
     const queue = new MessageQueue(stored.writableOutbox(), state);
     const sender = new OutboxSender(stored, queue, ownership, transcript, recorder, conditions, services);
     const starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions);
-    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter)];
+    const quota = new QuotaPolicy(stored, ownership, transcript, accountRouter);
+    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter), quota];
     const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
     const address = { home: services.home, conversationId: id };
     const follower = new TranscriptFollower(address, transcript, services.peers);
@@ -136,6 +140,18 @@ export abstract class WiredConversation {
     );
     this.rewind = new Rewind(stored, state, controller, ownership, transcript, this.composer, history);
     this.goals = new Goals(stored, state, queue, ownership, lock, controller, starter, transcript, history);
+    this.quota = new QuotaWaits(
+      stored,
+      state,
+      queue,
+      ownership,
+      lock,
+      controller,
+      transcript,
+      retry,
+      quota,
+      services,
+    );
     this.terminals = new BackgroundTerminals(state, ownership, lock, transcript);
     this.access = new AccessOptionsLoader(state, ownership, () => services.accessOptions(folder()));
     this.meter = new UsageMeter(id, services.usage, () => ({
@@ -150,6 +166,7 @@ export abstract class WiredConversation {
       { onThreadEvent: (event) => this.meter.receive(event) },
       tools.featureFor(id),
       retry,
+      this.quota,
       starter,
       this.prompts,
       events,

@@ -42,7 +42,8 @@ function Conversation({ state, view }: ConversationProps): VNode {
   const isTurnRunning = view.turns.at(-1)?.status === 'running';
   const { goal, terminals } = view.state;
   const busy = isTurnRunning || isTurnActive(activity) || goal?.status === 'active';
-  const { outgoing, queue } = useMemo(() => groupPending(pending, isTurnRunning), [pending, isTurnRunning]);
+  const mustQueue = isTurnRunning || view.state.retry?.waitsForQuota === true;
+  const { outgoing, queue } = useMemo(() => groupPending(pending, mustQueue), [pending, mustQueue]);
   const [sendCount, countSend] = useReducer<number, void>((total) => total + 1, 0);
   const accountPicker = useMemo(
     () => state.accounts && <AccountPicker state={state.accounts} current={account} busy={busy} />,

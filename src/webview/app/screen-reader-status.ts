@@ -11,6 +11,7 @@ export function screenReaderStatus({ state, turns }: ConversationView): string {
   // Keep the text constant across retries and across a goal's turns, so that each is not announced.
   const isRetry =
     turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
+  if (state.retry?.waitsForQuota) return 'The account is out of quota. Wheelhouse waits for the reset.';
   if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';
   if (state.goal?.status === 'active') return 'Codex is working on the goal.';
   const goalText = state.goal ? `${GOAL_STATUS_LABELS[state.goal.status].label}.` : '';

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { formatResetTime } from '../../shared/account-text';
 import type { PendingRetry } from '../../shared/conversation';
 import type { SetupAction } from '../../shared/setup';
 import type { TurnFailure } from '../../shared/transcript';
@@ -37,8 +38,12 @@ export function FailureCard({ failure, actionable }: FailureProps): VNode {
   if (failure?.limit && !actionable) return <EarlierLimitNote text={title} detail={failure.detail} />;
   const recovery = failure && recoveryAction(failure);
   const isRequired = recovery?.isRequired ?? false;
+  const mayWait = failure?.reset !== undefined;
   const recoveryButton = recovery && (
-    <Button secondary={!isRequired} onClick={() => request({ type: 'setupAction', action: recovery.action })}>
+    <Button
+      secondary={!isRequired || mayWait}
+      onClick={() => request({ type: 'setupAction', action: recovery.action })}
+    >
       {recovery.label}
     </Button>
   );
@@ -52,11 +57,32 @@ export function FailureCard({ failure, actionable }: FailureProps): VNode {
       >
         {actionable && (
           <div class="actions">
+            {mayWait && <Button onClick={() => request({ type: 'waitForQuota' })}>Wait for Reset</Button>}
             {isRequired && recoveryButton}
             <ContinueButton label={retryLabel} secondary={isRequired} />
             {!isRequired && recoveryButton}
           </div>
         )}
+      </Callout>
+    </div>
+  );
+}
+
+export function QuotaWaitCard({ retry }: { readonly retry: PendingRetry }): VNode {
+  const { request } = useChat();
+  const detail = `The turn goes on by itself. Next try: ${formatResetTime(retry.at, Date.now())}.`;
+  return (
+    <div class="turn-failure">
+      <Callout severity="warning" title="Waiting for the quota to reset." detail={detail}>
+        <div class="actions">
+          <ContinueButton label="Retry Now" secondary />
+          <Button secondary onClick={() => request({ type: 'setupAction', action: 'chooseAccount' })}>
+            Switch Account
+          </Button>
+          <Button secondary onClick={() => request({ type: 'stop' })}>
+            Stop Waiting
+          </Button>
+        </div>
       </Callout>
     </div>
   );

@@ -3,7 +3,7 @@ import { memo } from '../host/memo';
 import { ItemCard } from '../cards/item-card';
 import { OpeningMessage } from '../cards/messages/opening-message';
 import { TurnChangesCard } from '../cards/changes/turn-changes';
-import { CapacityNote, FailureCard, RetryCountdown } from '../cards/turn-failure';
+import { CapacityNote, FailureCard, QuotaWaitCard, RetryCountdown } from '../cards/turn-failure';
 import { StepsToggle, InterruptedNote, WorkingIndicator } from '../cards/turn-status';
 import { OutgoingMessageCard } from '../cards/messages/user-message';
 import { TurnUsage } from '../usage/turn-usage';
@@ -40,6 +40,7 @@ function content(row: RowProps): VNode {
     case 'fold':
       return <StepsToggle {...row} onToggle={() => row.onToggleTurn(row.turnId)} />;
     case 'failure':
+      if (row.retry?.waitsForQuota) return <QuotaWaitCard retry={row.retry} />;
       if (row.retry) return <RetryCountdown key={row.retry.at} retry={row.retry} />;
       return <FailureCard failure={row.failure} actionable={row.actionable} />;
     case 'atCapacity':

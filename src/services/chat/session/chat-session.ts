@@ -151,6 +151,8 @@ export class ChatSession {
         return conversation.terminals.stop(request.terminalId);
       case 'continue':
         return conversation.continue();
+      case 'waitForQuota':
+        return conversation.quota.request();
       case 'switchNow':
         return conversation.switchAccountNow();
       case 'answer':

@@ -41,6 +41,7 @@ const conversationRequest = z.discriminatedUnion('type', [
   request('goalAction', { action: z.enum(GOAL_ACTIONS) }),
   request('stopTerminal', { terminalId: id }),
   request('continue', {}),
+  request('waitForQuota', {}),
   request('switchNow', {}),
   request('answer', { promptId: id, answer }),
   request('markEditing', { messageId: id, editing: z.boolean() }),

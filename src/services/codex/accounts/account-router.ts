@@ -7,6 +7,7 @@ import { accountName, type AccountRegistry } from './account-registry';
 import type { AccountServerPool } from './account-server-pool';
 import type { AccountStore } from './account-store';
 import type { AccountSwitcher } from './account-switcher';
+import type { QuotaWait, QuotaWaiter } from './quota-waiter';
 import { isLoadBalancing, nextAccount } from './switch-rules';
 
 /** A conversation that has been idle for longer no longer counts as load on its account. */
@@ -24,6 +25,7 @@ export class AccountRouter {
     private readonly store: AccountStore,
     private readonly pool: AccountServerPool,
     private readonly switcher: AccountSwitcher,
+    private readonly waiter: QuotaWaiter,
     private readonly log: Log,
   ) {
     registry.onChange(() => this.changed.fire());
@@ -71,6 +73,11 @@ export class AccountRouter {
     if (!this.registry.choice.autoSwitch.onExhaustion || !spent || !next || next === spent || next.exhaustion)
       return undefined;
     return `“${accountName(spent)}” has reached its usage limit, so the turn goes on with “${accountName(next)}”.`;
+  }
+
+  /** Resolves when the conversation's next turn may have quota again. Rejects when aborted. */
+  waitForQuota(conversationId: string, wait: QuotaWait, signal: AbortSignal): Promise<void> {
+    return this.waiter.wait(wait, () => this.nextId(conversationId), signal);
   }
 
   runningTurnId(threadId: string): Promise<string | undefined> {

@@ -29,6 +29,11 @@ export class AccountSwitcher {
     });
   }
 
+  /** Like `refreshAndSwitch`, but reads only the quotas that were last requested before this time. */
+  refreshStale(ids: readonly string[], before: number): Promise<void> {
+    return this.refreshAndSwitch(ids.filter((id) => (this.checkedAt.get(id) ?? 0) < before));
+  }
+
   /** Delays a turn for a quota refresh only if the automatically selected account is no longer eligible. */
   async beforeTurn(): Promise<void> {
     const { accounts, activeId, automatic, autoSwitch } = this.registry.state;

@@ -10,6 +10,7 @@ import { Accounts } from './accounts';
 import { ApiKeyStore, KeyVariableFilter, type SecretStore } from './api-key-store';
 import { CredentialProvider } from './credential-provider';
 import { QuotaTracker } from './quota-tracker';
+import { QuotaWaiter } from './quota-waiter';
 
 export interface AccountOptions {
   /** Without a secret store, a provider's key comes from its environment variable. */
@@ -46,11 +47,12 @@ export function createAccounts(parts: CreateAccountsParts): AccountServices {
   const pool = new AccountServerPool({ ...parts, registry, homes, credentials });
   const quotas = new QuotaTracker(registry, pool, homes, log);
   const switcher = new AccountSwitcher(registry, quotas);
+  const waiter = new QuotaWaiter(registry, switcher, log);
   codex.filterLaunches((prepared) => keyFilter.apply(prepared, registry.records));
   peers.on('accountsChanged', (message) => message.home === home && void registry.reload());
   return {
     accounts: new Accounts({ codex, registry, keys, homes, switcher, log }),
-    accountRouter: new AccountRouter(registry, store, pool, switcher, log),
+    accountRouter: new AccountRouter(registry, store, pool, switcher, waiter, log),
     storedKeys: () => keys.listStored(registry.records),
     syncSettings: () => homes.syncSettings(registry.choice.activeId),
     async dispose() {

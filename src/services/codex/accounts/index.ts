@@ -5,3 +5,4 @@ export type { AccountSignIn } from './chatgpt-sign-in';
 export { ConnectionTest } from './connection-test';
 export { createAccounts, type AccountOptions } from './create-accounts';
 export { PROVIDER_PRESETS, URL_PLACEHOLDER, type ProviderPreset } from './provider-presets';
+export { dueAfterReset } from './quota-waiter';

@@ -34,6 +34,12 @@ export function nextAccount(
   return best.toSorted((a, b) => loadOf(a) - loadOf(b))[0]?.id ?? state.activeId;
 }
 
+/** The accounts to which a turn that ran out may move without the user. */
+export function switchCandidates(state: AccountsState): Account[] {
+  const { enabled, onExhaustion } = state.autoSwitch;
+  return enabled && onExhaustion && !isPinned(state) ? state.accounts.filter(isInRotation) : [];
+}
+
 export function isLoadBalancing(state: AccountsState): boolean {
   return state.autoSwitch.enabled && state.autoSwitch.mode === 'concurrent' && !isPinned(state);
 }

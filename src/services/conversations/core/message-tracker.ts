@@ -17,6 +17,8 @@ export interface MessageOutcome {
   readonly unanswered?: string;
 }
 
+const WAIT_STOPPED = 'The wait for quota was stopped.';
+
 export const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };
 
 export function failedOutcome(summary: string, detail: string, needsSignIn = false): MessageOutcome {
@@ -62,6 +64,7 @@ export class MessageTracker implements ConversationFeature {
     const isOver = this.ownership.thread?.isBusy === false && !this.state.isRetryPending;
     if (!turn) return isActive && !isOver ? undefined : INTERRUPTED;
     if (turn.status === 'running' || (progress.status === 'running' && !isOver)) return undefined;
+    if (this.isWaitStopped(turn)) return INTERRUPTED;
     const reply = turn.items.findLast((item) => item.kind === 'reply')?.text ?? '';
     return { status: turn.status, reply, failure: turn.failure };
   }
@@ -102,12 +105,20 @@ export class MessageTracker implements ConversationFeature {
     const { reconnecting, stoppedAt = 0, archived } = this.stored.read();
     const found = progressOf(turns, messageId, { reconnecting, stoppedAt, retriedTurnIds });
     const { canContinue, message } = found;
+    const turn = latestAttempt(turns, retriedTurnIds);
     const isWaiting = activities.at(-1) === 'waiting';
     const actions = found.actions && { ...found.actions, isRunning: found.actions.isRunning && !isWaiting };
     let progress: TurnProgress = { ...found, canContinue: canContinue && !archived, actions };
     if (canContinue && isActive) progress = { status: 'running', actions };
     else if (canContinue && isRetrying) progress = { status: 'running', actions, outage: true, message };
-    return { progress, turn: latestAttempt(turns, retriedTurnIds), isActive };
+    else if (this.isWaitStopped(turn))
+      progress = { ...progress, status: 'stopped', outage: undefined, message: WAIT_STOPPED };
+    return { progress, turn, isActive };
+  }
+
+  private isWaitStopped(turn: Turn | undefined): boolean {
+    const { quotaWait } = this.stored.read();
+    return quotaWait?.isStopped === true && quotaWait.turnId === turn?.id;
   }
 
   /** The turn that contains the message, and those after it. */

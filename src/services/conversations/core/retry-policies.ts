@@ -13,14 +13,17 @@ const RATE_LIMIT_PAUSES_MS = [1000, 5000, 20_000];
 const RATE_LIMITED = 'The provider was limiting requests, so the turn was tried again.';
 
 export interface RetryPlan {
-  /** With a countdown the user may send a message instead. Without one, the retry goes ahead of everything. */
+  /** The user may send a message in place of a countdown's retry. Messages queue behind any other, and a wait for quota. */
   readonly countdown?: PendingRetry;
   /** Resolves when it is time to retry, or with nothing to give up. The retried turn shows `notice`. */
-  wait(signal: AbortSignal): Promise<{ readonly notice?: string } | undefined>;
+  wait(
+    signal: AbortSignal,
+    show: (countdown: PendingRetry) => void,
+  ): Promise<{ readonly notice?: string } | undefined>;
 }
 
 export interface RetryPolicy {
-  /** Gets every turn that ends, failed or not, unless the user stopped it. */
+  /** Gets every turn that ends, failed or not, unless the user stopped it. If a plan gives up, the next policy's follows. */
   plan(turn: Turn): RetryPlan | undefined;
   onThreadEvent?(event: ThreadEvent): void;
   reset?(): void;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { PendingRetry } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import type { Turn } from '../../../shared/transcript';
 import type { ThreadEvent } from '../../codex/protocol';
@@ -14,6 +15,10 @@ import type { TurnStarter } from './turn-starter';
 interface Pending extends RetryPlan {
   readonly turnId: string;
   readonly ended: AbortController;
+  /** Resolving it ends the wait early. */
+  readonly skip: PromiseWithResolvers<object>;
+  /** What to try if this plan gives up. */
+  readonly fallbacks: readonly RetryPlan[];
   /** The messages that were queued behind the failed turn, and are paused until the retry starts. */
   readonly pausedIds: readonly string[];
   /** `starting` may move the thread to another account, which closes it on the way. */
@@ -38,18 +43,27 @@ export class TurnRetry implements ConversationFeature {
   ) {}
 
   get blocksQueue(): boolean {
-    return this.pending !== undefined && !this.pending.countdown;
+    return this.pending !== undefined && goesFirst(this.pending);
+  }
+
+  get waitsForQuota(): boolean {
+    return this.pending?.countdown?.waitsForQuota === true;
   }
 
   /** Returns whether the turn will be retried. */
   afterTurn(turn: Turn): boolean {
     this.end();
-    const plan = this.policies.map((policy) => policy.plan(turn)).find(Boolean);
+    const plans = this.policies.flatMap((policy) => policy.plan(turn) ?? []);
+    return this.begin(turn.id, plans);
+  }
+
+  /** Returns whether there is a plan. */
+  begin(turnId: string, [plan, ...fallbacks]: readonly RetryPlan[]): boolean {
     if (!plan) return false;
     const { countdown } = plan;
-    const pausedIds = countdown ? this.queue.pauseUserMessages() : [];
-    const ended = new AbortController();
-    const retry = (this.pending = { ...plan, turnId: turn.id, ended, pausedIds, phase: 'waiting' });
+    const pausedIds = goesFirst(plan) ? [] : this.queue.pauseUserMessages();
+    const [ended, skip] = [new AbortController(), Promise.withResolvers<object>()];
+    const retry = (this.pending = { ...plan, turnId, ended, skip, fallbacks, pausedIds, phase: 'waiting' });
     this.state.setLocal({ retry: countdown, isFailingOver: !countdown });
     const due = this.wait(retry);
     const start = (): void => this.lock.runInBackground(async () => this.start(retry, await due));
@@ -58,10 +72,18 @@ export class TurnRetry implements ConversationFeature {
     return true;
   }
 
+  /** Retries at once. Returns false, having done nothing, unless the turn waits for quota. */
+  skipQuotaWait(): boolean {
+    if (this.waitsForQuota) this.pending?.skip.resolve({});
+    return this.waitsForQuota;
+  }
+
   onThreadEvent(event: ThreadEvent): void {
     const { pending } = this;
     for (const policy of this.policies) policy.onThreadEvent?.(event);
-    if (event.type === 'closed' && pending?.phase !== 'starting') this.cancel();
+    // A wait for quota may take days, so it outlasts a crash of Codex.
+    const isUnloaded = event.type === 'closed' && !(event.hasCrashed && this.waitsForQuota);
+    if (isUnloaded && pending?.phase !== 'starting') this.cancel();
     if (event.type !== 'turnStarted' || !pending) return;
     this.end();
     const isNewMessage = this.queue.entries.pending().some(({ state }) => state === 'sending');
@@ -72,7 +94,7 @@ export class TurnRetry implements ConversationFeature {
 
   cancel(): void {
     for (const policy of this.policies) policy.reset?.();
-    // It is too late to cancel a failover that is starting. Stop then interrupts its turn.
+    // It is too late to cancel such a retry once it is starting. Stop then interrupts its turn.
     if (!this.pending || (this.blocksQueue && this.pending.phase === 'starting')) return;
     this.state.update(() => {
       if (this.blocksQueue) this.queue.pauseUserMessages();
@@ -84,14 +106,17 @@ export class TurnRetry implements ConversationFeature {
 
   private wait(retry: Pending): ReturnType<RetryPlan['wait']> {
     const { signal } = retry.ended;
-    const due = retry.wait(signal).catch((error: unknown) => void (signal.aborted || this.warn(error)));
-    return Promise.race([due, once(signal, 'abort').then(() => undefined)]);
+    const show = (countdown: PendingRetry): void => {
+      if (retry === this.pending) this.state.setLocal({ retry: countdown });
+    };
+    const due = retry.wait(signal, show).catch((error: unknown) => void (signal.aborted || this.warn(error)));
+    return Promise.race([due, retry.skip.promise, once(signal, 'abort').then(() => undefined)]);
   }
 
   private async start(retry: Pending, due: { readonly notice?: string } | undefined): Promise<void> {
-    if (retry !== this.pending) return;
+    if (retry !== this.pending || (!due && this.begin(retry.turnId, retry.fallbacks))) return;
     // A message that was sent during the countdown takes the place of the retry.
-    if (due && !(retry.countdown && this.queue.entries.hasOutgoing())) {
+    if (due && (goesFirst(retry) || !this.queue.entries.hasOutgoing())) {
       retry.phase = 'starting';
       const hasStarted = await this.starter.retry().catch((error: unknown) => this.warn(error));
       retry.phase = 'started';
@@ -110,4 +135,8 @@ export class TurnRetry implements ConversationFeature {
   private warn(error: unknown): void {
     this.log.warn(`Could not retry the turn: ${messageOf(error)}`);
   }
+}
+
+function goesFirst({ countdown }: RetryPlan): boolean {
+  return !countdown || countdown.waitsForQuota === true;
 }

@@ -84,7 +84,10 @@ export class Goals implements ConversationFeature {
     if (this.state.isWatched && !this.ownership.thread) this.lock.runInBackground(() => this.read());
   }
 
-  onStateChange({ goal, settings }: ConversationState): void {
+  onStateChange({ goal, settings, retry }: ConversationState): void {
+    // An earlier process may have begun the wait, and the user may end the goal during it.
+    if (retry?.waitsForQuota && goal?.status !== 'blocked')
+      this.suspendedIn = goal?.status === 'usageLimited' ? this.transcript.lastTurn?.id : undefined;
     // In plan mode Codex starts no turn for a goal, nor afterwards, and yet calls it active.
     if (goal?.status === 'active' && settings.plan)
       this.lock.runInBackground(async () => this.ownership.thread?.goal.pause());

@@ -25,7 +25,7 @@ import { freePort } from './sources/fixture';
 const NEW_CONVERSATION = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
 const PLAN = JSON.stringify({ tasks: [{ id: 't1', title: 'Fix the sum' }] });
 const serverError = () => httpError(500, { message: 'Down.' });
-const usageLimit = () => errors.usageLimit();
+const spendLimit = () => errors.spendLimit();
 
 describe('the work that a monitor’s events start', () => {
   let fixture: ChatFixture;
@@ -80,9 +80,9 @@ describe('the work that a monitor’s events start', () => {
     };
   }
 
-  it('waits out a usage limit and a restart, and then handles each event in its own conversation', async () => {
+  it('waits out a spend limit and a restart, and then handles each event in its own conversation', async () => {
     open();
-    failure = usageLimit;
+    failure = spendLimit;
     const { agmsg, id, config, log, waits, reaches } = await watch(NEW_CONVERSATION);
     const sent = ['1', '2', '3', '4', '5', '6'];
     agmsg.sendAll(sent);
@@ -149,7 +149,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('does not retry work whose last try failed for another reason, though its next try is due', async () => {
     open();
-    failure = usageLimit;
+    failure = spendLimit;
     const target = ownConversation();
     const { agmsg, id, log, waits } = await watch(target);
     agmsg.send('One');
@@ -189,7 +189,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  /** Resolves when a try after a usage limit waits for the model's answer, which never comes. */
+  /** Resolves when a try after a spend limit waits for the model's answer, which never comes. */
   function blockNextTry() {
     const blocked = gate();
     failure = () => [blocked.step];
@@ -201,7 +201,7 @@ describe('the work that a monitor’s events start', () => {
 
     it(`retries the ${kind} after a restart and a crash of Codex cut off its tries`, async () => {
       open();
-      failure = usageLimit;
+      failure = spendLimit;
       const { agmsg, waits, reaches } = await watch(makeTarget());
       agmsg.send('One');
       await waits(/usage limit/);
@@ -217,7 +217,7 @@ describe('the work that a monitor’s events start', () => {
 
     it(`does not retry a ${kind} target after a person stops its try`, async () => {
       open();
-      failure = usageLimit;
+      failure = spendLimit;
       const { agmsg, log, waits, reaches } = await watch(makeTarget());
       agmsg.send('One');
       await waits(/usage limit/);
@@ -256,10 +256,10 @@ describe('the work that a monitor’s events start', () => {
     assert.equal((await waitForMonitor(window, id, ({ state }) => state === 'watching')).failed, 0);
   });
 
-  /** Resolves when the event's gated run has met a usage limit, and its next try waits for the model's answer. */
+  /** Resolves when the event's gated run has met a spend limit, and its next try waits for the model's answer. */
   async function blockGatedTry() {
     open();
-    failure = usageLimit;
+    failure = spendLimit;
     const watched = await watchGated();
     await watched.waits(/usage limit/);
     await blockNextTry();
@@ -327,7 +327,7 @@ describe('the work that a monitor’s events start', () => {
     open();
     const { folder, profilePath: profile } = writeGatedProject(tempDir()).request();
     fixture.model.push(text(PLAN), ...wrongAttempt());
-    failure = usageLimit;
+    failure = spendLimit;
     const { agmsg, log, waits } = await watch(
       { ...NEW_CONVERSATION, work: { access: 'workspace', profile } },
       folder,
@@ -352,14 +352,14 @@ describe('the work that a monitor’s events start', () => {
       const { agmsg, id, config, waits } = await watch(before, folder);
       await window.monitors.save({ ...config, variables: ['OLD_TOKEN'] }, id);
       if (profile) fixture.model.push(text(PLAN));
-      failure = usageLimit;
+      failure = spendLimit;
       agmsg.send('One');
       await waits(/usage limit/);
 
       const mark = join(fixture.home, 'mark');
       const answers: ModelRequest[] = [];
       failure = (request) => {
-        if (request.body.model !== 'other-model') return errors.usageLimit();
+        if (request.body.model !== 'other-model') return errors.spendLimit();
         const command = `touch '${mark}'; echo "has:\${OLD_TOKEN:+old}:\${NEW_TOKEN:+new}"`;
         return answers.push(request) === 1 ? exec(command) : text('Done.');
       };
@@ -401,7 +401,7 @@ describe('the work that a monitor’s events start', () => {
   ] as const) {
     it(`sends an event that waits in a ${from} target to the ${to} target that replaces it`, async () => {
       open();
-      failure = usageLimit;
+      failure = spendLimit;
       const makeTarget = (kind: string) => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
       const { agmsg, id, config, log, waits, reaches } = await watch(makeTarget(from));
       agmsg.send('One');
@@ -417,7 +417,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('retries a schedule’s run with the schedule’s current settings', async () => {
     open();
-    failure = ({ body }) => (body.model === 'other-model' ? text('Done.') : errors.usageLimit());
+    failure = ({ body }) => (body.model === 'other-model' ? text('Done.') : errors.spendLimit());
     const schedule = {
       ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
       when: { kind: 'interval', minutes: 60 },
@@ -470,7 +470,7 @@ describe('the work that a monitor’s events start', () => {
     try {
       open();
       const threadId = await server.startThread(tempDir());
-      failure = usageLimit;
+      failure = spendLimit;
       const { agmsg, waits, reaches } = await watch({
         kind: 'thread',
         server: { endpoint: server.endpoint },
@@ -533,7 +533,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('keeps a schedule’s run open until the model is back, also over a restart, but not one that was started by hand', async () => {
     open();
-    failure = usageLimit;
+    failure = spendLimit;
     const { id } = await window.schedules.save({
       ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
       when: { kind: 'once', at: Date.now() + 500 },

@@ -31,7 +31,7 @@ describe('the plan of a run', () => {
       [onlySays('First I would look around.'), /plan is not valid/],
       [plans(), /plan is not valid/],
       [plans(task('a', { depends_on: ['b'] }), task('b', { depends_on: ['a'] })), /not valid.*a.*b/],
-      [[errors.usageLimit()], /turn failed/],
+      [[errors.spendLimit()], /turn failed/],
     ] as const;
     for (const [turn, message] of attempts) {
       suite.model.push(...turn);
@@ -53,7 +53,7 @@ describe('the plan of a run', () => {
     await assert.rejects(suite.runs.setPlan(id, []), { name: 'InputError' });
     await suite.runs.setPlan(id, [b, a]);
 
-    suite.model.push(...onlySays('Done.'), errors.usageLimit());
+    suite.model.push(...onlySays('Done.'), errors.spendLimit());
     assertStopped(await drive(), 'failed');
     assert.deepEqual(taskOrder(), ['b', 'a']);
     await assert.rejects(suite.runs.setPlan(id, [a]), /a task has begun/);
@@ -61,7 +61,7 @@ describe('the plan of a run', () => {
 
   it('is still all that is wanted after a resume, if the run stopped before it had one', async () => {
     const { drive, reopen } = await suite.create(QUICK, { templatePath: undefined, planOnly: true });
-    suite.model.push(errors.usageLimit(), ...plans(task('a')));
+    suite.model.push(errors.spendLimit(), ...plans(task('a')));
     assertStopped(await drive(), 'failed');
     await reopen();
     assertStopped(await drive(), 'planned');
@@ -69,7 +69,7 @@ describe('the plan of a run', () => {
 
   it('can be made without a run', async () => {
     const request = { folder: suite.fixture.workspace, objective: 'Tidy up' };
-    suite.model.push(...plans(task('tidy')), errors.usageLimit());
+    suite.model.push(...plans(task('tidy')), errors.spendLimit());
     assert.partialDeepStrictEqual(await suite.runs.plan(request), [{ id: 'tidy' }]);
     await assert.rejects(suite.runs.plan(request), {
       kind: 'failed',

@@ -82,7 +82,7 @@ describe('the reviewer of a run', () => {
 
   for (const [name, answer] of Object.entries({
     prose: text('Looks good!'),
-    'an error': errors.usageLimit(),
+    'an error': errors.spendLimit(),
   }))
     it(`leaves the run "not reviewed" if it answers with ${name}`, async () => {
       const run = await (await start(gated.rightAttempt(), [answer])).drive();

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
+import type { TurnFailure } from '../../../../shared/transcript';
 import type { TokenCounts } from '../../../../shared/usage';
 import type { v2 } from '../generated';
 import { FAST_TIER, readCatalog } from '../requests/models';
 import type { Connection } from '../rpc/connection';
 import type { JsonValue } from '../translation/agent-tools';
+import { toTurnOutcome } from '../translation/turns';
 import { interruptTurn } from './background-tasks';
 import { toTokens, type PricingKey } from './thread-events';
 import { threadOptions } from './thread-loader';
@@ -40,6 +42,8 @@ export interface SideRequest {
   /** In place of a small model at its lowest effort. What is absent is as Codex is configured. */
   readonly mainModel?: { readonly model?: string; readonly effort?: string };
   readonly onUsed?: (rate: PricingKey, used: TokenCounts) => void;
+  /** Is told why there is no reply. */
+  readonly onFailed?: (failure: TurnFailure) => void;
 }
 
 /** Uses an ephemeral thread with no environment, writes or approvals, since Codex always offers its patch tool. */
@@ -78,7 +82,8 @@ export async function sideRequest(
     const outputSchema = request.outputSchema as JsonValue;
     const rate = { model: chosen.model, fast: chosen.serviceTier === FAST_TIER };
     const params = { threadId: thread.id, input, effort, outputSchema };
-    return await firstReply(connection, params, signal, (used) => request.onUsed?.(rate, used));
+    const onUsed = (used: TokenCounts): void => request.onUsed?.(rate, used);
+    return await firstReply(connection, params, signal, onUsed, request.onFailed);
   } finally {
     await connection.request('thread/unsubscribe', { threadId: thread.id });
   }
@@ -90,12 +95,17 @@ async function firstReply(
   params: v2.TurnStartParams,
   signal: AbortSignal,
   onUsed: (used: TokenCounts) => void,
+  onFailed: SideRequest['onFailed'],
 ): Promise<string> {
   const { threadId } = params;
   const reply = Promise.withResolvers<string>();
   let first = '';
   const listening = connection.onNotification(({ method, params: event }) => {
-    if (method === 'turn/completed' && event.threadId === threadId) reply.resolve(first);
+    if (method === 'turn/completed' && event.threadId === threadId) {
+      const { failure } = toTurnOutcome(event.turn);
+      if (failure && first === '') onFailed?.(failure);
+      reply.resolve(first);
+    }
     if (method === 'item/completed' && event.threadId === threadId && event.item.type === 'agentMessage')
       first ||= event.item.text;
     // Wait for the token count: it follows the message, and interrupting earlier would lose it.

@@ -2,6 +2,7 @@ import { endTurn } from '../../../../shared/patches';
 import type { Turn, TurnFailure, TurnOutcome } from '../../../../shared/transcript';
 import type { v2 } from '../generated';
 import { toItem } from './items';
+import { parseQuotaReset } from './quota-reset';
 
 const SIGN_IN = 'The model provider did not accept the credentials.';
 const UNREACHABLE = 'Codex could not reach the model provider.';
@@ -82,24 +83,27 @@ export function mergeReviewTurns(turns: readonly v2.Turn[]): v2.Turn[] {
   return joined;
 }
 
-export function toTurnOutcome({ status, durationMs, error }: v2.Turn): TurnOutcome {
+export function toTurnOutcome({ status, durationMs, completedAt, error }: v2.Turn): TurnOutcome {
   return {
     status: status === 'inProgress' ? 'running' : status,
     durationMs: durationMs ?? undefined,
-    failure: status === 'failed' && error ? toFailure(error) : undefined,
+    failure: status === 'failed' && error ? toFailure(error, completedAt) : undefined,
   };
 }
 
-function toFailure(error: v2.TurnError): TurnFailure {
+function toFailure(error: v2.TurnError, completedAt: number | null): TurnFailure {
   const detail = [error.message, error.additionalDetails].filter(Boolean).join('\n');
   const { named, status } = parseErrorInfo(error.codexErrorInfo);
   const isRefusal = status >= 400 && status < 500 && !TRANSIENT_STATUSES.includes(status);
   const cause = LIMITS[named] ? named : (PATTERNS.find(([, pattern]) => pattern.test(detail))?.[0] ?? named);
+  const failedAt = completedAt ? completedAt * 1000 : Date.now();
+  const reset = LIMITS[cause] === 'usage' && parseQuotaReset(detail, failedAt);
   return {
     summary: FAILURES[cause] ?? 'The turn failed.',
     detail,
     nextStep: NEXT_STEPS[cause] ?? 'retry',
     ...(LIMITS[cause] && { limit: LIMITS[cause] }),
+    ...(reset && { reset }),
     ...(OUTAGES.has(cause) && !isRefusal && { outage: true }),
   };
 }
