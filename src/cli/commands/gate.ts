@@ -58,7 +58,7 @@ async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: Re
   const services = runtime.open();
   const isClosing = action === 'close';
   const fits = (each: Run): boolean => isOpenRun(each) && each.startedBy === undefined;
-  const found = await findRun(services.runs, runtime.folder, flags.taskName, isClosing ? fits : undefined);
+  const found = await findRun(services, runtime.folder, flags.taskName, isClosing ? fits : undefined);
   const judged = found && (await services.runs[action](found.id));
   const run = judged && isClosing ? await services.results.deliver(judged, runtime.stop) : judged;
   const isUndelivered = isClosing && run?.result?.problem !== undefined;

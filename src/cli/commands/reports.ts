@@ -3,12 +3,14 @@ import type { Services } from '../../services/create-services';
 import { runReport } from '../../services/gate';
 import type { Run } from '../../shared/gate';
 import { commandOnRun, detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { findAttempts } from '../lookup/find-attempts';
 import { findRun, noRunMessage, requireRun } from '../lookup/find-run';
 import { outputJson, runJson, taskJson } from '../output/json';
 import { localTime, outputLines, runHeadline, runLines, taskLines, usageText } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { showAttempts } from './attempts';
 
 /** Comparing a run with the present files scans the folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 20;
@@ -77,15 +79,18 @@ export function addReportCommands(program: Command, runtime: CliRuntime): void {
 
 async function showStatus(runtime: CliRuntime, flags: ReportFlags): Promise<void> {
   const services = runtime.open();
-  const run = await findRun(services.runs, runtime.folder, flags.taskName);
+  const group = await findAttempts(services, runtime.folder, flags.taskName);
+  if (group) return showAttempts(services, group, flags);
+  const run = await findRun(services, runtime.folder, flags.taskName);
   if (run) await showRun(await refreshGate(run, services), services, flags);
   else if (flags.json) printJson(null);
   else print(noRunMessage(runtime.folder));
 }
 
 async function showListing(runtime: CliRuntime, listing: ListCommand, flags: ReportFlags): Promise<void> {
-  const { runs } = runtime.open();
-  const stored = await findRun(runs, runtime.folder, flags.taskName);
+  const services = runtime.open();
+  const { runs } = services;
+  const stored = await findRun(services, runtime.folder, flags.taskName);
   if (flags.json) return printJson(stored ? listing.json(stored) : []);
   if (!stored) return print(noRunMessage(runtime.folder));
   const run = await runs.compare(stored);
@@ -94,8 +99,9 @@ async function showListing(runtime: CliRuntime, listing: ListCommand, flags: Rep
 }
 
 async function showHistory(runtime: CliRuntime, { taskName, detailed, json }: ReportFlags): Promise<void> {
-  const { runs } = runtime.open();
-  const newest = await findRun(runs, runtime.folder, taskName);
+  const services = runtime.open();
+  const { runs } = services;
+  const newest = await findRun(services, runtime.folder, taskName);
   const all = await runs.list([runtime.folder]);
   const named = all.filter(({ name }) => taskName === undefined || name === newest?.name);
   const history = await runs.compareNewest(named, COMPARED_RUNS);
@@ -111,7 +117,7 @@ async function showHistory(runtime: CliRuntime, { taskName, detailed, json }: Re
 
 async function showReport(runtime: CliRuntime, { taskName, json }: ReportFlags): Promise<void> {
   const services = runtime.open();
-  const run = await refreshGate(await requireRun(services.runs, runtime.folder, taskName), services);
+  const run = await refreshGate(await requireRun(services, runtime.folder, taskName), services);
   const markdown = runReport(run);
   if (json) printJson({ markdown });
   else print(markdown.trimEnd());

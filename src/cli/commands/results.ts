@@ -25,8 +25,9 @@ async function takeResult(
   { taskName, json }: ReportFlags,
   take: (results: Results, run: Run) => Promise<Run>,
 ): Promise<void> {
-  const { runs, results } = runtime.open();
-  const run = await take(results, await requireRun(runs, runtime.folder, taskName, hasResult));
+  const services = runtime.open();
+  const { runs, results } = services;
+  const run = await take(results, await requireRun(services, runtime.folder, taskName, hasResult));
   if (json) printJson(runJson(await runs.compare(run)));
   else print([`${run.name}:`, ...resultLines(run).map(({ text }) => text)].map(oneLine));
 }

@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { Runs } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
+import { isOpenGroup } from '../../shared/attempts';
 import type { Run, RunStatus, Violation } from '../../shared/gate';
 import { hasUntakenResult, isOpenRun } from '../../shared/status-label';
 import { commandOnRun, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
+import { findAttempts } from '../lookup/find-attempts';
 import { requireRun, type RunFilter } from '../lookup/find-run';
 import { runJson } from '../output/json';
 import { abandonedWork } from '../../shared/verdict';
@@ -12,6 +14,7 @@ import { closingLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
 import { shortViolationId, violationLines } from '../output/violation-text';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { abandonAttempts, stopAttempts } from './attempts';
 
 const NEXT_STATUSES: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 const DECISIONS = {
@@ -36,28 +39,12 @@ interface UnblockFlags extends ReportFlags {
 
 export function addRunControlCommands(program: Command, runtime: CliRuntime): void {
   commandOnRun(program, 'stop', 'stop a run, in whichever window or terminal it works').action(
-    (flags: ReportFlags) =>
-      updateRun(
-        runtime,
-        flags,
-        ({ ownerLabel }) => ownerLabel !== undefined,
-        async (runs, run) => {
-          await runs.stop(run.id);
-          return runs.compare((await runs.get(run.id)) ?? run);
-        },
-      ),
+    (flags: ReportFlags) => stop(runtime, flags),
   );
 
   commandOnRun(program, 'abandon', 'give up a run, or a result that you do not want')
     .option('--reason <text>', 'why, for the run’s history', nonEmpty)
-    .action(({ reason, ...flags }: DecideFlags) =>
-      updateRun(
-        runtime,
-        flags,
-        (run) => isOpenRun(run) || hasUntakenResult(run),
-        (runs, { id }) => runs.abandon(id, reason),
-      ),
-    );
+    .action((flags: DecideFlags) => abandon(runtime, flags));
 
   commandOnRun(program, 'block', 'stop a run until something outside it is resolved')
     .requiredOption('--reason <text>', 'what is in the way', nonEmpty)
@@ -89,21 +76,52 @@ export function addRunControlCommands(program: Command, runtime: CliRuntime): vo
   }
 }
 
+async function stop(runtime: CliRuntime, flags: ReportFlags): Promise<void> {
+  const services = runtime.open();
+  const { runs } = services;
+  const group = await findAttempts(services, runtime.folder, flags.taskName);
+  if (group && (group.status === 'running' || flags.taskName !== undefined))
+    return stopAttempts(services, group, flags);
+  const run = await requireRun(
+    services,
+    runtime.folder,
+    flags.taskName,
+    ({ ownerLabel }) => ownerLabel !== undefined,
+  );
+  await runs.stop(run.id);
+  showChanged(await runs.compare((await runs.get(run.id)) ?? run), flags);
+}
+
+async function abandon(runtime: CliRuntime, flags: DecideFlags): Promise<void> {
+  const services = runtime.open();
+  const group = await findAttempts(services, runtime.folder, flags.taskName);
+  if (group && (isOpenGroup(group) || flags.taskName !== undefined))
+    return abandonAttempts(services, group, flags);
+  const fits = (run: Run): boolean => isOpenRun(run) || hasUntakenResult(run);
+  const { id } = await requireRun(services, runtime.folder, flags.taskName, fits);
+  showChanged(await services.runs.abandon(id, flags.reason), flags);
+}
+
 async function updateRun(
   runtime: CliRuntime,
   flags: ReportFlags,
   fits: RunFilter,
   change: (runs: Runs, run: Run) => Promise<Run>,
 ): Promise<void> {
-  const { runs } = runtime.open();
-  const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName, fits));
-  if (flags.json) printJson(runJson(run));
-  else
-    print([
-      runHeadline(run),
-      ...(run.halt?.kind === 'abandoned' ? [abandonedWork(run)] : []),
-      ...nextSteps(run),
-    ]);
+  const services = runtime.open();
+  showChanged(
+    await change(services.runs, await requireRun(services, runtime.folder, flags.taskName, fits)),
+    flags,
+  );
+}
+
+function showChanged(run: Run, { json }: ReportFlags): void {
+  if (json) return printJson(runJson(run));
+  print([
+    runHeadline(run),
+    ...(run.halt?.kind === 'abandoned' ? [abandonedWork(run)] : []),
+    ...nextSteps(run),
+  ]);
 }
 
 /** Decides on the changes as they were last shown, not as they are now. A later edit holds the run again. */
@@ -115,7 +133,7 @@ async function decide(
 ): Promise<void> {
   const services = runtime.open();
   const held = await requireRun(
-    services.runs,
+    services,
     runtime.folder,
     flags.taskName,
     ({ breaches }) => breaches.length > 0,

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
+import type { RunRequest } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
+import { isOpenGroup } from '../../shared/attempts';
 import type { Access } from '../../shared/conversation';
 import type { Run } from '../../shared/gate';
 import { asksForBranch, isOpenRun } from '../../shared/status-label';
+import { addAttemptFlags, wantsAttempts, type AttemptFlags } from '../flags/attempt-flags';
 import { taskNameFlag } from '../flags/common-flags';
 import {
   addBranchFlags,
@@ -14,6 +17,7 @@ import {
   runRequest,
   type RunFlags,
 } from '../flags/run-flags';
+import { findAttempts } from '../lookup/find-attempts';
 import { requireRun } from '../lookup/find-run';
 import { exitCodeOfRun } from '../output/exit-codes';
 import { savePlan } from '../output/plan-file';
@@ -22,10 +26,11 @@ import { runCommandText, runLines, textSection } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { resumeAttempts, runAttempts } from './attempts';
 import { profileForNewRun } from './init';
 import { createInWorktree } from './start-in-worktree';
 
-type NewRunFlags = RunFlags & { readonly objective: string };
+type NewRunFlags = RunFlags & AttemptFlags & { readonly objective: string };
 
 export function addRunCommands(program: Command, runtime: CliRuntime): void {
   const newRunCommand = (name: string, description: string): Command =>
@@ -40,7 +45,7 @@ export function addRunCommands(program: Command, runtime: CliRuntime): void {
       ),
     );
 
-  newRunCommand('run', 'have Codex work on an objective until the gate passes')
+  addAttemptFlags(newRunCommand('run', 'have Codex work on an objective until the gate passes'))
     .option('--plan-only', 'stop once there are tasks, so that you can edit them')
     .addOption(onApprovalFlag())
     .action((flags: NewRunFlags) => run(runtime, flags));
@@ -61,14 +66,19 @@ export function addRunCommands(program: Command, runtime: CliRuntime): void {
 async function run(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
   await checkAccess(services, runtime.folder, flags.access);
-  await drive(runtime, services, await create(runtime, services, flags), flags);
+  const request = await newRunRequest(runtime, flags);
+  if (wantsAttempts(flags)) return runAttempts(runtime, services, request, flags);
+  await drive(runtime, services, await create(runtime, services, request, flags), flags);
 }
 
 async function resume(runtime: CliRuntime, flags: RunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
   const request = await runRequest(runtime, flags);
   await checkAccess(services, request.folder, flags.access);
-  const found = await requireRun(services.runs, request.folder, flags.taskName, isResumable);
+  const group = await findAttempts(services, request.folder, flags.taskName);
+  if (group && (isOpenGroup(group) || flags.taskName !== undefined))
+    return resumeAttempts(runtime, services, group, request, flags);
+  const found = await requireRun(services, request.folder, flags.taskName, isResumable);
   const { name, folder, worktree } = found;
   if (worktree?.isRemoved && (isOpenRun(found) || (request.prompt ?? request.objective) !== undefined))
     throw new InputError(`The worktree of "${name}" is removed. Restore it, or start a new run.`);
@@ -88,7 +98,7 @@ function isResumable(run: Run): boolean {
 
 async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
-  const created = await create(runtime, services, flags);
+  const created = await create(runtime, services, await newRunRequest(runtime, flags), flags);
   printHeader(created);
   const prepared = await withRunProgress(created, services, () =>
     services.runs.prepare(created.id, runtime.stop),
@@ -96,12 +106,15 @@ async function start(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   await showRun(prepared, services, flags);
 }
 
-async function create(runtime: CliRuntime, services: Services, flags: NewRunFlags): Promise<Run> {
+async function newRunRequest(runtime: CliRuntime, flags: NewRunFlags): Promise<RunRequest> {
   const request = await runRequest(runtime, flags);
   const profilePath = request.profilePath ?? (await profileForNewRun(runtime));
-  const whole = { ...request, objective: flags.objective, profilePath };
+  return { ...request, objective: flags.objective, profilePath };
+}
+
+function create(runtime: CliRuntime, services: Services, request: RunRequest, flags: RunFlags): Promise<Run> {
   const isApart = flags.worktree || flags.pr || flags.branch !== undefined;
-  return isApart ? createInWorktree(runtime, services, whole, flags) : services.runs.create(whole);
+  return isApart ? createInWorktree(runtime, services, request, flags) : services.runs.create(request);
 }
 
 async function drive(runtime: CliRuntime, services: Services, opened: Run, flags: RunFlags): Promise<void> {

@@ -44,7 +44,7 @@ async function verify(runtime: CliRuntime, flags: Flags): Promise<void> {
   const services = mayHaveRun ? runtime.open() : undefined;
   const isHere = (each: Run): boolean => isSameFolder(each.folder, runtime.folder);
   const fits = (each: Run): boolean => isOpenRun(each) && isHere(each) && each.startedBy === undefined;
-  const found = services && (await findRun(services.runs, runtime.folder, taskName, fits));
+  const found = services && (await findRun(services, runtime.folder, taskName, fits));
   // Without a name it is about the files of this folder, and not those of a worktree.
   const run = found && (taskName !== undefined || isHere(found)) ? found : undefined;
   if (services && run && isOpenRun(run)) return verifyRun(runtime, services, run, flags);

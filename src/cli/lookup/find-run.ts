@@ -1,8 +1,11 @@
+import type { Services } from '../../services/create-services';
 import type { Runs } from '../../services/gate';
 import { isSameFolder } from '../../services/platform/files/paths';
 import { InputError } from '../../services/platform/input-error';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
+import { leadingRun } from '../output/attempts-json';
+import { findAttempts } from './find-attempts';
 
 const MAX_NAMED = 10;
 
@@ -15,38 +18,52 @@ export function noRunMessage(folder: string): string {
 
 /**
  * Undefined if the folder has no runs. `name` can be the id of any folder's run, and must match one.
- * Without it, a run that `fits` comes first.
+ * Without it, a run that `fits` comes first. Several attempts stand for their winner, or else the one that leads.
  */
 export async function findRun(
-  runs: Runs,
+  services: Services,
   folder: string,
   name?: string,
   fits?: RunFilter,
 ): Promise<Run | undefined> {
-  if (name === undefined) return defaultRun(runs, folder, fits);
-  const run = (await runs.get(name)) ?? (await runs.latest(folder, name));
+  const { runs } = services;
+  const group = await findAttempts(services, folder, name);
+  const leader = group && leadingRun(group);
+  if (name === undefined) return defaultRun(runs, folder, leader ?? (await runs.latest(folder)), fits);
+  const run = leader ?? (await runs.get(name)) ?? (await runs.latest(folder, name));
   if (run) return run;
   const names = [...new Set((await runs.list([folder])).map((each) => `"${each.name}"`))].slice(0, MAX_NAMED);
   const known = names.length > 0 ? ` The newest are ${names.join(', ')}.` : '';
   throw new InputError(`There is no run named "${name}" in ${folder}.${known}`);
 }
 
-export async function requireRun(runs: Runs, folder: string, name?: string, fits?: RunFilter): Promise<Run> {
-  const run = await findRun(runs, folder, name, fits);
+export async function requireRun(
+  services: Services,
+  folder: string,
+  name?: string,
+  fits?: RunFilter,
+): Promise<Run> {
+  const run = await findRun(services, folder, name, fits);
   if (!run) throw new InputError(noRunMessage(folder));
   return run;
 }
 
 /** Runs in worktrees go on side by side, so among those it does not guess. */
-async function defaultRun(runs: Runs, folder: string, fits?: RunFilter): Promise<Run | undefined> {
-  const latest = await runs.latest(folder);
+async function defaultRun(
+  runs: Runs,
+  folder: string,
+  latest: Run | undefined,
+  fits?: RunFilter,
+): Promise<Run | undefined> {
   if (!latest || !fits) return latest;
   const others = (await runs.listWaiting()).filter(
     (run) =>
       run.id !== latest.id &&
       [run.folder, run.worktree?.origin].some((each) => each && isSameFolder(each, folder)),
   );
-  const fitting = [latest, ...others].filter(fits);
+  const isRival = ({ attempt }: Run): boolean =>
+    !!attempt && attempt.groupId === latest.attempt?.groupId && fits(latest);
+  const fitting = [latest, ...others.filter((run) => !isRival(run))].filter(fits);
   const byPerson = fitting.filter(({ startedBy }) => startedBy === undefined);
   const candidates = byPerson.length > 0 ? byPerson : fitting;
   if (candidates.length < 2 || candidates.every(({ worktree }) => !worktree)) return candidates[0] ?? latest;

@@ -121,8 +121,8 @@ export function registerRuns(
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    list.onChange(updatePaletteActions),
-    list.onChange((all) => tests.follow(all)),
+    list.onChange(({ runs: all }) => updatePaletteActions(all)),
+    list.onChange(({ runs: all }) => tests.follow(all)),
     registerRunsTree(list),
     registerRunStatusBar(list),
     registerRunNotifications(runtime),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { SerialQueue } from '../../services/platform/serial-queue';
+import type { AttemptGroup } from '../../shared/attempts';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
@@ -14,18 +15,23 @@ const COMPARED_RUNS = 5;
 /** The argument that a card, a tree row or a notification passes to a run command. The palette passes none. */
 export interface RunArgs {
   readonly runId?: string;
+  /** In place of `runId`, from the row of a group of attempts. */
+  readonly groupId?: string;
   /** The ids of the run's items that the command is about, such as checks or violations. */
   readonly itemIds?: readonly string[];
 }
 
 /** A run's name is its objective unless it was given one, and so can be of any length. */
-export function shortRunName({ name }: Run, limit = 60): string {
+export function shortRunName({ name }: Pick<Run, 'name'>, limit = 60): string {
   return firstLine(name, limit);
 }
 
 /** The runs of this window's folders and their worktrees, whichever process drives them. */
 export class RunList {
-  private readonly changed = new vscode.EventEmitter<readonly Run[]>();
+  private readonly changed = new vscode.EventEmitter<{
+    runs: readonly Run[];
+    groups: readonly AttemptGroup[];
+  }>();
   private readonly subscriptions: vscode.Disposable;
 
   /** Fires only after something else has loaded the services. */
@@ -35,14 +41,16 @@ export class RunList {
     private readonly runtime: EditorRuntime,
     onError: (error: unknown) => void,
   ) {
-    const publish = new SerialQueue().coalesce(async () => this.changed.fire(await this.read()));
+    const publish = new SerialQueue().coalesce(async () =>
+      this.changed.fire({ runs: await this.read(), groups: await this.readGroups() }),
+    );
     const refresh = (): void => void (runtime.loaded && publish().catch(onError));
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
-      runtime.whenLoaded(({ runs }) => {
+      runtime.whenLoaded(({ runs, attempts }) => {
         refresh();
-        return runs.onChange(refresh);
+        return vscode.Disposable.from(runs.onChange(refresh), attempts.onChange(refresh));
       }),
     );
   }
@@ -51,6 +59,10 @@ export class RunList {
   async read(): Promise<Run[]> {
     const { runs } = this.runtime.services;
     return runs.compareNewest(await runs.list(workspaceFolders()), COMPARED_RUNS);
+  }
+
+  readGroups(): Promise<AttemptGroup[]> {
+    return this.runtime.services.attempts.list(workspaceFolders());
   }
 
   /** The run that `target` names, or else the user's pick of those that allow `action`. Undefined if cancelled. */

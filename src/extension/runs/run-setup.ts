@@ -38,7 +38,7 @@ function askPlace(folder: string, setup: Omit<RunSetup, 'place'>): Promise<RunSe
       choose: () => ({ ...setup, place: 'worktree' }),
     },
     {
-      label: '$(versions) Several attempts…',
+      label: '$(layers) Several attempts…',
       detail: 'Each in a worktree of its own. The gate chooses the best.',
       choose: () => ({ ...setup, place: 'attempts' }),
     },
