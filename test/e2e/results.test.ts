@@ -57,7 +57,7 @@ describe('A run in a worktree', () => {
     await card.getByRole('status').getByText('Waiting for you').waitFor();
     await page.getByRole('button', { name: 'Gated run Make the sum right: Waiting for you' }).waitFor();
     await editor.screenshot('results-waiting');
-    await chat.frame.getByRole('button', { name: /^(Allow|Approve)( once)?$/i }).click();
+    await chat.frame.getByRole('button', { name: 'Allow', exact: true }).click();
 
     const passed = ui.notification('passed, proved by 1 test');
     await passed.getByRole('button', { name: 'Create Pull Request' }).waitFor();

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { Results } from '../../services/automation/results';
+import { InputError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { resultLines } from '../../shared/verdict';
 import { commandOnRun, nonEmpty, type ReportFlags } from '../flags/common-flags';
+import { findAttempts } from '../lookup/find-attempts';
 import { requireRun } from '../lookup/find-run';
 import { runJson } from '../output/json';
 import { oneLine, print, printJson } from '../output/terminal';
@@ -27,6 +29,8 @@ async function takeResult(
 ): Promise<void> {
   const services = runtime.open();
   const { runs, results } = services;
+  const group = await findAttempts(services, runtime.folder, taskName);
+  if (group && group.winnerId === undefined) throw new InputError(group.message);
   const run = await take(results, await requireRun(services, runtime.folder, taskName, hasResult));
   if (json) printJson(runJson(await runs.compare(run)));
   else print([`${run.name}:`, ...resultLines(run).map(({ text }) => text)].map(oneLine));
