@@ -5,7 +5,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChat } from '../support/chat-page';
-import { FIX_TASK, plans, writeGatedProject } from '../support/gated-project';
+import { addsNote, FIX_TASK, plans, writeGatedProject } from '../support/gated-project';
+import { git, initRepository } from '../support/git';
 import { poll } from '../support/poll';
 import { escalatedExec, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
@@ -121,6 +122,37 @@ describe('Schedules', () => {
     assert.match((await wheelhouse('schedule', 'run', 'Repair')).stdout, / {2}nothing to do {2}run-/);
     await row(/^Repair, .*last run: nothing to do/).waitFor();
     assert.match((await wheelhouse('schedule', 'list')).stdout, /The last run had nothing to do/);
+  });
+
+  it('proposes a worktree in a repository, ends in a branch, and shows the plan as a list', async () => {
+    initRepository(editor.workspace);
+    git(editor.workspace, 'config', 'user.name', 'Ada');
+    git(editor.workspace, 'config', 'user.email', 'ada@example.com');
+    await editor.runCommand('Wheelhouse: New Schedule');
+    await choose(/A task of your own/);
+    await answer('What should Codex do', 'Write the notes');
+    await choose(/At an interval/);
+    await answer('an interval from', '1h30m');
+    await ui.picker.getByText('A new one each time').waitFor();
+    await choose(/Profile/);
+    await choose(/default/);
+    await choose(/After a pass/);
+    await choose(/A new branch/);
+    await answer('How should each branch', 'notes/');
+    await ui.picker.getByText('Make a new branch notes/').waitFor();
+    await editor.screenshot('schedules-form');
+    await choose(/Save/);
+
+    editor.model.push(...plans(FIX_TASK), ...addsNote());
+    const [schedule, result] = [row(/^Write the notes, Every 90 minutes/), row(/done · .*Branch: notes\//)];
+    await wheelhouse('schedule', 'run', 'Write the notes');
+    await schedule.locator('.monaco-tl-twistie').click();
+    await result.click();
+    const log = (await findChat(editor)).frame.getByRole('log');
+    await log.getByRole('listitem').filter({ hasText: 'Fix the sum: Make sum() add' }).waitFor();
+    await editor.screenshot('schedules-plan');
+    assert.match(git(editor.workspace, 'branch'), /notes\/\d{4}-/);
+    assert.equal(git(editor.workspace, 'status', '--porcelain'), '');
   });
 
   it('starts the scheduler after a restart, with no view open', async () => {

@@ -22,7 +22,7 @@ export async function addMonitor(services: Services, chats: ChatViews): Saved {
   const folder = await ask.folder('A monitor');
   if (!folder) return undefined;
   const source = await new SourceQuestions(ask, services.agmsg).source();
-  const target = source && (await new TargetQuestions(ask, services, chats, folder).target());
+  const target = source && (await new TargetQuestions(ask, services, chats, folder, source).target());
   if (!source || !target) return undefined;
   const instruction = await askInstruction(ask, target.kind === 'work' ? '' : defaultInstruction(source));
   if (instruction === undefined) return undefined;
@@ -45,7 +45,7 @@ function review(
   id?: string,
 ): Saved {
   const sources = new SourceQuestions(ask, services.agmsg);
-  const targets = new TargetQuestions(ask, services, chats, initial.folder);
+  const targets = new TargetQuestions(ask, services, chats, initial.folder, initial.source);
 
   function fieldsOf(draft: MonitorConfig): WizardField<MonitorConfig>[] {
     const nameQuestion = {

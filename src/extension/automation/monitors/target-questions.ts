@@ -1,6 +1,7 @@
 import { parseEndpoint } from '../../../services/codex/protocol';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
+import type { SourceConfig } from '../../../shared/monitor-sources';
 import type { TargetConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { searchHistory } from '../../history/search-history';
@@ -39,6 +40,7 @@ export class TargetQuestions {
     private readonly services: Services,
     private readonly chats: ChatViews,
     private readonly folder: string,
+    private readonly source: SourceConfig,
   ) {}
 
   async target(previous?: TargetConfig): Promise<TargetConfig | undefined> {
@@ -49,7 +51,11 @@ export class TargetQuestions {
     });
     const defaults: JobTargetConfig = {
       kind: 'work',
-      work: await proposeJob(this.services.git, this.folder),
+      // The editor reports on the files as they are now, and a worktree has only the last commit.
+      work:
+        this.source.kind === 'editor'
+          ? { access: 'default' }
+          : await proposeJob(this.services.git, this.folder),
       maxConcurrent: 1,
       dailyTokens: DEFAULT_DAILY_TOKENS,
     };
