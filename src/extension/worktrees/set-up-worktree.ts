@@ -14,7 +14,7 @@ const TEMPLATE = `// What Wheelhouse does to each new worktree of this repositor
   // Ignored files to copy from the main checkout, as paths or globs from the repository's root.
   "copy": [".env"],
 
-  // A shell command to run in the worktree afterwards, such as "npm ci".
+  // A shell command to run in the worktree afterwards, such as "npm ci". Installed packages are copied without one.
   "setup": ""
 }
 `;
@@ -38,14 +38,14 @@ export async function setUpWorktree(worktrees: Worktrees, worktree: Worktree): P
       .prepare(worktree, {
         signal: abort.signal,
         onOutput,
-        approve: (command, previous) => approve(worktree, command, previous),
+        approve: (command, previous) => approveSetup(worktree.repository, command, previous),
       })
       .finally(() => clearTimeout(timer));
   });
 }
 
-async function approve(
-  { repository }: Worktree,
+export async function approveSetup(
+  repository: string,
   command: string,
   previous: string | undefined,
 ): Promise<'run' | 'skip' | undefined> {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Checkout } from '../../shared/checkout';
 import { messageOf } from '../../shared/errors';
@@ -12,6 +13,8 @@ import { ApplyConflicts } from './apply/apply-conflicts';
 import { ApplyLog } from './apply/apply-log';
 import { WorktreeApplier } from './apply/worktree-applier';
 import { CheckOutputs, type FindReports } from './changes/check-outputs';
+import { SpareCopies } from './dependencies/spare-copies';
+import { WorktreeDependencies } from './dependencies/worktree-dependencies';
 import { moveDraft } from './move-draft';
 import { WorktreeContents } from './removal/worktree-contents';
 import { WorktreeExpiry } from './removal/worktree-expiry';
@@ -25,7 +28,9 @@ import { WorktreeStates } from './worktree-states';
 import type { Worktree, WorktreeStore } from './worktree-store';
 import { Worktrees } from './worktrees';
 
-export interface CheckoutParts extends FromPlatform<'database' | 'git' | 'env' | 'leases' | 'peers' | 'log'> {
+export interface CheckoutParts extends FromPlatform<
+  'data' | 'database' | 'git' | 'env' | 'leases' | 'peers' | 'log'
+> {
   readonly store: WorktreeStore;
   readonly backups: WorktreeBackups;
   readonly home: string;
@@ -50,13 +55,25 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
   const conflicts = new ApplyConflicts(backups);
   const applyLog = new ApplyLog(store, backups, review);
   const applier = new WorktreeApplier(git, store, review.contents, outputs, conflicts, applyLog);
-  const setup = new WorktreeSetup(git, store, env);
+  const spares = new SpareCopies(join(parts.data.scratch, 'dependencies'));
+  const dependencies = new WorktreeDependencies(git, store, spares);
+  const setup = new WorktreeSetup(git, store, dependencies, env);
   const states = new WorktreeStates(store);
   const locks = new WorktreeLocks(leases);
   const contents = new WorktreeContents(git, store, outputs, review.contents.maxBytes);
-  const remover = new WorktreeRemover(git, store, backups);
-  const removals = new WorktreeRemovals(states, locks, activity, remover, review.unreviewed);
-  const expiry = new WorktreeExpiry({ git, log, states, locks, activity, contents, removals, applyLog });
+  const remover = new WorktreeRemover(git, store, backups, dependencies);
+  const removals = new WorktreeRemovals(states, locks, activity, remover, dependencies, review.unreviewed);
+  const expiry = new WorktreeExpiry({
+    git,
+    log,
+    states,
+    locks,
+    activity,
+    contents,
+    removals,
+    applyLog,
+    spares,
+  });
   const worktrees = new Worktrees(
     git,
     states,

@@ -72,6 +72,8 @@ export interface Worktree {
   readonly done?: { readonly reason: DoneReason; readonly at: number; readonly stamp: string };
   /** The root of the checkout that the worktree was made from, and is applied to. */
   readonly repository: string;
+  /** The root of the worktree that it was made from, if it was. */
+  readonly parent?: string;
   /** The project's folder in that checkout, as the editor opened it, and the same folder in the worktree. */
   readonly origin: string;
   readonly folder: string;
@@ -80,6 +82,10 @@ export interface Worktree {
   /** Its state when it was last applied. */
   readonly applied?: readonly TreeState[];
   readonly outputs?: readonly CheckOutput[];
+  /** The installed folders and files that it was given, by their paths from its root. */
+  readonly dependencies?: readonly string[];
+  /** The folder of the module that makes Python import its code. */
+  readonly pythonHook?: string;
   /** False until its files have been checked out. */
   readonly filled: boolean;
   readonly state: WorktreeState;

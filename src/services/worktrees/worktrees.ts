@@ -124,6 +124,11 @@ export class Worktrees {
     });
   }
 
+  /** Asks now about a setup command that is new or has changed, for worktrees that are made where nobody can answer. */
+  async confirmSetup(folder: string, approve?: WorktreeSetupOptions['approve']): Promise<'run' | 'skip'> {
+    return this.setup.confirm(await this.repositoryRoot(folder), approve);
+  }
+
   cancelSetup({ name }: Worktree): void {
     if (!this.locks.cancel(name)) throw new Error('The setup is not running in this window.');
   }
@@ -154,6 +159,7 @@ export class Worktrees {
       this.notifyApplied(worktree.name, applied);
       const isWhole = options.into === undefined && !options.except?.length && applied.skipped.length === 0;
       if (isWhole) await this.markDone(worktree, 'applied');
+      else this.states.changed.fire('here');
       return applied;
     });
   }
@@ -196,8 +202,10 @@ export class Worktrees {
     if (this.current(worktree).done) this.update(worktree, { done: undefined, keptAt: Date.now() });
   }
 
-  restore(worktree: Worktree): Promise<RestoredWorktree> {
-    return this.removals.restore(worktree);
+  async restore(worktree: Worktree): Promise<RestoredWorktree> {
+    const { wasUnchanged } = this.current(worktree);
+    const restored = await this.removals.restore(worktree);
+    return wasUnchanged ? { worktree: await this.prepare(worktree) } : restored;
   }
 
   /** Repairs the state of worktrees whose process died, and then sweeps. */
@@ -239,6 +247,7 @@ export class Worktrees {
       const result = await this.applyLog.reverse(record, overwrite);
       if (result.status !== 'done') return result;
       if (direction === 'redo') this.notifyApplied(record.worktree, result);
+      this.states.changed.fire('here');
       const worktree = this.containing(join(this.store.root, record.worktree));
       if (!worktree) return result;
       if (direction === 'undo') this.markInUse(worktree);

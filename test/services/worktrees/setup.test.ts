@@ -14,8 +14,8 @@ describe('The worktree file', () => {
 
   it('may have comments, trailing commas, a BOM and CRLF, or be empty', () => {
     const text = '\ufeff// Hello\r\n{\r\n"setup": "npm ci", /* x */\r\n"copy": [".env",],\r\n}';
-    assert.deepEqual(parse(text), { setup: 'npm ci', copy: ['.env'] });
-    assert.deepEqual(parse('// Nothing yet'), { setup: '', copy: [] });
+    assert.deepEqual(parse(text), { setup: 'npm ci', copy: ['.env'], dependencies: true });
+    assert.deepEqual(parse('// Nothing yet'), { setup: '', copy: [], dependencies: true });
   });
 
   it('reports the line and the cause of an error', () => {

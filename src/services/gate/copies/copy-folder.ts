@@ -1,13 +1,19 @@
 import { constants, type Dirent } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, readlink, stat, symlink, utimes } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir, readlink, realpath, stat, symlink, utimes } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isInside } from '../../platform/files/paths';
+import {
+  copyInstalled,
+  holdsPackages,
+  ignoreUnreadable,
+  isVirtualEnvironment,
+  PACKAGE_CACHE,
+} from '../../worktrees';
 
 /** An ignored folder that is larger is left out, and a check that needs it has to build it again. */
 const MAX_IGNORED = { bytes: 2 * 1024 ** 3, files: 100_000 };
 /** Caches, which may hold the original's paths, and environments that a tool would reinstall the project into. */
 const LEFT_OUT = /^(\.git|\.hg|\.svn|__pycache__|\.(pytest|mypy|ruff)_cache|\.[tn]ox)$/;
-const PACKAGE_CACHE = /^\.(cache|vite.*|tmp)$/;
 
 export interface CopyPlan {
   /** The outermost folder, which is the repository's root if there is one. */
@@ -44,7 +50,9 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
         (isInside(path, plan.to) && !isInside(path, plan.project))
       )
         return;
-      await (entry.isSymbolicLink() ? copyLink(path) : copy(path, entry)).catch(ignoreUnreadable);
+      if (!plan.mayLink && !entry.isFile() && holdsPackages(path) && !isInside(path, plan.project))
+        await copyPackages(path);
+      else await (entry.isSymbolicLink() ? copyLink(path) : copy(path, entry)).catch(ignoreUnreadable);
     });
     // Let every copy end first, so that none is under way when the folder is removed.
     for (const result of await Promise.allSettled(copies))
@@ -58,7 +66,7 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
     if (!entry.isDirectory()) return;
     if (entry.name === 'node_modules') return linkPackages(path);
     if (isInside(path, plan.project)) return copyEntries(path, copyEntry);
-    if ((isBeside && plan.mayLink) || (await isVirtualEnvironment(path))) return linkFolder(path);
+    if (plan.mayLink && (isBeside || isVirtualEnvironment(path))) return linkFolder(path);
     const becomesIgnored = !isIgnored && (isBeside || (await plan.isIgnored(path)));
     if (becomesIgnored && !(await isWithinLimits(path, { ...MAX_IGNORED }))) return;
     if (isIgnored && isRustCache(entry)) return;
@@ -78,14 +86,13 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
     return copyEntries(folder, async (path, entry) => {
       if (entry.isFile()) await copyOne(path, true);
       else if (entry.name.startsWith('@') || entry.name === '.bin') await linkPackages(path);
-      else if (!PACKAGE_CACHE.test(entry.name))
-        await (plan.mayLink ? linkFolder(path) : copyPackage(path, entry));
+      else if (!PACKAGE_CACHE.test(entry.name)) await linkFolder(path);
     });
   }
 
-  async function copyPackage(path: string, entry: Dirent): Promise<void> {
-    if (entry.isDirectory()) await copyEntries(path, copyPackage);
-    else if (entry.isFile()) await copyFile(path, target(path), constants.COPYFILE_FICLONE);
+  async function copyPackages(folder: string): Promise<void> {
+    const { from, to, hidden } = plan;
+    await copyInstalled({ from: await realpath(folder), to: target(folder), moves: [[from, to]], hidden });
   }
 
   /** Windows allows such a link only in developer mode. A check that needs the file then fails in the copy. */
@@ -117,13 +124,6 @@ function isRustCache({ name, parentPath }: Dirent): boolean {
   return name === 'incremental' && /[\\/](debug|release)$/.test(parentPath);
 }
 
-function isVirtualEnvironment(folder: string): Promise<boolean> {
-  return lstat(join(folder, 'pyvenv.cfg')).then(
-    () => true,
-    () => false,
-  );
-}
-
 /** Uses up `left`, and stops as soon as that is gone. */
 async function isWithinLimits(folder: string, left: { bytes: number; files: number }): Promise<boolean> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
@@ -141,9 +141,4 @@ async function isWithinLimits(folder: string, left: { bytes: number; files: numb
     if (isCopied && !(await isWithinLimits(join(folder, entry.name), left))) return false;
   }
   return true;
-}
-
-/** The checks cannot read such a file in the original either. */
-function ignoreUnreadable(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT' && error.code !== 'EACCES') throw error;
 }

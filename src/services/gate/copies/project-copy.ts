@@ -10,15 +10,15 @@ import {
   symlink,
   writeFile,
 } from 'node:fs/promises';
-import { basename, delimiter, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { ancestorPaths, isInside, pathWithin } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
 import { findRepository } from '../../platform/git/repository';
+import { movedVariables, pythonHookVariables, writePythonHook } from '../../worktrees';
 import type { CopySource } from '../checks/check-sandbox';
 import { EXPERIMENT_VARIABLE } from '../checks/collect/node-hook';
 import type { Check } from '../profiles/profile-types';
 import { copyProjectFolder } from './copy-folder';
-import { PYTHON_HOOK } from './python-hook';
 
 export const COPY_PREFIX = 'copy-';
 
@@ -48,6 +48,8 @@ export class ProjectCopy {
   private constructor(
     readonly folder: string,
     readonly source: CopySource,
+    private readonly pythonHook: string,
+    private readonly isConfined: boolean,
   ) {}
 
   static async create(project: string, options: CopyOptions): Promise<ProjectCopy> {
@@ -59,10 +61,10 @@ export class ProjectCopy {
     // The folder keeps its name, which some tools and tests read.
     const to = join(container, 'files', basename(from));
     const hidden = options.hidden.map((path) => join(project, path));
-    const copy = new ProjectCopy(join(to, relative(from, project)), { folder: project, container, hidden });
+    const source = { folder: project, container, hidden };
+    const hook = await writePythonHook(container);
+    const copy = new ProjectCopy(join(to, relative(from, project)), source, hook, options.isConfined);
     try {
-      await mkdir(join(container, 'python'));
-      await writeFile(join(container, 'python', 'sitecustomize.py'), PYTHON_HOOK);
       // A repository of its own, since a check may ask Git for a version, or even write to it.
       if (
         repository &&
@@ -112,7 +114,7 @@ export class ProjectCopy {
 
   /** The check as it runs in the copy. `inherited` is the environment that it would get in the project. */
   adapt(check: Check, inherited: NodeJS.ProcessEnv): Check {
-    const { folder: original, container } = this.source;
+    const { folder: original } = this.source;
     const pattern = new RegExp(`${original.replace(/[^\w\s]/g, '\\$&')}(?=$|[\\\\/:;"'\\s])`, 'g');
     const move = (text: string): string => text.replace(pattern, () => this.folder);
     const env = { ...inherited, ...check.env };
@@ -128,11 +130,11 @@ export class ProjectCopy {
       workdir: move(check.workdir),
       report: check.report && { ...check.report, path: move(check.report.path) },
       env: {
+        // Outside the sandbox, an installer would write to the project's environment if that is activated.
+        ...(!this.isConfined && movedVariables([original, this.folder], inherited)),
         ...moved,
-        [EXPERIMENT_VARIABLE]: JSON.stringify([original, this.folder]),
-        PYTHONPATH: [join(container, 'python'), ...(moved.PYTHONPATH ? [moved.PYTHONPATH] : [])].join(
-          delimiter,
-        ),
+        [EXPERIMENT_VARIABLE]: '1',
+        ...pythonHookVariables(this.pythonHook, [original, this.folder], { ...env, ...moved }),
         // Python would take a swapped file of the same size and second for the one that it has compiled.
         PYTHONDONTWRITEBYTECODE: '1',
         // These would reinstall the project, and leave the user's environment pointing at the copy.

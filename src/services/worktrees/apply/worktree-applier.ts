@@ -92,7 +92,7 @@ export class WorktreeApplier {
     const marked = await markRenames(ends, this.contents);
     const renames = new Map(marked.flatMap(({ path, from }) => (from ? [[path, from]] : [])));
     const submodules = work.states.map(({ path }) => path);
-    const { changed } = await compareIgnored(this.git, worktree.path, view.target.root, submodules);
+    const { changed } = await compareIgnored(this.git, worktree, view.target.root, submodules);
     return { ...plan, renames, ignored: [...new Set([...work.ignored, ...changed])] };
   }
 

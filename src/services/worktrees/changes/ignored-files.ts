@@ -5,6 +5,7 @@ import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Git } from '../../platform/git/git';
 import { lstatIfExists } from '../../review';
+import type { Worktree } from '../worktree-store';
 
 /** With more changed files than this, a folder is named instead. */
 const MAX_FILES_PER_FOLDER = 3;
@@ -20,12 +21,24 @@ export interface IgnoredFiles {
   readonly caches: readonly string[];
 }
 
-/** A folder that is ignored whole is one entry, which ends in `/`. */
-export async function listIgnoredEntries(git: Git, root: string): Promise<string[]> {
+/** A folder that is ignored whole is one entry, which ends in `/`. `provided` are a worktree's dependencies. */
+export async function listIgnoredEntries(
+  git: Git,
+  root: string,
+  provided: readonly string[] = [],
+): Promise<string[]> {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const entries = await git.list(root, args);
-  // Git also lists a folder that merely contains only ignored files, just before those files. Drop it.
-  return entries.filter((entry, index) => !(entry.endsWith('/') && entries[index + 1]?.startsWith(entry)));
+  // Git also lists a folder that merely contains only ignored files, just before those files. That is so for a cache
+  // that ignores itself, which counts whole. Any other such folder is dropped.
+  const kept: string[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const last = kept.at(-1);
+    if (last?.endsWith('/') && entry.startsWith(last)) continue;
+    const hasListedFiles = entry.endsWith('/') && entries[index + 1]?.startsWith(entry);
+    if (!hasListedFiles || isCache(root, entry, provided)) kept.push(entry);
+  }
+  return kept;
 }
 
 export async function findIgnored(git: Git, root: string, paths: readonly string[]): Promise<Set<string>> {
@@ -36,23 +49,29 @@ export async function findIgnored(git: Git, root: string, paths: readonly string
   return new Set(present.filter(isIgnored));
 }
 
-export async function listCaches(git: Git, root: string): Promise<string[]> {
-  return (await listIgnoredEntries(git, root)).filter((entry) => isCache(root, entry));
+export async function listCaches(git: Git, { path: root, dependencies = [] }: Worktree): Promise<string[]> {
+  return (await listIgnoredEntries(git, root, dependencies)).filter((entry) =>
+    isCache(root, entry, dependencies),
+  );
 }
 
 /** `submodules` are the paths of the repositories to search, with `''` for the worktree itself. */
 export async function compareIgnored(
   git: Git,
-  root: string,
+  { path: root, dependencies = [] }: Worktree,
   other: string,
   submodules: readonly string[],
 ): Promise<IgnoredFiles> {
   const changed: string[] = [];
   const caches: string[] = [];
   for (const submodule of submodules) {
-    for (const name of await listIgnoredEntries(git, join(root, submodule))) {
+    for (const name of await listIgnoredEntries(
+      git,
+      join(root, submodule),
+      submodule === '' ? dependencies : [],
+    )) {
       const entry = posix.join(submodule, name);
-      if (isCache(root, entry)) {
+      if (isCache(root, entry, dependencies)) {
         if (submodule === '') caches.push(entry);
         continue;
       }
@@ -65,8 +84,10 @@ export async function compareIgnored(
   return { changed, caches };
 }
 
-function isCache(root: string, entry: string): boolean {
-  if (!entry.endsWith('/') || existsSync(join(root, entry, '.git'))) return false;
+function isCache(root: string, entry: string, provided: readonly string[]): boolean {
+  if (existsSync(join(root, entry, '.git'))) return false;
+  if (provided.includes(entry.replace(/\/$/, ''))) return true;
+  if (!entry.endsWith('/')) return false;
   if (CACHE_NAMES.includes(posix.basename(entry))) return true;
   return CACHE_MARKERS.some((name) => existsSync(join(root, entry, name)));
 }

@@ -3,7 +3,7 @@ import { DONE_WORKTREE_DAYS } from '../../../shared/checkout';
 import { isExpired } from '../worktree-backups';
 import type { Worktree } from '../worktree-store';
 
-const IDLE_MS = DONE_WORKTREE_DAYS * 24 * 3_600_000;
+export const IDLE_MS = DONE_WORKTREE_DAYS * 24 * 3_600_000;
 /** For each repository. A schedule can make hundreds within the time that one is kept. */
 export const MAX_DONE_WORKTREES = 10;
 /** For each repository and reason, so that the backups of build output never push out abandoned work. */

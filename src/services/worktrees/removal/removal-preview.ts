@@ -60,7 +60,7 @@ export async function previewRemoval(
     for (const path of await findOnlyStaged(git, root, state)) if (!outputs.has(path)) files.add(path);
 
   const submodules = work.states.map(({ path }) => path);
-  const { changed, caches } = await compareIgnored(git, root, repository, submodules);
+  const { changed, caches } = await compareIgnored(git, worktree, repository, submodules);
   const branch = (await git.tryText(root, ['branch', '--show-current'])) || undefined;
   return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
 }

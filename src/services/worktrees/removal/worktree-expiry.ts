@@ -4,11 +4,12 @@ import { headCommit } from '../../platform/git/repository';
 import type { Log } from '../../platform/log';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { ApplyLog } from '../apply/apply-log';
+import type { SpareCopies } from '../dependencies/spare-copies';
 import type { WorktreeActivity } from '../worktree-activity';
 import type { WorktreeLocks } from '../worktree-locks';
 import type { WorktreeStates } from '../worktree-states';
 import type { DoneReason, Worktree } from '../worktree-store';
-import { dueBackups, dueWorktrees } from './expiry-rules';
+import { dueBackups, dueWorktrees, IDLE_MS } from './expiry-rules';
 import type { WorktreeContents } from './worktree-contents';
 import type { RemovalPlan, WorktreeRemovals } from './worktree-removals';
 
@@ -21,6 +22,7 @@ interface ExpiryParts {
   readonly contents: WorktreeContents;
   readonly removals: WorktreeRemovals;
   readonly applyLog: ApplyLog;
+  readonly spares: SpareCopies;
 }
 
 /** Removes the worktrees that have no change or whose work is done, and deletes old backups. */
@@ -65,13 +67,14 @@ export class WorktreeExpiry {
 
   private async sweepAt(now: number): Promise<void> {
     if (this.isDisposed) return;
-    const { states, removals, applyLog } = this.parts;
+    const { states, removals, applyLog, spares } = this.parts;
     const { store } = states;
     await applyLog.deleteExpired(now);
     for (const worktree of dueWorktrees(store.onDisk(), now, (each) => store.lastUsed(each)))
       if (!this.isDisposed) await this.removeIfIdle(worktree, (current) => this.planIfDue(current, now));
     for (const worktree of dueBackups(store.onDisk(), now))
       if (!this.isDisposed) await this.logFailure(worktree, () => removals.purge(worktree));
+    await spares.deleteOlderThan(now - IDLE_MS);
   }
 
   private async removeIfIdle(

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Review } from '../../review';
+import type { WorktreeDependencies } from '../dependencies/worktree-dependencies';
 import type { WorktreeActivity } from '../worktree-activity';
 import type { WorktreeLocks } from '../worktree-locks';
 import type { WorktreeStates } from '../worktree-states';
@@ -24,6 +25,7 @@ export class WorktreeRemovals {
     private readonly locks: WorktreeLocks,
     private readonly activity: WorktreeActivity,
     private readonly remover: WorktreeRemover,
+    private readonly dependencies: WorktreeDependencies,
     private readonly unreviewed: Review['unreviewed'],
   ) {}
 
@@ -64,15 +66,26 @@ export class WorktreeRemovals {
     });
   }
 
+  /** One that was removed unchanged comes back without files, like a new one. */
   restore(worktree: Worktree): Promise<RestoredWorktree> {
     return this.locks.runExclusive(worktree.name, async () => {
       const current = this.states.current(worktree);
       if (current.state !== 'gone') return { worktree: current };
-      const leftBranch = await this.remover.restore(current);
-      await this.unreviewed.refresh(current.path);
       // Its time starts again, or the next sweep would remove it.
       this.states.store.update(current.name, { done: undefined, keptAt: Date.now() });
-      return { worktree: this.markPresent(current), leftBranch };
+      if (current.wasUnchanged) {
+        await this.remover.recreate(current);
+        const changes = { filled: false, applied: undefined, removal: undefined, wasUnchanged: undefined };
+        return { worktree: this.states.update(current, { ...changes, state: 'unfinished' }) };
+      }
+      const leftBranch = await this.remover.restore(current);
+      try {
+        if (current.dependencies) await this.dependencies.provide(current);
+      } finally {
+        await this.unreviewed.refresh(current.path);
+        this.markPresent(current);
+      }
+      return { worktree: this.states.current(current), leftBranch };
     });
   }
 

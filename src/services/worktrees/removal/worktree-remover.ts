@@ -8,7 +8,7 @@ import { readIndex } from '../../platform/git/trees';
 import { listCaches } from '../changes/ignored-files';
 import { pinObjects, unpinObjects } from '../changes/pinned-objects';
 import { readCommits, readReflog } from '../changes/worktree-history';
-import { checkOutFiles } from '../setup/check-out-files';
+import type { WorktreeDependencies } from '../dependencies/worktree-dependencies';
 import { addGitWorktree } from '../setup/create-worktree';
 import { KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
 import { setupLogPath, type Worktree, type WorktreeRemoval, type WorktreeStore } from '../worktree-store';
@@ -36,6 +36,7 @@ export class WorktreeRemover {
     private readonly git: Git,
     private readonly store: WorktreeStore,
     readonly backups: WorktreeBackups,
+    private readonly dependencies: WorktreeDependencies,
   ) {}
 
   /** Saves what a restore needs, without touching the worktree. Throws if it must not be removed. */
@@ -59,8 +60,9 @@ export class WorktreeRemover {
   }
 
   /** Uses a single rename, so that the removal is atomic. */
-  async moveToBackup({ name, path, repository }: Worktree): Promise<void> {
-    const caches = await listCaches(this.git, path).catch(() => []);
+  async moveToBackup(worktree: Worktree): Promise<void> {
+    const { name, path, repository } = worktree;
+    const caches = await listCaches(this.git, worktree).catch(() => []);
     const files = this.backups.files(name);
     await rename(path, files).catch((cause: unknown) => {
       const problem = `The worktree was not removed. Close the programs that use ${path}.`;
@@ -68,13 +70,12 @@ export class WorktreeRemover {
     });
     // This fails only if Git no longer knows the worktree.
     await this.git.tryText(repository, ['worktree', 'remove', '--force', path]);
-    await Promise.allSettled(caches.map((cache) => rm(join(files, cache), RECURSIVE)));
+    await this.dependencies.discard(worktree, files, caches);
   }
 
   /** Returns the branch's name if HEAD had to be detached, because the branch has moved, is gone or is in use. */
   async restore(worktree: Worktree): Promise<string | undefined> {
     const { name, path, repository, removal } = worktree;
-    if (worktree.wasUnchanged && !removal) return void (await this.recreate(worktree));
     if (!this.backups.isRestorable(worktree))
       throw new Error(
         `The worktree ${name} cannot be restored. Only one that Wheelhouse removed in the last ${KEPT_DAYS} days can.`,
@@ -98,6 +99,14 @@ export class WorktreeRemover {
     return isFree ? undefined : branch.replace(/^refs\/heads\//, '');
   }
 
+  /** Makes a worktree that was removed unchanged known to Git again, without files. */
+  async recreate(worktree: Worktree): Promise<void> {
+    const { name, repository, base } = worktree;
+    if ((await this.git.tryText(repository, ['cat-file', '-e', base])) === undefined)
+      throw new Error(`The worktree ${name} had no change, and its commit is no longer in ${repository}.`);
+    await addGitWorktree(this.git, repository, worktree, base);
+  }
+
   /** Permanently deletes what is left of a removed worktree, except the backups for undoing its applies. */
   async purge(worktree: Worktree): Promise<void> {
     const { name } = worktree;
@@ -105,18 +114,9 @@ export class WorktreeRemover {
     for (const path of [backups.files(name), backups.git(name), backups.merges(name), setupLogPath(worktree)])
       await rm(path, RECURSIVE);
     await backups.removeIfEmpty(name);
+    await this.dependencies.discard(worktree, backups.files(name), []);
     await unpinObjects(this.git, worktree);
     this.store.update(name, { removal: undefined, outputs: undefined });
-  }
-
-  private async recreate(worktree: Worktree): Promise<void> {
-    const { name, path, folder, repository, base } = worktree;
-    if ((await this.git.tryText(repository, ['cat-file', '-e', base])) === undefined)
-      throw new Error(`The worktree ${name} had no change, and its commit is no longer in ${repository}.`);
-    await addGitWorktree(this.git, repository, worktree, base);
-    await checkOutFiles(this.git, repository, path);
-    await mkdir(folder, { recursive: true });
-    this.store.update(name, { filled: true, applied: undefined });
   }
 
   /** The objects that only the worktree's HEAD, reflog and index protect from garbage collection. */

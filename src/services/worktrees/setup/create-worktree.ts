@@ -12,6 +12,8 @@ import { worktreeNames, worktreeSlug } from './worktree-name';
 export interface NewWorktree {
   /** What it is for, which gives it its name. Without it, it is named for the repository. */
   readonly title?: string;
+  /** The id of the commit to start from, in place of HEAD. */
+  readonly commit?: string;
   readonly isInteractive?: boolean;
 }
 
@@ -20,7 +22,7 @@ export async function createWorktree(
   git: Git,
   store: WorktreeStore,
   folder: string,
-  { title = '', isInteractive }: NewWorktree,
+  { title = '', commit: wanted, isInteractive }: NewWorktree,
 ): Promise<Worktree> {
   // A worktree created from another worktree belongs to the same repository.
   const parent = store.containing(folder);
@@ -29,7 +31,7 @@ export async function createWorktree(
     if (!existsSync(needed))
       throw new Error(`The folder ${needed} no longer exists, so no worktree can be made from it.`);
   const { root, prefix } = await requireRepository(git, from);
-  const commit = await headCommit(git, root);
+  const commit = wanted ?? (await headCommit(git, root));
   if (!commit) throw new Error('A worktree starts from a commit, and this repository has none yet.');
   const repository = parent?.repository ?? root;
   const origin = parent ? join(parent.origin, relative(parent.folder, folder)) : folder;
@@ -49,6 +51,7 @@ export async function createWorktree(
       isInteractive,
       createdAt: Date.now(),
       repository,
+      parent: parent?.path,
       origin,
       base,
       folder: resolve(path, parent ? relative(parent.path, folder) : prefix),

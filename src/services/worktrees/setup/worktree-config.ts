@@ -33,8 +33,9 @@ const schema = z.strictObject(
       )
       .default(''),
     copy: z.array(glob, 'must be a list, such as [".env"]').default([]),
+    dependencies: z.boolean('must be true or false').default(true),
   },
-  'must be an object with "setup" and "copy"',
+  'must be an object with "setup", "copy" or "dependencies"',
 );
 
 export interface WorktreeConfig {
@@ -42,6 +43,8 @@ export interface WorktreeConfig {
   readonly setup: string;
   /** Globs of ignored files. */
   readonly copy: readonly string[];
+  /** Whether the main checkout's installed packages are copied. */
+  readonly dependencies: boolean;
 }
 
 /** Reads the file as it is on the disk, so that it can be tried before it is committed. */
@@ -55,6 +58,7 @@ export async function readWorktreeConfig(repository: string): Promise<WorktreeCo
 }
 
 export function parseWorktreeConfig(file: string, bytes: Uint8Array): WorktreeConfig {
-  const { setup, copy } = new JsonFile(file, bytes).read(schema, 'is not a setting; use "setup" or "copy"');
-  return { setup, copy };
+  const unknown = 'is not a setting; use "setup", "copy" or "dependencies"';
+  const { setup, copy, dependencies } = new JsonFile(file, bytes).read(schema, unknown);
+  return { setup, copy, dependencies };
 }

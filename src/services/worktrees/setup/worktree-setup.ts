@@ -2,10 +2,12 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Git } from '../../platform/git/git';
+import { InputError } from '../../platform/input-error';
 import { withoutHostVariables, withoutRepositoryVariables } from '../../platform/process/environment';
 import { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import { startCommand } from '../../platform/process/programs';
 import { SecretMasker } from '../../platform/secret-masker';
+import type { WorktreeDependencies } from '../dependencies/worktree-dependencies';
 import { setupLogPath, type Worktree, type WorktreeStore } from '../worktree-store';
 import { checkOutFiles } from './check-out-files';
 import { copyIgnored } from './copy-ignored';
@@ -27,11 +29,12 @@ export interface WorktreeSetupOptions {
 
 type LogLine = (line: string) => void;
 
-/** Sets up a worktree: checks out its files, copies ignored files and runs the setup command. */
+/** Sets up a worktree: checks out its files, copies ignored files and installed packages, and runs the setup command. */
 export class WorktreeSetup {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
+    private readonly dependencies: WorktreeDependencies,
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
@@ -54,28 +57,39 @@ export class WorktreeSetup {
       await mkdir(folder, { recursive: true });
       this.store.update(name, { filled: true });
     }
-    const { setup, copy } = await readWorktreeConfig(repository);
+    await this.dependencies.redirectPython(worktree);
+    const { setup, copy, dependencies } = await readWorktreeConfig(repository);
+    // A setup command goes first, since it may install the packages itself, or expect their folder to be missing.
+    if (dependencies && !setup) await this.dependencies.provide(worktree, logLine, signal);
     const { files, notes } = await copyIgnored(this.git, { from: repository, to: path }, copy, signal);
     for (const line of [...files.map((file) => `Copied ${file}`), ...notes]) logLine(line);
     signal.throwIfAborted();
-    if (setup && (await this.mayRun(repository, setup, options, signal)))
+    if (setup && (await this.mayRun(repository, setup, { ...options, signal })))
       await this.runCommand(setup, worktree, logLine, signal);
+    if (dependencies && setup) await this.dependencies.provide(worktree, logLine, signal);
+  }
+
+  async confirm(repository: string, approve: WorktreeSetupOptions['approve']): Promise<'run' | 'skip'> {
+    const { setup } = await readWorktreeConfig(repository);
+    return !setup || (await this.mayRun(repository, setup, { approve })) ? 'run' : 'skip';
   }
 
   private async mayRun(
     repository: string,
     command: string,
-    { approve }: WorktreeSetupOptions,
-    signal: AbortSignal,
+    { approve, signal }: WorktreeSetupOptions,
   ): Promise<boolean> {
     const previous = this.store.approvedSetup(repository);
     if (previous === command) return true;
     // A window that closes must not wait for the answer.
     const aborted = new Promise<undefined>((resolve) =>
-      signal.addEventListener('abort', () => resolve(undefined)),
+      signal?.addEventListener('abort', () => resolve(undefined)),
     );
     const answer = await Promise.race([approve?.(command, previous), aborted]);
-    if (!answer) throw new Error(`The setup command was not approved: ${command}`);
+    if (!answer)
+      throw new InputError(
+        `The setup command was not approved: ${command}\nTo approve it, run “wheelhouse worktree approve-setup” in ${repository}.`,
+      );
     if (answer === 'run') this.store.approveSetup(repository, command);
     return answer === 'run';
   }
