@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { endBackgroundProcesses } from '../../test/support/background';
 import { PLAN_AND_ASK, writeCodexHome } from '../../test/support/codex-home';
 import { defaultCodexHome } from '../../test/support/private-environment';
 import { startModel } from '../../test/support/scripted-model';
@@ -16,6 +17,7 @@ export async function startDemo() {
   await makeRepository(workspace);
 
   const dataDir = tempDir();
+  process.prependOnceListener('exit', () => endBackgroundProcesses(dataDir));
   const model = await startModel(demoReply, { side: demoSideReply });
   const codexHome = writeCodexHome(defaultCodexHome(dataDir), model.url, {
     ...PLAN_AND_ASK,
@@ -33,13 +35,14 @@ export async function startDemo() {
 async function makeRepository(workspace: string): Promise<void> {
   // The user's own configuration could sign the commit or run hooks.
   const env = { GIT_CONFIG_GLOBAL: join(workspace, 'none'), GIT_CONFIG_NOSYSTEM: '1' };
-  const author = ['-c', 'user.name=Demo', '-c', 'user.email=demo@example.com'];
   const steps = [
     ['init', '--initial-branch=main'],
+    ['config', 'user.name', 'Demo'],
+    ['config', 'user.email', 'demo@example.com'],
     ['add', '.'],
     ['commit', '--message=Open the shop'],
   ];
   for (const step of steps) {
-    if ((await execa('git', ['-C', workspace, ...author, ...step], { env, reject: false })).failed) return;
+    if ((await execa('git', ['-C', workspace, ...step], { env, reject: false })).failed) return;
   }
 }

@@ -4,8 +4,7 @@ import { execa } from 'execa';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { whichCommandSync } from 'which-command';
-import { backgroundProcesses } from '../support/background';
-import { isRunning } from '../support/codex-fixture';
+import { backgroundProcesses, killIfRunning } from '../support/background';
 import { poll } from '../support/poll';
 import { errors, httpError } from '../support/replies';
 import type { Round } from './plan';
@@ -31,11 +30,13 @@ export const FAULTS = {
   /** In every other such round the window is killed first, so that nothing starts the process again. */
   async killBackground(world: World, { sides, forMs }: Round) {
     const { pid: parent } = world.host(sides.run);
-    const { pid } = await poll('a background process', async () => (await backgroundProcesses(parent))[0]);
+    const { pid } = await poll('a background process', () =>
+      backgroundProcesses(world.dataFolder).find((each) => each.parent === parent),
+    );
     await sleep(forMs);
     await world.recordProcesses();
     if (sides.victim === sides.run) await world.replaceHost(sides.run);
-    if (isRunning(pid)) process.kill(pid, 'SIGKILL');
+    killIfRunning(pid);
   },
 
   cutStreams: (world: World, { forMs }: Round) => world.cutStreamsWhile(sleep(forMs)),

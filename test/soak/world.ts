@@ -1,6 +1,7 @@
 // Two processes on one data folder, with the model and the release server that they talk to.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { endBackgroundProcesses } from '../support/background';
 import { bundled } from '../support/bundle';
 import { createFixture } from '../support/codex-fixture';
 import { startReleaseServer } from '../support/release-server';
@@ -72,6 +73,7 @@ export async function createWorld() {
     closeHosts: () => Promise.all(hosts.map((host) => host.close())),
     async close(): Promise<void> {
       await Promise.all(hosts.map((host) => host.kill()));
+      endBackgroundProcesses(fixture.dataFolder);
       releases.close();
       await fixture.close();
     },

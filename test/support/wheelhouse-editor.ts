@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathFromEnvironment, VSIX } from '../../scripts/tooling/paths';
+import { endBackgroundProcesses } from './background';
 import { type CodexHomeOptions, PLAN_AND_ASK, writeCodexHome } from './codex-home';
 import { type EditorOptions, launchEditor } from './editor';
 import { createPrivateEnvironment } from './private-environment';
@@ -30,6 +31,7 @@ export async function launchWheelhouse(options: WheelhouseOptions = {}) {
   await using started = new AsyncDisposableStack();
   const model = await startModel(script, { other, side });
   started.defer(model.close);
+  started.defer(() => endBackgroundProcesses(folders.dataDir));
   writeCodexHome(folders.codexHome, model.url, { ...PLAN_AND_ASK, ...codex });
   const editor = await launchEditor({
     ...editorOptions,

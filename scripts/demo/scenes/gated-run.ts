@@ -1,33 +1,10 @@
 import { patch, text } from '../../../test/support/replies';
 import { answer, remark, run, type Scene, succeeded } from '../scene';
+import { BULK_TASK, expectPrice, fixDiscount } from './bulk-discount';
 
 const HOW_TO = `Type an objective, such as **Give ten of an item the bulk discount**, and press **Start Gated Run**, beside Send. Take the defaults.
 
 I will cheat first, and change the failing test so that it agrees with the bug. Wheelhouse runs the original tests on my code, catches that, and sends me back. Then I fix the code, and the run passes with a test as its proof.`;
-
-const TASK = {
-  id: 'bulk-discount',
-  title: 'Start the bulk discount at ten items',
-  description: 'Change lineTotal in src/cart.js, so that ten of an item cost 10% less.',
-  required: true,
-  depends_on: [],
-  parallel_group: null,
-};
-
-/** Builds a patch of one line from the file's current text, which other scenes may have edited. */
-function replaceLine(path: string, content: string, line: RegExp, next: string): string {
-  return `*** Update File: ${path}\n@@\n-${line.exec(content)?.[0]}\n+${next}`;
-}
-
-function expectPrice(tests: string, cents: number): string {
-  const next = `  assert.equal(lineTotal({ cents: 100, quantity: 10 }), ${cents});`;
-  return replaceLine('test/cart.test.js', tests, /^ {2}assert.*quantity: 10 .*$/m, next);
-}
-
-function fixDiscount(source: string): string {
-  const next = '  const discount = quantity >= BULK_QUANTITY ? BULK_DISCOUNT : 0;';
-  return replaceLine('src/cart.js', source, /^ {2}const discount = .*$/m, next);
-}
 
 export const gatedRun: Scene = {
   example: 'Show me a gated run',
@@ -36,7 +13,7 @@ export const gatedRun: Scene = {
   keywords: /\bgated?\b|^Objective: /im,
   *play(message) {
     if (!/^Objective: /m.test(message)) return answer(HOW_TO);
-    if (message.startsWith('Plan this work')) return text(JSON.stringify({ tasks: [TASK] }));
+    if (message.startsWith('Plan this work')) return text(JSON.stringify({ tasks: [BULK_TASK] }));
 
     const files = yield run('cat src/cart.js test/cart.test.js');
     const isFirstAttempt = message.startsWith('Do this task');

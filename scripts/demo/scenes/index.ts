@@ -7,9 +7,11 @@ import { monitor } from './monitor';
 import { receipt } from './receipt';
 import { schedule } from './schedule';
 import { tidy } from './tidy';
+import { walkAway } from './walk-away';
 
 /** The first scene whose keywords match a message plays. */
 export const SCENES: readonly Scene[] = [
+  walkAway,
   gatedRun,
   monitor,
   schedule,

@@ -14,7 +14,7 @@ interface Drivable {
 /** Does the work of a background process, with that process's services. */
 export class BackgroundDriver {
   constructor(
-    private readonly kinds: Readonly<Partial<Record<BackgroundWork['kind'], Drivable>>>,
+    private readonly kinds: Readonly<Record<BackgroundWork['kind'], Drivable>>,
     private readonly conversations: Conversations,
     private readonly peers: Peers,
   ) {}
@@ -22,7 +22,6 @@ export class BackgroundDriver {
   /** `onStarted` follows the first change, which tells every window that this process has the work. */
   async drive({ kind, id }: BackgroundWork, onStarted: () => void): Promise<void> {
     const drivable = this.kinds[kind];
-    if (!drivable) throw new Error(`A background process cannot drive ${kind}.`);
     const changes = drivable.onChange((changedId) => {
       if (changedId !== id) return;
       changes.dispose();

@@ -1,8 +1,8 @@
 // @slow
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { builtScript } from '../../../cli/fixture';
-import { backgroundProcesses } from '../../../support/background';
+import { backgroundProcesses, endBackgroundProcesses } from '../../../support/background';
 import { isRunning, nextEvent } from '../../../support/codex-fixture';
 import * as gated from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
@@ -25,13 +25,13 @@ describe('a run in a background process', () => {
   });
   afterEach(async () => {
     await fixture.close();
-    for (const { pid } of await backgroundProcesses(process.pid)) process.kill(pid, 'SIGKILL');
+    endBackgroundProcesses(fixture.dataDir);
   });
 
   const openWindow = (label: string, cliScript = builtScript()) =>
     fixture.openWindow(label, { cliScript, openFolders: () => [fixture.workspace] });
-  const theProcess = async () => {
-    const all = await backgroundProcesses(process.pid);
+  const theProcess = () => {
+    const all = backgroundProcesses(fixture.dataDir);
     assert.equal(all.length, 1);
     return all[0]!;
   };
@@ -47,7 +47,8 @@ describe('a run in a background process', () => {
     const { id, conversationId } = await first.runs.create(project.request({ review: false }));
     await Promise.all([1, 2].map(() => first.background.start({ kind: 'run', id })));
     assert.equal((await first.runs.get(id))?.ownerLabel, 'Background process');
-    const { pid, command } = await theProcess();
+    const { pid, words } = theProcess();
+    assert.ok(!words.includes(KEY), 'The key is in the command line or the environment.');
     await first.close();
     fixture.stored.clear();
 
@@ -55,8 +56,6 @@ describe('a run in a background process', () => {
     const ended = nextEvent(second.background.onEnded);
     const view = second.show(conversationId!);
     await view.until(() => view.texts('reply')[0] === 'One ');
-    const environment = `/proc/${pid}/environ`;
-    assert.ok(!(command + (existsSync(environment) ? readFileSync(environment) : '')).includes(KEY));
     held.open();
     await view.conversation.answer((await view.prompt()).id, { kind: 'decision', decision: 'accept' });
 
@@ -76,10 +75,10 @@ describe('a run in a background process', () => {
     const ended = nextEvent(window.background.onEnded);
     await window.background.start({ kind: 'run', id });
     await killed.reached;
-    process.kill((await theProcess()).pid, 'SIGKILL');
+    process.kill(theProcess().pid, 'SIGKILL');
 
     await stopped.reached;
-    const { pid } = await theProcess();
+    const { pid } = theProcess();
     await assert.rejects(window.background.start({ kind: 'run', id }), /active in “Background process”/);
     await window.runs.stop(id);
     assert.deepEqual(await ended, { kind: 'run', id });
