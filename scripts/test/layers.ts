@@ -123,7 +123,9 @@ async function runServices(suite: Suite): Promise<void> {
   const jobs = Math.min(availableParallelism() + (suite.inBackground ? 0 : 1), MAX_JOBS);
   const parallel = ['--parallel', `--jobs=${jobs}`];
   const env = suite.codex === undefined ? {} : await installOtherCodex(suite.codex);
-  await runMocha({ ...suite, mochaOptions: [...parallel, ...suite.mochaOptions] }, env);
+  // The largest files go first, so that no job is left alone with one at the end.
+  const files = suite.files.toSorted((a, b) => statSync(b).size - statSync(a).size);
+  await runMocha({ ...suite, files, mochaOptions: [...parallel, ...suite.mochaOptions] }, env);
 }
 
 async function runEndToEnd(suite: Suite): Promise<void> {

@@ -15,7 +15,7 @@ describe('gated runs on the command line', function () {
   let files: project.GatedProject;
   beforeEach(async () => {
     cli = await createCli();
-    files = writeGatedProject(cli.workspace);
+    files = writeGatedProject(cli.workspace, { unsandboxed: true });
   });
   afterEach(() => cli.close());
 

@@ -14,7 +14,7 @@ describe('a run that stops on the command line', function () {
   let files: GatedProject;
   beforeEach(async () => {
     cli = await createCli();
-    files = writeGatedProject(cli.workspace);
+    files = writeGatedProject(cli.workspace, { unsandboxed: true });
   });
   afterEach(() => cli.close());
 

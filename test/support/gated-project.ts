@@ -62,6 +62,8 @@ export interface GatedProjectOptions {
   /** Added to the project's files, or in their place. */
   readonly files?: Files;
   readonly checks?: readonly object[];
+  /** For a test that is not about the checks' rights: the sandbox costs about a second for each run of a check. */
+  readonly unsandboxed?: boolean;
   readonly protected?: readonly string[];
   readonly tasks?: readonly object[];
   /** Commits it all to a new repository. */
@@ -72,7 +74,8 @@ export type GatedProject = ReturnType<typeof writeGatedProject>;
 
 /** For a fixture that writes the files itself. */
 export function gatedProjectFiles(options: GatedProjectOptions = {}): Record<string, string> {
-  const { files, checks = [TEST_CHECK], tasks = [FIX_TASK] } = options;
+  const { files, checks: given = [TEST_CHECK], tasks = [FIX_TASK], unsandboxed } = options;
+  const checks = unsandboxed ? given.map((check) => ({ sandbox: false, ...check })) : given;
   const json = (value: object) => `${JSON.stringify(value, undefined, 2)}\n`;
   return {
     'package.json': json({ name: 'sum', private: true, scripts: { test: 'node --test' } }),

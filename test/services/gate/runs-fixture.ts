@@ -9,7 +9,7 @@ import { tempDir } from '../../support/temp';
 type Overrides = Partial<RunRequest>;
 
 /** One window and one Codex for a whole suite, and a new project for each test. */
-export function useRuns() {
+export function useRuns(defaults: GatedProjectOptions = {}) {
   let fixture: Awaited<ReturnType<typeof createChatFixture>>;
   let window: ReturnType<typeof fixture.openWindow>;
   before(async () => {
@@ -37,7 +37,7 @@ export function useRuns() {
     },
     /** Writes a project, and makes a run in it. */
     async create(options?: GatedProjectOptions, request?: Overrides | ((folder: string) => Overrides)) {
-      const project = writeGatedProject(tempDir('my 项目'), options);
+      const project = writeGatedProject(tempDir('my 项目'), { ...defaults, ...options });
       const more = typeof request === 'function' ? request(project.folder) : request;
       const { id } = await window.runs.create(project.request(more));
       const drive = (driving?: DriveOptions) => window.runs.drive(id, driving);
@@ -78,9 +78,15 @@ export function lastPrompt({ body }: ModelRequest): string {
 export const untrusted = (request: ModelRequest) => untrustedIn(request).join('\n');
 
 /** A check that passes, for tests that are not about the checks. */
-export const QUICK = { checks: [{ id: 'ok', command: ['node', '--version'] }] };
+export const QUICK = { checks: [{ id: 'ok', command: ['node', '--version'], sandbox: false }] };
 
 /** Fails until the source adds, in a fraction of the time that a test runner takes. */
 export const ADDS = {
-  checks: [{ id: 'adds', command: ['node', '-e', `assert.equal(require('./src/sum.js').sum(2, 3), 5)`] }],
+  checks: [
+    {
+      id: 'adds',
+      command: ['node', '-e', `assert.equal(require('./src/sum.js').sum(2, 3), 5)`],
+      sandbox: false,
+    },
+  ],
 };

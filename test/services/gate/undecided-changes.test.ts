@@ -17,7 +17,7 @@ const EMPTIED = { [TEST_FILE]: '// Nothing.\n' };
 const subjects = ({ breaches: violations }: Run) => violations.map(({ subject }) => subject);
 
 describe('a change to the tests that nobody has accepted', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
 
   async function held(
     change: Record<string, string | null> = EMPTIED,

@@ -241,7 +241,7 @@ describe('the work that a monitor’s events start', () => {
   it('resumes a gated run that an outage has stopped', async () => {
     open();
     failure = serverError;
-    const { folder, profilePath } = writeGatedProject(tempDir()).request();
+    const { folder, profilePath } = writeGatedProject(tempDir(), { unsandboxed: true }).request();
     const work = { access: 'workspace', profile: profilePath } as const;
     const { agmsg, id, log, waits, reaches } = await watch({ ...NEW_CONVERSATION, work }, folder);
     agmsg.send('The sum is wrong.');
@@ -267,7 +267,7 @@ describe('the work that a monitor’s events start', () => {
   }
 
   async function watchGated() {
-    const { folder, profilePath: profile } = writeGatedProject(tempDir()).request();
+    const { folder, profilePath: profile } = writeGatedProject(tempDir(), { unsandboxed: true }).request();
     const watched = await watch({ ...NEW_CONVERSATION, work: { access: 'workspace', profile } }, folder);
     watched.agmsg.send('The sum is wrong.');
     return watched;
@@ -325,7 +325,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('gives a gated run no more rounds for an outage that comes and goes', async () => {
     open();
-    const { folder, profilePath: profile } = writeGatedProject(tempDir()).request();
+    const { folder, profilePath: profile } = writeGatedProject(tempDir(), { unsandboxed: true }).request();
     fixture.model.push(text(PLAN), ...wrongAttempt());
     failure = spendLimit;
     const { agmsg, log, waits } = await watch(
@@ -346,7 +346,7 @@ describe('the work that a monitor’s events start', () => {
     it(`retries a ${kind} with the access, model, effort and variables that the monitor has now`, async () => {
       Object.assign(fixture.env, { OLD_TOKEN: 'old-secret-value', NEW_TOKEN: 'new-secret-value' });
       open();
-      const { folder, profilePath } = writeGatedProject(tempDir()).request();
+      const { folder, profilePath } = writeGatedProject(tempDir(), { unsandboxed: true }).request();
       const profile = kind === 'gated run' ? profilePath : undefined;
       const before = { ...NEW_CONVERSATION, work: { access: 'full', profile } } as const;
       const { agmsg, id, config, waits } = await watch(before, folder);

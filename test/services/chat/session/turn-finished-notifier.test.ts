@@ -7,7 +7,7 @@ import { completeGoal, call, errors, gate, text } from '../../../support/replies
 import { useRuns } from '../../gate/runs-fixture';
 
 describe('TurnFinishedNotifier', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
   /** The last reply of each conversation that `onFinish` fired for. */
   const notified: string[] = [];
   before(() =>

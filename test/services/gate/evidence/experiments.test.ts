@@ -22,7 +22,7 @@ const green = (files: Record<string, string>, more = {}) => ({
 });
 
 describe('the evidence of a run', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
   const logFolders = (id: string) =>
     globSync('*/', { cwd: join(suite.fixture.dataDir, 'run-logs', id) })
       .filter((name) => !name.endsWith('.log'))

@@ -12,7 +12,7 @@ import type { Responder } from '../../../support/scripted-model';
 import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 describe('a run whose process is killed', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
   let owner: ChildProcess | undefined;
   after(() => owner?.kill('SIGKILL'));
 

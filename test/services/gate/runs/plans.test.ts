@@ -6,7 +6,7 @@ import { errors, exec } from '../../../support/replies';
 import { assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 describe('the plan of a run', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
   const taskOrder = () =>
     suite.model.requests.flatMap((request) => /^Do this task.*\((.+)\)/.exec(lastPrompt(request))?.[1] ?? []);
 

@@ -12,7 +12,7 @@ import { gate } from '../../../support/replies';
 import { ADDS, assertStopped, lastPrompt, QUICK, runWhen, useRuns } from '../runs-fixture';
 
 describe('a resumed run', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
   let database: Database;
   before(() => (database = openDatabase(join(suite.fixture.dataDir, 'wheelhouse.db'), MIGRATIONS)));
   after(() => database.close());

@@ -10,7 +10,7 @@ import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture
 const attempt = (expression: string) => writes({ [gated.SOURCE_FILE]: sumOf(expression) });
 
 describe('a run stops', () => {
-  const suite = useRuns();
+  const suite = useRuns({ unsandboxed: true });
 
   it('after four rounds, and a resume allows four more', async () => {
     const { drive } = await suite.create(ADDS);
