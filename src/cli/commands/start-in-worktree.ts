@@ -25,7 +25,10 @@ export async function createInWorktree(
   return results.createInWorktree(request, { branch, pullRequest, signal, prepare });
 }
 
-async function approveSetup(command: string, signal: AbortSignal): Promise<'run' | 'skip' | undefined> {
+export async function approveSetup(
+  command: string,
+  signal: AbortSignal,
+): Promise<'run' | 'skip' | undefined> {
   printErr([`${WORKTREE_FILE} has a setup command, which runs with your rights:`, ...quoteLines(command)]);
   if (process.stdin.isTTY && process.stderr.isTTY) return (await confirm('Run it?', signal)) ? 'run' : 'skip';
   printErr('Approve it once, in a terminal or in the editor.');
