@@ -1,5 +1,6 @@
 // Attempts side by side, in the words that the terminal and the editor's page share.
 import {
+  allowsChoice,
   attemptStatusLabel,
   groupActions,
   groupStatusLabel,
@@ -12,10 +13,11 @@ import {
 } from './attempts';
 import { count, firstLine, formatDuration, formatNumber, truncateList } from './format';
 import type { Run } from './gate';
-import type { StatusLabel } from './status-label';
+import { resultActions } from './run-actions';
+import type { StatusLabel, Tone } from './status-label';
 import { sumUsage } from './usage';
 import { formatCompact, formatCost } from './usage-text';
-import { notableLines } from './verdict';
+import { notableLines, resultLines } from './verdict';
 
 const NONE = '–';
 const MAX_NOTES = 4;
@@ -45,58 +47,55 @@ export interface AttemptRow {
   readonly canChoose: boolean;
 }
 
-export const RESULT_ACTIONS = ['review', 'apply', 'createBranch', 'createPullRequest'] as const;
-export type ResultAction = (typeof RESULT_ACTIONS)[number];
+/** The keys are those of the editor's commands, after `wheelhouse.run.`. */
+export const WINNER_ACTIONS = {
+  review: 'Review',
+  apply: 'Apply',
+  createBranch: 'Create Branch',
+  createPullRequest: 'Create Pull Request',
+} as const;
+export type WinnerAction = keyof typeof WINNER_ACTIONS;
 
 export interface AttemptsTable {
   readonly id: string;
   readonly name: string;
   readonly status: StatusLabel;
   readonly message: string;
-  /** Where the result has gone. */
-  readonly result?: string;
-  readonly problem?: string;
+  /** Where the result has gone, and why it has not. Either may be empty. */
+  readonly result: string;
+  readonly problem: string;
   readonly totals: string;
   readonly rows: readonly AttemptRow[];
-  readonly resultActions: readonly ResultAction[];
+  readonly resultActions: readonly WinnerAction[];
   readonly groupActions: readonly GroupAction[];
 }
 
 export type FromAttemptsPage =
   | { readonly type: 'ready' | GroupAction }
-  | { readonly type: ResultAction | 'open' | 'choose'; readonly number: number }
+  | { readonly type: WinnerAction | 'open' | 'choose'; readonly number: number }
   | { readonly type: 'compare'; readonly left: number; readonly right: number };
 
 export function attemptsTable(group: AttemptGroup): AttemptsTable {
   const run = winnerOf(group)?.run;
+  const lines = run ? resultLines(run) : [];
+  const textOf = (tone: Tone): string =>
+    lines.flatMap((line) => (line.tone === tone ? line.text : [])).join(' ');
   return {
     id: group.id,
     name: firstLine(group.name),
     status: groupStatusLabel(group),
     message: group.message,
-    result: run && resultText(run),
-    problem: group.problem ?? run?.result?.problem,
+    result: textOf('good'),
+    problem: textOf('bad'),
     totals: totalsText(group),
     rows: group.attempts.map((attempt) => attemptRow(attempt, group)),
-    resultActions: run ? RESULT_ACTIONS.filter((action) => isOffered(action, run)) : [],
+    resultActions: run
+      ? (Object.keys(WINNER_ACTIONS) as WinnerAction[]).filter((action) =>
+          resultActions(run).includes(action),
+        )
+      : [],
     groupActions: groupActions(group),
   };
-}
-
-function isOffered(action: ResultAction, { result = {}, worktree }: Run): boolean {
-  if (action === 'createPullRequest')
-    return !result.pullRequestUrl && !!(result.branch ?? !worktree?.isRemoved);
-  if (worktree?.isRemoved) return false;
-  return action === 'review' || !(action === 'apply' ? result.isApplied : result.branch);
-}
-
-function resultText({ result = {} }: Run): string | undefined {
-  const sentences = [
-    result.isApplied && 'It is applied to your checkout.',
-    result.branch && `It is on the branch ${result.branch.name}.`,
-    result.pullRequestUrl && `Its pull request is ${result.pullRequestUrl}`,
-  ];
-  return sentences.filter(Boolean).join(' ') || undefined;
 }
 
 function totalsText({ attempts, parallel, commit, used, budget }: AttemptGroup): string {
@@ -136,7 +135,7 @@ function attemptRow(attempt: Attempt, group: AttemptGroup): AttemptRow {
     notes: truncateList(notesOf(attempt, group), MAX_NOTES).map((note) => firstLine(note, MAX_NOTE_CHARS)),
     hasRun: run !== undefined,
     hasFiles: run !== undefined && !run.worktree?.isRemoved,
-    canChoose: !isWinner && isEligible(attempt) && isOpenGroup(group),
+    canChoose: !isWinner && isEligible(attempt) && allowsChoice(group),
   };
 }
 

@@ -115,6 +115,10 @@ export function isResultTaken({ result }: Run): boolean {
   return !!(result?.isApplied || result?.branch || result?.pullRequestUrl);
 }
 
+export function allowsChoice(group: AttemptGroup): boolean {
+  return isOpenGroup(group) && !group.attempts.some(({ run }) => run && isResultTaken(run));
+}
+
 /** Whether the attempt has passed and its work is still there. No other can win or be chosen. */
 export function isEligible({ run }: Pick<Attempt, 'run'>): boolean {
   return run?.status === 'FINISHED' && run.halt?.kind !== 'abandoned' && !run.worktree?.isRemoved;
@@ -125,6 +129,8 @@ export function attemptStatusLabel({ run, problem }: Attempt, group: AttemptGrou
   const isCutOff = !run || (run.ownerLabel === undefined && run.halt?.kind === 'stopped');
   if (group.isOverBudget && isCutOff) return { label: 'Out of budget', tone: 'skipped' };
   if (!run) return { label: group.status === 'running' ? 'Queued' : 'Not started', tone: 'pending' };
+  if (run.worktree?.isRemoved && run.halt?.kind === 'passed' && !isResultTaken(run))
+    return { label: 'Removed', tone: 'skipped' };
   // The verdict is about the files that passed, so it needs no comparison with the present ones.
   return runStatusLabel({ ...run, sincePass: undefined });
 }

@@ -13,6 +13,7 @@ import { attemptsLines } from '../output/attempts-text';
 import { EXIT, exitCodeOfStop } from '../output/exit-codes';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { approveSetup } from './start-in-worktree';
 
 interface DriveFlags extends ReportFlags, AttemptFlags {
   readonly branch?: string;
@@ -84,7 +85,16 @@ export async function runAttempts(
   const { models, attempts: count = models?.length, maxParallel: parallel, branch, pr: pullRequest } = flags;
   if (count === undefined) throw new InputError('--max-parallel is for several attempts. Add --attempts N.');
   printErr(await services.results.notesOnStart(request.folder, { branch, pullRequest }));
-  const group = await services.attempts.create({ ...request, count, models, parallel, branch, pullRequest });
+  const skipsSetup = await asksToSkipSetup(runtime, services, request.folder);
+  const group = await services.attempts.create({
+    skipsSetup,
+    ...request,
+    count,
+    models,
+    parallel,
+    branch,
+    pullRequest,
+  });
   await drive(runtime, services, group, flags);
 }
 
@@ -101,7 +111,9 @@ export async function resumeAttempts(
     ...(branch !== undefined && { branch }),
     ...(pullRequest && { pullRequest }),
   };
-  await drive(runtime, services, await services.attempts.reopen(group.id, changes), flags);
+  const hasAllRuns = group.attempts.every(({ run }) => run) || !isOpenGroup(group);
+  const skipsSetup = !hasAllRuns && (await asksToSkipSetup(runtime, services, group.folder));
+  await drive(runtime, services, await services.attempts.reopen(group.id, { ...changes, skipsSetup }), flags);
 }
 
 export async function stopAttempts(
@@ -128,6 +140,17 @@ export async function showAttempts(
   if (!json) return print(attemptsLines(group));
   const run = leadingRun(group);
   printJson(attemptsJson(group, run && (await runs.compare(run))));
+}
+
+/** Asks once for all attempts, and throws if the setup command gets no answer. */
+async function asksToSkipSetup(
+  { stop }: CliRuntime,
+  { checkouts }: Services,
+  folder: string,
+): Promise<boolean> {
+  return (
+    (await checkouts.worktrees.confirmSetup(folder, (command) => approveSetup(command, stop))) === 'skip'
+  );
 }
 
 async function drive(

@@ -1,5 +1,5 @@
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { isOpenGroup, winnerOf, type AttemptGroup } from '../../shared/attempts';
+import { groupActions, isOpenGroup, winnerOf, type AttemptGroup } from '../../shared/attempts';
 import { ATTEMPT_FACTS, attemptsTable, type AttemptFact, type AttemptRow } from '../../shared/attempts-table';
 import { nextSteps, textSection } from './run-text';
 import { oneLine } from './terminal';
@@ -55,7 +55,8 @@ function nextCommands(group: AttemptGroup, rows: readonly AttemptRow[]): string[
   );
   return [
     ...(worktree ? [`  ${commandToPaste(['wheelhouse', 'worktree', 'apply', worktree])}`] : []),
-    winner ? command('resume', '--branch', 'NAME') : command('resume'),
+    ...(winner?.run ? [`  ${commandToPaste(['wheelhouse', 'branch', '--task-name', winner.run.id])}`] : []),
+    ...(groupActions(group).includes('resume') ? [command('resume')] : []),
     ...(winner && other ? [command('attempts', 'diff', String(winner.number), String(other))] : []),
     ...(other ? [command('attempts', 'choose', String(other))] : []),
     ...decisions,

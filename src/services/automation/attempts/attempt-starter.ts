@@ -40,8 +40,8 @@ export class AttemptStarter {
       const existing = folder === undefined ? undefined : this.worktrees.containing(folder);
       if (existing && existing.state !== 'gone') return existing;
       // The number comes first, since a long title is cut.
-      const options = { title: `${number} ${name}`, commit };
-      const worktree = await this.worktrees.create(request.folder, options);
+      const title = `attempt ${number} ${name}`;
+      const worktree = await this.worktrees.create(request.folder, { title, commit });
       this.store.update(id, (now) => withAttempt(now, number, { folder: worktree.folder }));
       return worktree;
     });

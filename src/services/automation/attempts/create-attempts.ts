@@ -1,4 +1,10 @@
-import { attemptStatusLabel, isEligible, isOpenGroup, type AttemptGroup } from '../../../shared/attempts';
+import {
+  allowsChoice,
+  attemptStatusLabel,
+  isEligible,
+  isOpenGroup,
+  type AttemptGroup,
+} from '../../../shared/attempts';
 import type { Run } from '../../../shared/gate';
 import { isSameName, type CrossTester, type Runs } from '../../gate';
 import { isInside, realPathOrSelf } from '../../platform/files/paths';
@@ -41,7 +47,7 @@ export function createAttempts(parts: AttemptsParts): { attempts: Attempts; disp
   const events = new GroupEvents(store, runs, closer, peers, log);
   const starter = new AttemptStarter(store, worktrees, runs, results);
   const pool = new AttemptPool(store, queries, starter, diffs, runs, results, log);
-  const driver = new GroupDriver(store, locks, queries, pool, parts.crossTester, results, closer);
+  const driver = new GroupDriver(store, locks, queries, pool, parts.crossTester, runs, results, closer);
   peers.on('stopAttempts', ({ groupId }) => locks.stopLocal(groupId));
   results.afterDrive((run, options) => driver.afterAttempt(run, options));
 
@@ -135,11 +141,10 @@ function runOf({ attempts }: AttemptGroup, number: number): Run {
 function choosable(group: AttemptGroup, runId: string): { number: number } {
   const attempt = group.attempts.find(({ run }) => run?.id === runId);
   if (!attempt) throw new InputError(`The run ${runId} is not one of these attempts.`);
-  if (!isOpenGroup(group))
-    throw new InputError(group.status === 'taken' ? 'A result has been taken already.' : group.message);
+  if (!allowsChoice(group))
+    throw new InputError(group.status === 'abandoned' ? group.message : 'A result has been taken already.');
   if (isEligible(attempt)) return attempt;
-  const state =
-    attempt.run?.status === 'FINISHED' ? 'its work is gone' : attemptStatusLabel(attempt, group).label;
+  const state = attemptStatusLabel(attempt, group).label;
   throw new InputError(
     `Attempt ${attempt.number} cannot be chosen (${state.toLowerCase()}). Only one that has passed can.`,
   );

@@ -50,5 +50,7 @@ export class GroupCloser {
 
 /** Such as when no attempt found anything to change. */
 export function hasNothingLeft({ status, attempts }: AttemptGroup): boolean {
-  return status === 'noWinner' && attempts.every(({ run }) => run && !isOpenRun(run));
+  return (
+    status === 'noWinner' && attempts.every(({ run }) => run && (!isOpenRun(run) || run.worktree?.isRemoved))
+  );
 }

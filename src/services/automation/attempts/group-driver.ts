@@ -2,8 +2,8 @@ import { isEligible, isOpenGroup, winnerOf, type AttemptGroup } from '../../../s
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
-import { redact } from '../../../shared/redact';
-import type { CrossTester, DriveOptions } from '../../gate';
+import { asksForBranch } from '../../../shared/status-label';
+import type { CrossTester, DriveOptions, Runs } from '../../gate';
 import type { Results } from '../results';
 import type { AttemptPool, PoolOptions } from './attempt-pool';
 import type { GroupCloser } from './group-closer';
@@ -20,6 +20,7 @@ export class GroupDriver {
     private readonly queries: GroupQueries,
     private readonly pool: AttemptPool,
     private readonly crossTester: CrossTester,
+    private readonly runs: Runs,
     private readonly results: Results,
     private readonly closer: GroupCloser,
   ) {}
@@ -110,15 +111,11 @@ export class GroupDriver {
   private async deliver(group: AttemptGroup, signal: AbortSignal): Promise<void> {
     const { branch, pullRequest } = this.store.require(group.id).request;
     const run = winnerOf(group)?.run;
-    if (!run || !(branch !== undefined || pullRequest) || run.result?.isApplied) return;
-    try {
-      this.update(group.id, { step: `Making the ${pullRequest ? 'pull request' : 'branch'}` });
-      if (!run.result?.branch) await this.results.createBranch(run.id, branch, signal);
-      if (pullRequest && !run.result?.pullRequestUrl) await this.results.createPullRequest(run.id, signal);
-      this.update(group.id, { problem: undefined });
-    } catch (error) {
-      this.update(group.id, { problem: redact(messageOf(error)) });
-    }
+    if (!run || !asksForBranch({ branch, pullRequest })) return;
+    this.update(group.id, { step: `Making the ${pullRequest ? 'pull request' : 'branch'}` });
+    const delivery = { ...run.delivery, branch: run.result?.branch?.name ?? branch, pullRequest };
+    this.runs.updateResult(run.id, { delivery });
+    await this.results.deliver(run, signal);
   }
 
   private update(groupId: string, changes: Partial<GroupRecord>): void {

@@ -50,7 +50,6 @@ export interface GroupRecord {
   readonly compared?: readonly number[];
   readonly chosen?: number;
   readonly step?: string;
-  readonly problem?: string;
   readonly isAbandoned?: boolean;
   readonly createdAt: number;
   readonly updatedAt: number;

@@ -31,7 +31,7 @@ export function viewGroup(
   ownerLabel: string | undefined,
   now: number,
 ): AttemptGroup {
-  const { id, name, commit, request, budget, problem, createdAt } = record;
+  const { id, name, commit, request, budget, createdAt } = record;
   const all = record.attempts.flatMap((attempt, at) => (states[at] ? { ...attempt, ...states[at] } : []));
   const taken = all.find(({ run, isTakenLater }) => isTakenLater || (run && isResultTaken(run)));
   const passed = all.filter(isEligible);
@@ -76,10 +76,12 @@ export function viewGroup(
   const chosen = taken ?? passed.find(({ number }) => number === record.chosen);
   const best = record.hasEnded ? attempts.find(({ rank }) => rank === 1) : undefined;
   const winner = record.isAbandoned && !taken ? undefined : (chosen ?? best);
+  const problem = winner?.run?.result?.problem;
   const isDriven = ownerLabel !== undefined || all.some(({ run }) => run?.ownerLabel !== undefined);
   const isStarting = record.queuedAt !== undefined && now - record.queuedAt < START_GRACE_MS;
   const status = ((): AttemptGroupStatus => {
-    if (taken) return 'taken';
+    // A branch whose pull request could not be made still needs a person.
+    if (taken && (problem === undefined || record.isAbandoned)) return 'taken';
     if (record.isAbandoned || all.every(({ run }) => run?.halt?.kind === 'abandoned')) return 'abandoned';
     if (isDriven || isStarting) return 'running';
     if (winner) return 'won';
@@ -94,7 +96,7 @@ export function viewGroup(
     attempts,
     budget,
     createdAt,
-    problem: taken?.run?.result?.pullRequestUrl ? undefined : problem,
+    problem,
     step: ownerLabel && record.step,
     objective: request.objective,
     folder: request.folder,
@@ -120,7 +122,7 @@ function describeGroup(group: AttemptGroup, reason: string): string {
     case 'interrupted':
       return `The attempts were stopped before there was a winner: ${tally(group)}. Resume them to go on.`;
     case 'noWinner':
-      return `No attempt passed: ${tally(group)}.${overBudget}`;
+      return `No attempt ${group.attempts.some(({ run }) => run?.status === 'FINISHED') ? 'that passed is left' : 'passed'}: ${tally(group)}.${overBudget}`;
     case 'won':
       return reason + overBudget;
     case 'taken':
