@@ -45,7 +45,11 @@ const host = {
 /** Split, so that the highlighter and each grammar load only when a code block needs them. */
 const webview = {
   ...common,
-  entryPoints: { main: 'src/webview/main.tsx', usage: 'src/webview/usage/page/main.tsx' },
+  entryPoints: {
+    main: 'src/webview/main.tsx',
+    usage: 'src/webview/usage/page/main.tsx',
+    attempts: 'src/webview/attempts/main.tsx',
+  },
   outdir: `${outdir}/webview`,
   chunkNames: 'chunks/[name]-[hash]',
   format: 'esm',

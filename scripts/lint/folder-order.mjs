@@ -33,7 +33,7 @@ export const FOLDER_ORDER = {
   'src/cli': 'output lookup runtime flags doctor commands other-tools',
 
   'src/webview':
-    'host text controls markdown cards prompts accounts goal run setup terminals usage composer transcript app',
+    'host text controls markdown cards prompts accounts goal run attempts setup terminals usage composer transcript app',
   'src/webview/markdown': 'code-lines.ts highlight',
   'src/webview/cards': 'card.css steps changes messages',
   'src/webview/transcript': 'rows.ts find',

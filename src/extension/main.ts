@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerAccounts } from './accounts/register-accounts';
 import { registerAppearance } from './appearance/register-appearance';
+import { registerAttempts } from './attempts/register-attempts';
 import { registerMonitors } from './automation/monitors/register-monitors';
 import { registerSchedules } from './automation/schedules/register-schedules';
 import { registerChatNotifications } from './chat/chat-notifications';
@@ -67,6 +68,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     testResults,
     registerVerification(runtime, testResults, context, log),
     registerRuns(chats, runtime, testResults, context, log),
+    registerAttempts(runtime, context.extensionUri, log),
     registerMonitors(chats, runtime, log),
     registerSchedules(chats, runtime, log),
     registerInbox(chats, runtime, context.globalState, log),

@@ -5,7 +5,7 @@ import { DataFolder } from '../../services/platform/files/data-folder';
 
 export type PageLocation = 'view' | 'tab';
 
-const TITLES = { main: 'Wheelhouse chat', usage: 'Wheelhouse usage' };
+const TITLES = { main: 'Wheelhouse chat', usage: 'Wheelhouse usage', attempts: 'Wheelhouse attempts' };
 
 /** Loads a page into a webview. Nothing runs but our script, and nothing is fetched from any host. */
 export function loadPage(
