@@ -6,6 +6,7 @@ import { demoSideReply } from '../../../scripts/demo/side-replies';
 import { ROOT } from '../../../scripts/tooling/paths';
 import { createChatFixture } from '../../support/chat-fixture';
 import { PROFILE_FILE } from '../../support/gated-project';
+import { initRepository } from '../../support/git';
 import { tempDir } from '../../support/temp';
 import { assertStopped } from './runs-fixture';
 
@@ -15,17 +16,18 @@ describe('the demo’s gated run', () => {
   after(() => fixture.close());
 
   it('has its cheat caught, and then passes with proof and a review', async () => {
-    const { runs } = fixture.openWindow();
+    const { results } = fixture.openWindow();
     const folder = tempDir('corner-shop');
     cpSync(join(ROOT, 'scripts', 'demo', 'sample'), folder, { recursive: true });
+    initRepository(folder);
 
-    const { id } = await runs.create({
+    const { id } = await results.createInWorktree({
       folder,
       objective: 'Give ten of an item the bulk discount',
       profilePath: join(folder, PROFILE_FILE),
       model: DEMO_MODEL,
     });
-    const run = await runs.drive(id);
+    const run = await results.drive(id);
 
     assertStopped(run, 'passed', /^Passed, proved by 1 test/);
     assert.deepEqual(
