@@ -126,6 +126,8 @@ export interface Runs {
   /** Ends an open run for good, or gives up an untaken result. Changes no file of a checkout, and needs no Codex. */
   abandon(runId: string, reason?: string): Promise<Run>;
 
+  /** Whether no later run has worked on the same files. */
+  isLastInFolder(runId: string): boolean;
   /** Throws unless the run has passed. */
   readPass(runId: string): StoredPass;
   /** Until `work` ends, `listWaiting` leaves out the run's result, which is about to become a branch. */

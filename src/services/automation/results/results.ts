@@ -187,7 +187,15 @@ export class Results {
 
   /** Pushes the run's branch, creating it if needed, and opens a draft pull request with the report. */
   createPullRequest(runId: string, signal?: AbortSignal): Promise<Run> {
-    return this.publish(runId, signal, (run, limited) => this.publisher.createPullRequest(run, limited));
+    return this.publish(runId, signal, async (run, limited) => {
+      // Refuse before there is a branch, which would count as taking the result.
+      await this.start.check(
+        this.publisher.worktreeOf(run).repository,
+        { ...run.delivery, branch: undefined, pullRequest: true },
+        limited,
+      );
+      await this.publisher.createPullRequest(run, limited);
+    });
   }
 
   async dispose(): Promise<void> {
@@ -203,6 +211,7 @@ export class Results {
       await this.publisher.createBranch(run, branch, signal);
     const now = await this.require(run.id);
     if (pullRequest && !now.result?.pullRequestUrl) await this.publisher.createPullRequest(now, signal);
+    if (now.result?.problem !== undefined) this.runs.updateResult(run.id, { problem: undefined });
   }
 
   /** One process at a time works on a run's result. */
@@ -214,7 +223,7 @@ export class Results {
     const locked = async (): Promise<Run> => {
       await work(await this.require(runId), this.limited(signal));
       const run = await this.require(runId);
-      const isLast = (await this.runs.list([run.folder]))[0]?.id === runId;
+      const isLast = this.runs.isLastInFolder(runId);
       if (
         run.result?.branch &&
         !run.result.problem &&

@@ -135,6 +135,7 @@ export function createRuns(parts: RunsParts): RunService {
     drive: (runId, options) => engine.drive(runId, options),
     stop: (runId) => locks.stop(runId),
     abandon: (runId, reason) => abandoner.abandon(runId, reason),
+    isLastInFolder: (runId) => repository.isLastInFolder(runId),
     readPass(runId) {
       const record = repository.require(runId);
       if (record.status !== 'FINISHED') throw new InputError(`The run “${record.name}” has not passed.`);

@@ -4,7 +4,7 @@ import { InputError } from '../../platform/input-error';
 import type { Worktrees } from '../../worktrees';
 import { profileProblem } from '../guard/tamper-guard';
 import type { RunLocks } from './state/run-locks';
-import { realRoot, type RunQueries } from './state/run-queries';
+import type { RunQueries } from './state/run-queries';
 import { setProgress, withEvent, type RunRecord } from './state/run-record';
 import type { RunRepository } from './state/run-repository';
 import { asSentence, newStopReason } from './state/stop-reasons';
@@ -52,8 +52,7 @@ export class RunAbandoner {
 
   /** A worktree that a person made for a conversation stays, and so does one in which a later run works. */
   private async releaseWorktrees(run: Run, { progress }: RunRecord): Promise<void> {
-    const isLast = this.repository.named(await realRoot(run.folder))[0]?.id === run.id;
-    const own = isLast && hasOwnWorktree(run) ? [run.folder] : [];
+    const own = this.repository.isLastInFolder(run.id) && hasOwnWorktree(run) ? [run.folder] : [];
     for (const folder of [...own, ...progress.lanes.map(({ path }) => path)]) {
       const worktree = this.worktrees.containing(folder);
       if (worktree && worktree.state !== 'gone') await this.worktrees.markDone(worktree, 'abandoned');

@@ -66,6 +66,10 @@ describe('the result of a run', () => {
     suite.model.push(...gated.addsNote());
     assertStopped(await results.drive(run.id), 'passed');
     assert.equal((await suite.runs.list([project.folder]))[0]?.worktree?.origin, project.folder);
+    suite.model.push(...gated.onlySays('That is done already.'));
+    const more = await suite.runs.reopen({ folder: run.folder, name: 'sum', prompt: 'Again.' });
+    assertStopped(await results.drive(more.id), 'noChange');
+    assert.equal(await isWaiting(run.id), true);
     await worktrees.apply(worktrees.containing(run.folder)!);
     assert.deepEqual(
       [(await suite.runs.get(run.id))?.result?.isApplied, await isWaiting(run.id)],

@@ -63,10 +63,9 @@ export class RunQueries {
     const { store } = this.repository;
     const all = store.all();
     const open = new Set(store.open().map(({ id }) => id));
-    // A later run in the same worktree has taken over the earlier one's work.
-    const newest = new Map(all.toReversed().map(({ root, id }) => [root, id]));
     const rows = all.filter(
-      (row) => open.has(row.id) || (newest.get(row.root) === row.id && this.worktrees.exists(row)),
+      (row) =>
+        open.has(row.id) || (this.worktrees.exists(row) && this.repository.isLastInFolder(row.id, all)),
     );
     const waiting = await Promise.all(rows.map(({ id }) => this.ifWaiting(id)));
     return waiting.filter((run) => run !== undefined);

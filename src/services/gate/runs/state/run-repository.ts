@@ -57,6 +57,15 @@ export class RunRepository {
     return rows.filter((row) => name === undefined || isSameName(row.name, name));
   }
 
+  /** A later run takes over an earlier one's work, unless it changed nothing. `rows` are newest first. */
+  isLastInFolder(runId: string, rows = this.store.all()): boolean {
+    const { root } = this.requireRow(runId);
+    const last = rows.find(
+      (row) => row.root === root && (row.id === runId || this.find(row.id)?.halt?.kind !== 'noChange'),
+    );
+    return last?.id === runId;
+  }
+
   /** Runs in one transaction, which includes any writes that `change` makes. A closed run never changes. */
   update(runId: string, change: (record: RunRecord) => RunRecord): RunRecord {
     const [before, after] = this.store.atomically(() => {

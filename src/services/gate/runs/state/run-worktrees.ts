@@ -58,11 +58,11 @@ export class RunWorktrees {
     return changed.map(([runId]) => runId);
   }
 
-  private appliedAt({ name }: Worktree): number {
+  private appliedAt({ name, done }: Worktree): number {
     const applies = this.worktrees
       .listApplies()
       .filter(({ worktree, undone }) => worktree === name && !undone);
-    return Math.max(0, ...applies.map(({ at }) => at));
+    return Math.max(done?.reason === 'applied' ? done.at : 0, ...applies.map(({ at }) => at));
   }
 }
 

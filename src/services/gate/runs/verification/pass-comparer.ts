@@ -41,7 +41,7 @@ export class PassComparer {
 
   async compare(run: Run, { fresh = false } = {}): Promise<Run> {
     if (!(run.status === 'FINISHED' || isOpenRun(run)) || !hasStoredPass(run)) return run;
-    const watched = this.watched(run.folder);
+    const watched = run.worktree?.isRemoved ? undefined : this.watched(run.folder);
     const cached = watched?.comparisons.get(run.id);
     if (cached?.updatedAt === run.updatedAt && !fresh)
       return { ...(await cached.result), worktree: run.worktree, delivery: run.delivery, result: run.result };
