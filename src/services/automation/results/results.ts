@@ -223,14 +223,7 @@ export class Results {
     const locked = async (): Promise<Run> => {
       await work(await this.require(runId), this.limited(signal));
       const run = await this.require(runId);
-      const isLast = this.runs.isLastInFolder(runId);
-      if (
-        run.result?.branch &&
-        !run.result.problem &&
-        isLast &&
-        hasOwnWorktree(run) &&
-        !run.worktree?.isRemoved
-      )
+      if (await this.isAllInBranch(run))
         await this.worktrees.markDone(this.publisher.worktreeOf(run), 'branched');
       return run;
     };
@@ -239,6 +232,14 @@ export class Results {
         throw new InputError(`“${label}” is making the run’s branch. Try again when it is done.`);
       }),
     );
+  }
+
+  /** Whether the run's worktree is no longer needed. One that was edited after the pass still is. */
+  private async isAllInBranch(run: Run): Promise<boolean> {
+    const { id, result } = run;
+    if (!result?.branch || result.problem || !hasOwnWorktree(run) || !this.runs.isLastInFolder(id))
+      return false;
+    return (await this.runs.compare(run, { fresh: true })).sincePass === undefined;
   }
 
   private limited(signal?: AbortSignal): AbortSignal {
