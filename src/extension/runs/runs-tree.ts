@@ -74,7 +74,8 @@ function placeOf(folder: string): string | undefined {
 }
 
 function waitingBadge(runs: readonly Run[]): vscode.ViewBadge | undefined {
-  const value = runs.filter((run) => runStatusLabel(run).tone === 'waiting').length;
+  // A prompt is counted with its conversation, and the views' badges add up.
+  const value = runs.filter((run) => !run.waiting && runStatusLabel(run).tone === 'waiting').length;
   const tooltip = value === 1 ? 'A run is waiting for you' : `${value} runs are waiting for you`;
   return value > 0 ? { value, tooltip } : undefined;
 }

@@ -28,14 +28,15 @@ interface RunPanelProps {
 /** Stays above the transcript, because a run spans many turns. */
 export const RunPanel = memo(({ run, sendCount }: RunPanelProps): VNode => {
   const isHeld = run.violations.total > 0;
+  const needsDecision = isHeld || run.actions.includes('review');
   const [isFolded, setFolded] = useState(false);
-  // A held card can cover the transcript, where the reply to a message will be.
-  useEffect(() => setFolded((was) => was || isHeld), [sendCount]);
+  // Such a card can cover the transcript, where the reply to a message will be.
+  useEffect(() => setFolded((was) => was || needsDecision), [sendCount]);
   // A new status unfolds the card, since it may need a decision.
   useEffect(() => setFolded(false), [run.tone]);
 
   return (
-    <div class={isHeld && !isFolded ? 'run-place column is-held' : 'run-place column'}>
+    <div class={needsDecision && !isFolded ? 'run-place column needs-decision' : 'run-place column'}>
       <section class="card run" aria-label="Gated run">
         <div class="card-header">
           <IconButton
