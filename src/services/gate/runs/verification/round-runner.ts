@@ -50,7 +50,10 @@ export class RoundRunner {
       const options: RunChecksOptions = {
         ...(await this.options(run, attemptName)),
         root: folder,
-        checks,
+        checks: checks.map((check) => ({
+          ...check,
+          env: { ...check.env, ...this.sandbox.variablesFor(run, check.env) },
+        })),
         onStart: ({ id }) => run.update((record) => withCheck(record, id, { status: 'running' })),
         onResult: (result) => run.update((record) => withResult(record, judge(result))),
       };
@@ -73,12 +76,14 @@ export class RoundRunner {
   }
 
   experimentHost(run: RunHandle, baseline: Baseline): ExperimentHost {
+    const variables = this.sandbox.variablesFor(run);
     return {
-      env: this.environment.env,
+      env: { ...this.environment.env, ...variables },
       makeCopy: () => this.copy(run, baseline),
       onStep: (step) => void run.update((record) => ({ ...record, step })),
       run: async (name, options) => {
-        const results = await runChecks({ ...(await this.options(run, name)), ...options });
+        const checks = options.checks.map((check) => ({ ...check, env: { ...variables, ...check.env } }));
+        const results = await runChecks({ ...(await this.options(run, name)), ...options, checks });
         run.signal.throwIfAborted();
         return results;
       },

@@ -6,7 +6,7 @@ import { passesVariable, variablesSetBy } from '../../../codex/protocol';
 import type { Codex } from '../../../codex/setup';
 import type { Conversations } from '../../../conversations';
 import { readEnvFile } from '../../../platform/secret-masker';
-import type { Worktrees } from '../../../worktrees';
+import { worktreeVariables, type Worktrees } from '../../../worktrees';
 import { standaloneSandbox, trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
 import { findStartFailure } from '../../checks/cannot-start';
 import { homeFolder } from '../../checks/check-invocation';
@@ -32,6 +32,11 @@ export class RunSandbox {
 
   get dataFolder(): string {
     return this.codex.policies.privateFolders().dataFolder;
+  }
+
+  /** In a worktree, an activated environment or an editable install must lead to its code. `own` are a check's. */
+  variablesFor({ record }: RunHandle, own: NodeJS.ProcessEnv = {}): Record<string, string> {
+    return worktreeVariables(this.worktrees.containing(record.folder), { ...this.env, ...own });
   }
 
   /** Stops the run if its checks need a sandbox that cannot start. */
