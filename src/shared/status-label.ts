@@ -96,7 +96,7 @@ export function runStatusLabel({ status, halt, ownerLabel, sincePass, waiting }:
 
 function waitLabel(wait: RunWait): StatusLabel {
   if (wait.kind === 'prompt') return { label: 'Waiting for you', tone: 'waiting' };
-  return { label: `Waiting for quota until ${formatResetTime(wait.until, Date.now())}`, tone: 'pending' };
+  return { label: `No quota until ${formatResetTime(wait.until, Date.now())}`, tone: 'pending' };
 }
 
 /** What a run that is being driven waits for, in a sentence. */

@@ -396,7 +396,7 @@ describe('Gated runs', () => {
     editor.model.push(...project.plans(project.task('first'), project.task('second')));
     await startRun('Plan the sum', /Let Codex plan/, 'Plan Only');
     await standing('Planned');
-    await chat.log.locator('pre').getByText('Task second').waitFor();
+    await chat.log.getByRole('listitem').getByText('Task second').first().waitFor();
     await press('Edit Plan');
     const plan = editor.page.locator('.monaco-editor.focused[data-uri$=".wheelhouse-plan.jsonc"]');
     const rewrite = async (...tasks: object[]) => {

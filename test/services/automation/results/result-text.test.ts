@@ -31,7 +31,7 @@ describe('what is said of a run', () => {
       cards.map(({ label, actions }) => [label, actions[0]]),
       [
         ['Waiting for you', 'stop'],
-        ['Waiting for quota until 23:59', 'stop'],
+        ['No quota until 23:59', 'stop'],
       ],
     );
     assert.doesNotMatch(JSON.stringify(cards), /"running"/);
