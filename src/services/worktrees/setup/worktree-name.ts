@@ -8,8 +8,8 @@ const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** The first words of a title, valid as a folder's name and in a Git ref. Empty if it has no letter or digit. */
 export function worktreeSlug(title: string): string {
-  // Upper case first, so that no two slugs are one name to a disk that ignores case, such as "ß" and "ss".
-  const folded = title.normalize('NFKC').toUpperCase().toLowerCase().normalize('NFC');
+  // Through upper case, so that no two slugs are one name to a disk that ignores case, such as "ß" and "ss".
+  const folded = title.normalize('NFKC').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
   const words = folded.replace(/['’]/g, '').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const chars = [...words.join('-').replace(/\p{Default_Ignorable_Code_Point}/gu, '')];
   const wordEnd = chars.length > MAX_STEM_CHARS ? chars.lastIndexOf('-', MAX_STEM_CHARS) : -1;
