@@ -1,7 +1,7 @@
 // @slow
 // The tests share one editor, and follow one worktree from start to end.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChatPage, newChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
@@ -63,11 +63,7 @@ describe('Branches and worktrees', () => {
     await press('Run');
     await chat.button(/^Worktree: /).waitFor();
     await chat.waitForDraft('Change it');
-    const root = join(editor.dataDir, 'worktrees');
-    worktree = join(
-      root,
-      readdirSync(root).find((name) => !name.endsWith('.log'))!,
-    );
+    worktree = join(editor.dataDir, 'worktrees', 'change-it');
   });
 
   it('holds a message until the setup has passed, and runs its turn in the worktree', async () => {
@@ -196,9 +192,21 @@ describe('Branches and worktrees', () => {
     await ui.historyRow(/^Change it, .* · worktree removed$/).waitFor();
     await chat.frame.getByText(/failed with exit code 1/).waitFor();
     await editor.runCommand('Wheelhouse: Restore Removed Worktree…');
-    await choose(/Removed /);
+    await choose(/change-it, Removed/);
     await poll('the worktree to return', () => existsSync(worktree));
     assert.equal(readFileSync(join(worktree, '.env'), 'utf8'), 'KEY=2\n');
+  });
+
+  it('offers the worktrees by name, state and age, with the work that can be taken first', async () => {
+    writeFiles(worktree, { 'more.txt': '' });
+    await editor.runCommand('Wheelhouse: New Conversation');
+    await chat.button('Branch: fix/it').waitFor();
+    await editor.runCommand('Wheelhouse: Open Worktree in New Window');
+    const options = ui.picker.getByRole('option');
+    await options.filter({ hasText: 'Not set up' }).waitFor();
+    await editor.screenshot('worktrees-picker');
+    assert.match(await options.first().innerText(), /change-it[^]*not applied · (now|\d+ min)[^]*Change it/);
+    await ui.pickerInput.press('Escape');
   });
 
   it('checks the worktree file against its schema', async () => {

@@ -1,18 +1,17 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktree, Worktrees } from '../../services/worktrees';
 import type { ChatViews, ConversationArgs } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands, reportError } from '../ui/commands';
-import { inform } from '../ui/dialogs';
-import { escapeIcons, escapeLinks } from '../ui/escape';
+import { escapeLinks } from '../ui/escape';
 import type { EditorLog } from '../ui/log';
 import { applyWorktree, continueApply } from './apply-worktree';
 import { MergeEditors } from './merge-editor';
-import { pickRemoved, removeWorktree, restoreWorktree } from './remove-worktree';
+import { removeWorktree, restoreWorktree } from './remove-worktree';
 import { openSetupFile, setUpWorktree, showSetupLog } from './set-up-worktree';
 import { projectFolder, startInWorktree, switchBranch } from './start-in-worktree';
 import { pickAndReverseApply } from './undo-apply';
+import { pickRemoved, pickWorktree } from './worktree-picker';
 
 interface Target extends ConversationArgs {
   /** Overrides the conversation's worktree. */
@@ -39,7 +38,9 @@ export function registerWorktrees(
     async (target?: Target): Promise<void> => {
       const { worktrees } = runtime.services.checkouts;
       const own = worktrees.containing(target?.worktreePath ?? chats.resolve(target).state.folder);
-      const worktree = own && own.state !== 'gone' ? own : await pickWorktree(worktrees.list());
+      if (target?.worktreePath && own?.state === 'gone')
+        throw new Error(`The worktree ${own.name} is removed. “Restore Removed Worktree” brings it back.`);
+      const worktree = own && own.state !== 'gone' ? own : await pickWorktree(runtime.services);
       if (worktree) await run(worktrees, worktree);
     };
 
@@ -92,15 +93,4 @@ export function registerWorktrees(
     },
   };
   return vscode.Disposable.from(registerCommands(commands, log), mergeEditors);
-}
-
-async function pickWorktree(all: readonly Worktree[]): Promise<Worktree | undefined> {
-  if (all.length === 0) return void inform('There is no worktree. “New Conversation in Worktree” makes one.');
-  const items = all.map((worktree) => ({
-    label: escapeIcons(worktree.name),
-    description: escapeIcons(basename(worktree.repository)),
-    detail: escapeIcons(worktree.path),
-    worktree,
-  }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which worktree?' }))?.worktree;
 }

@@ -1,11 +1,10 @@
-import { basename, relative } from 'node:path';
+import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { KEPT_DAYS, type Worktree, type Worktrees } from '../../services/worktrees';
 import { messageOf } from '../../shared/errors';
 import { saveDocuments, unsavedFiles } from '../chat/unsaved-files';
 import { inform, offerCommand, withStatusBar } from '../ui/dialogs';
-import { escapeIcons } from '../ui/escape';
 import { askWithLists, type ListDialog } from './list-dialog';
 
 export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
@@ -24,23 +23,20 @@ export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): 
 }
 
 export async function restoreWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
-  const { leftBranch } = await withStatusBar('Restoring the worktree', () => worktrees.restore(worktree));
+  const { leftBranch, worktree: restored } = await withStatusBar('Restoring the worktree', () =>
+    worktrees.restore(worktree),
+  );
   const note = leftBranch
     ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
     : '';
-  const message = `Restored the worktree ${worktree.name}.${note} Dependencies and caches were not kept.`;
-  await offerCommand(message, 'Run Setup', 'wheelhouse.worktree.setUp', { worktreePath: worktree.path });
-}
-
-export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | undefined> {
-  const items = worktrees.listRemoved().map((worktree) => ({
-    label: escapeIcons(worktree.name),
-    description: escapeIcons(basename(worktree.repository)),
-    detail: `Removed ${new Date(worktree.removal?.at ?? 0).toLocaleString()}`,
-    worktree,
-  }));
-  if (items.length === 0) return void inform(`No worktree was removed in the last ${KEPT_DAYS} days.`);
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'Restore which worktree?' }))?.worktree;
+  const message = `Restored the worktree ${worktree.name}.${note}`;
+  if (!restored.problem && !(await worktrees.hasSetupCommand(restored))) return void inform(message);
+  await offerCommand(
+    `${message} Its setup may need to run again.`,
+    'Run Setup',
+    'wheelhouse.worktree.setUp',
+    { worktreePath: worktree.path },
+  );
 }
 
 async function removalDialog(worktrees: Worktrees, worktree: Worktree): Promise<ListDialog> {

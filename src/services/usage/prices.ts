@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { contributes } from '../../../package.json';
 import { DEFAULT_FAST_MULTIPLIER, type Settings } from '../../shared/settings';
 import { NO_USAGE, sumUsage, totalTokens, type UsageTotal } from '../../shared/usage';
 import type { UsageRecord } from './usage-store';
@@ -6,6 +7,9 @@ import type { UsageRecord } from './usage-store';
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
 export const LONG_CONTEXT_TOKENS = 272_000;
 const LONG_CONTEXT_FACTORS = { input: 2, output: 1.5 };
+
+/** The editor merges these into the user's. The command line needs them where no editor has run. */
+const DEFAULT_PRICES = contributes.configuration.properties['wheelhouse.usage.prices'].default;
 
 const rateSchema = z.number({ error: 'must be a number' }).nonnegative({ error: 'must not be negative' });
 const priceSchema = z.strictObject(
@@ -31,7 +35,10 @@ export class Prices {
   /** In US dollars per million tokens, by the model's id in lower case. */
   private readonly byModel = new Map<string, z.infer<typeof priceSchema>>();
 
-  constructor({ prices = {}, fastMultiplier = DEFAULT_FAST_MULTIPLIER }: Partial<Settings<'usage'>>) {
+  constructor({
+    prices = DEFAULT_PRICES,
+    fastMultiplier = DEFAULT_FAST_MULTIPLIER,
+  }: Partial<Settings<'usage'>>) {
     const multiplier = z.number().positive().safeParse(fastMultiplier).data;
     this.fastMultiplier = multiplier ?? DEFAULT_FAST_MULTIPLIER;
     if (multiplier === undefined)

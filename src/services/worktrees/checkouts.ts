@@ -26,6 +26,7 @@ import type { WorktreeBackups } from './worktree-backups';
 import { WorktreeLocks } from './worktree-locks';
 import { WorktreeStates } from './worktree-states';
 import type { Worktree, WorktreeStore } from './worktree-store';
+import { WorktreeSummaries } from './worktree-summaries';
 import { Worktrees } from './worktrees';
 
 export interface CheckoutParts extends FromPlatform<
@@ -42,6 +43,7 @@ export interface CheckoutParts extends FromPlatform<
 export interface Checkouts {
   readonly branches: Branches;
   readonly worktrees: Worktrees;
+  readonly summaries: WorktreeSummaries;
   /** Returns a new conversation in the worktree, which takes over the draft, attachments and settings. */
   moveDraft(from: Conversation, worktree: Worktree): Promise<Conversation>;
   /** Reports each change. Nothing is reported at first if the folder is in no repository. */
@@ -106,6 +108,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
 
   return {
     worktrees,
+    summaries: new WorktreeSummaries(store, activity, contents),
     branches: new Branches(git, (root) => activity.isTurnRunning(root)),
     moveDraft: (from, worktree) => moveDraft(git, conversations, from, worktree),
     watch: (folder, report) => watchCheckout(git, worktrees, folder, report),

@@ -10,7 +10,9 @@ export { holdsPackages, isVirtualEnvironment } from './dependencies/find-install
 export { movedVariables } from './dependencies/path-moves';
 export { pythonHookVariables, writePythonHook } from './dependencies/python-hook';
 export { worktreeVariables } from './dependencies/worktree-dependencies';
+export type { RemovalPreview } from './removal/removal-preview';
 export { worktreeSlug } from './setup/worktree-name';
 export { KEPT_DAYS, WorktreeBackups } from './worktree-backups';
 export { WorktreeStore, type DoneReason, type Worktree } from './worktree-store';
+export type { WorktreeSummary } from './worktree-summaries';
 export type { Worktrees } from './worktrees';

@@ -51,6 +51,12 @@ export class WorktreeActivity {
     return false;
   }
 
+  async assertIdle(worktree: Worktree): Promise<void> {
+    await this.assertNoTurn(worktree);
+    if (await this.isRunActive(worktree))
+      throw new Error('A run is active in the worktree. Wait for it, or stop it.');
+  }
+
   async isBusy(worktree: Worktree): Promise<boolean> {
     return (await this.isRunActive(worktree)) || this.isTurnRunning(worktree.path);
   }

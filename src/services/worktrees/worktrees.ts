@@ -15,6 +15,7 @@ import type { WorktreeExpiry } from './removal/worktree-expiry';
 import type { RestoredWorktree, WorktreeRemovals } from './removal/worktree-removals';
 import { copyWorkingFiles } from './setup/check-out-files';
 import { createWorktree, type NewWorktree } from './setup/create-worktree';
+import { readWorktreeConfig } from './setup/worktree-config';
 import type { WorktreeSetup, WorktreeSetupOptions } from './setup/worktree-setup';
 import type { WorktreeActivity } from './worktree-activity';
 import type { WorktreeLocks } from './worktree-locks';
@@ -81,6 +82,11 @@ export class Worktrees {
     return this.store.containing(folder);
   }
 
+  /** Also finds a worktree that is gone. */
+  named(name: string): Worktree | undefined {
+    return this.containing(join(this.store.root, name));
+  }
+
   /** The root of the checkout whose worktree configuration applies to a folder. */
   async repositoryRoot(folder: string): Promise<string> {
     return this.containing(folder)?.repository ?? (await requireRepository(this.git, folder)).root;
@@ -127,6 +133,10 @@ export class Worktrees {
   /** Asks now about a setup command that is new or has changed, for worktrees that are made where nobody can answer. */
   async confirmSetup(folder: string, approve?: WorktreeSetupOptions['approve']): Promise<'run' | 'skip'> {
     return this.setup.confirm(await this.repositoryRoot(folder), approve);
+  }
+
+  async hasSetupCommand({ repository }: Worktree): Promise<boolean> {
+    return !!(await readWorktreeConfig(repository).catch(() => undefined))?.setup;
   }
 
   cancelSetup({ name }: Worktree): void {
@@ -180,6 +190,11 @@ export class Worktrees {
   /** Whether a turn or a run is active in it, in any process. */
   isBusy(worktree: Worktree): Promise<boolean> {
     return this.activity.isBusy(worktree);
+  }
+
+  /** Throws if it is busy. */
+  assertIdle(worktree: Worktree): Promise<void> {
+    return this.activity.assertIdle(worktree);
   }
 
   /** Branches and conversations stay. Does nothing if the worktree is already gone. */
@@ -248,7 +263,7 @@ export class Worktrees {
       if (result.status !== 'done') return result;
       if (direction === 'redo') this.notifyApplied(record.worktree, result);
       this.states.changed.fire('here');
-      const worktree = this.containing(join(this.store.root, record.worktree));
+      const worktree = this.named(record.worktree);
       if (!worktree) return result;
       if (direction === 'undo') this.markInUse(worktree);
       else if ((await this.unapplied(worktree)).length === 0) await this.markDone(worktree, 'applied');

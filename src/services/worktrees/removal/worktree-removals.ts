@@ -45,7 +45,7 @@ export class WorktreeRemovals {
     return this.locks.runExclusive(worktree.name, async () => {
       const current = this.states.current(worktree);
       if (current.state === 'gone') return true;
-      await this.assertIdle(current);
+      await this.activity.assertIdle(current);
       const plan = await decide(current);
       if (!plan) return false;
       const { keep, automatic } = plan;
@@ -53,7 +53,7 @@ export class WorktreeRemovals {
       // No turn starts once the state is `gone`, so the second check for a running turn is final.
       this.states.store.update(current.name, { state: 'gone', removal, wasUnchanged: keep === 'base' });
       try {
-        await this.assertIdle(current);
+        await this.activity.assertIdle(current);
         await this.remover.moveToBackup(current);
       } catch (error) {
         this.states.update(current, { state: current.state, removal: undefined, wasUnchanged: undefined });
@@ -116,11 +116,5 @@ export class WorktreeRemovals {
   private markPresent(worktree: Worktree): Worktree {
     const state = worktree.removal?.state ?? 'ready';
     return this.states.update(worktree, { state, removal: undefined, wasUnchanged: undefined });
-  }
-
-  private async assertIdle(worktree: Worktree): Promise<void> {
-    await this.activity.assertNoTurn(worktree);
-    if (await this.activity.isRunActive(worktree))
-      throw new Error('A run is active in the worktree. Wait for it, or stop it.');
   }
 }
