@@ -28,7 +28,9 @@ import { addServeCommands } from './commands/serve';
 import { addServiceCommands } from './commands/service';
 import { addThreadCommands } from './commands/threads';
 import { addTrustCommand } from './commands/trust';
+import { addUsageCommand } from './commands/usage';
 import { addVerifyCommand } from './commands/verify';
+import { addWorktreeCommands } from './commands/worktree';
 import { normalizeArgs } from './other-tools/codex-control/normalize-args';
 import { addAgmsgCommands } from './other-tools/codex-monitor/agmsg';
 import { addRemoteCommands } from './other-tools/codex-monitor/remote';
@@ -44,6 +46,7 @@ const GROUPS = {
   'Runs:': [addRunCommands, addAttemptsCommands, addPlanCommand, addVerifyCommand, addGateCommands],
   'Run control:': [addRunControlCommands, addResultCommands],
   'Reports:': [addReportCommands],
+  'Worktrees and usage:': [addWorktreeCommands, addUsageCommand],
   'Inbox:': [addInboxCommands],
   'Approvals:': [addApprovalCommands, addRuleCommands],
   'Threads and servers:': [

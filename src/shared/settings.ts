@@ -60,7 +60,7 @@ export const SETTINGS = {
   review: { codeLens: onUnlessFalsy },
   usage: {
     /** VS Code merges the user's prices into the defaults. The scope stops a workspace from overriding them. */
-    prices: unchecked,
+    prices: { ...unchecked, cli: true },
     fastMultiplier: { parse: (value = DEFAULT_FAST_MULTIPLIER) => value, cli: true },
   },
   promptRules: {

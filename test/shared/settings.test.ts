@@ -72,7 +72,7 @@ describe('the settings schema', () => {
     it('follows only the settings that are marked for it', () => {
       const read = readerOf({ usage: { fastMultiplier: 'x', prices: {} }, chat: { automaticTitles: true } });
       assert.equal(read('usage').fastMultiplier, 'x');
-      assert.equal(read('usage').prices, undefined);
+      assert.deepEqual(read('usage').prices, {});
       assert.equal(read('chat').automaticTitles, false);
       assert.equal(read('promptRules').filterEnabled, false);
     });
