@@ -8,7 +8,7 @@ import { type ChatPage, newChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
 import { gatedProjectFiles } from '../support/gated-project';
 import { poll } from '../support/poll';
-import { call, escalatedExec, patch, text, type Reply } from '../support/replies';
+import { call, escalatedExec, exec, patch, text, type Reply } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -141,6 +141,31 @@ describe('Approvals in a small window', () => {
     assert.deepEqual(await inSight('touch fits.txt'), { allow: true, whole: true, showAll: false });
     await decline();
     await chat.waitForReply('Then not.');
+  });
+
+  it('shows the rule of Always Allow, follows it, and removes it', async () => {
+    const asking = {
+      sandbox_permissions: 'require_escalated',
+      justification: 'To mark it.',
+      prefix_rule: ['touch'],
+    };
+    editor.model.push(exec('touch one.txt', asking), exec('touch two.txt', asking), text('Both.'));
+    await chat.send('Go');
+    await chat.prompt.getByRole('button', { name: 'Always Allow', disabled: false }).waitFor();
+    assert.ok((await inSight('Commands that start with touch. They run outside the sandbox')).whole);
+    await editor.screenshot('approval-rule');
+    await chat.answer('Always Allow');
+    await chat.waitForReply('Both.');
+
+    await editor.runCommand('Wheelhouse: Manage Approval Rules');
+    await ui.picker.getByText('Commands that start with: touch').click();
+    await editor.screenshot('approval-rules');
+    await ui.picker.getByRole('button', { name: 'OK' }).click();
+    await editor.page.getByText('Removed 1 rule.').waitFor();
+    editor.model.push(exec('touch three.txt', asking), text('Asked again.'));
+    await chat.send('Again');
+    await decline();
+    await chat.waitForReply('Asked again.');
   });
 
   const LONG: Record<string, Reply> = {

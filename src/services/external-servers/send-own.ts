@@ -8,7 +8,7 @@ import { nothingToSteerError, type SendRequest, type SendResult } from './send-e
 const POLL_MS = 5000;
 
 const DELAY_NOTICES: Partial<Record<Activity, string>> = {
-  waiting: 'The turn waits for an answer in the editor.',
+  waiting: 'The turn waits for an answer. "wheelhouse inbox" shows the request.',
   retrying: 'The model is at capacity, so the turn will be tried again.',
 };
 

@@ -68,6 +68,7 @@ async function runProgress(run: Run, oldTokens: number, conversation?: Conversat
     const isHandled = stopReason?.kind === 'noChange' || status === 'FINISHED';
     return { status: isHandled ? 'handled' : 'stopped', actions };
   }
+  if (run.waiting?.kind === 'prompt') return { status: 'running', waitsForPerson: true, hasOutput: true };
   const turn = await conversation?.tracker.progressOf(conversation.transcript.lastMessageId ?? '');
   // While no turn is running, the run's checks are.
   const step = turn?.status === 'running' ? turn : { actions: { mark: status, isRunning: true } };

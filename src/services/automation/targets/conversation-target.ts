@@ -4,6 +4,7 @@ import type { Conversations } from '../../conversations';
 import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './target';
 
 const GONE = 'The conversation no longer exists. Give the monitor another target.';
+const GONE_FOR_HEARTBEAT = 'The conversation no longer exists. Remove the heartbeat, or add one to another.';
 
 /** One of our conversations, reached through its outbox. */
 export class ConversationTarget implements DeliveryTarget {
@@ -15,7 +16,7 @@ export class ConversationTarget implements DeliveryTarget {
   async deliver(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt> {
     const { conversationId } = this;
     const conversation = this.conversations.get(conversationId);
-    if (!conversation) throw new Error(GONE);
+    if (!conversation) throw new Error(batch.event ? GONE : GONE_FOR_HEARTBEAT);
     const outcome = await conversation.postAutomated(batch, attempt);
     return outcome === 'removed' ? { conversationId, removed: true } : { conversationId };
   }

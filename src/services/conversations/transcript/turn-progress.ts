@@ -10,6 +10,8 @@ export interface TurnProgress {
   readonly message?: string;
   /** The model is down or out of quota. While the status is `running`, the turn is still being tried. */
   readonly outage?: boolean;
+  /** It is `running`, but does nothing until a person answers a prompt. */
+  readonly waitsForPerson?: boolean;
   /** The model has answered in the latest try. */
   readonly hasOutput?: boolean;
   /** Its turn ended with the process that ran it, before the model had answered. */

@@ -22,7 +22,9 @@ export function updateRound(round: WorkRound, progress: TurnProgress | undefined
   const hasActed = isRunning || (mark !== undefined && mark !== round.mark);
   if (hasActed) round.actedAt = now;
   round.mark = mark;
-  if (progress?.status === 'running' && round.endedAt !== undefined) round.startedAt = now;
-  round.endedAt = progress?.status === 'running' ? undefined : (round.endedAt ?? now);
+  // A check waits for the rounds to end, and must not wait for a person.
+  const isWorking = progress?.status === 'running' && !progress.waitsForPerson;
+  if (isWorking && round.endedAt !== undefined) round.startedAt = now;
+  round.endedAt = isWorking ? undefined : (round.endedAt ?? now);
   return hasActed;
 }
