@@ -23,9 +23,12 @@ export type SavedRule = ApprovalRule & { readonly id: string };
 const LEADS = { prefix: 'Commands that start with', exact: 'Exactly this command', host: 'Connections to' };
 
 /** A rule for people to read. Each part is one line, with hidden characters escaped. */
-export function describeRule(rule: ApprovalRule): Record<'lead' | 'pattern' | 'access' | 'scope', string> {
+export function describeRule(
+  rule: ApprovalRule,
+  project = rule.project,
+): Record<'lead' | 'pattern' | 'access' | 'scope', string> {
   const also = [rule.forEvents && 'in work that an event starts', rule.forReadOnly && 'under Read only'];
-  const scope = `In ${rule.project} and its worktrees${also.map((text) => (text ? `, also ${text}` : '')).join('')}.`;
+  const scope = `In ${project} and its worktrees${also.map((text) => (text ? `, also ${text}` : '')).join('')}.`;
   return {
     lead: LEADS[rule.kind],
     pattern: asOneLine(patternText(rule)),

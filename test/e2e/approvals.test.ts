@@ -151,10 +151,15 @@ describe('Approvals in a small window', () => {
     };
     editor.model.push(exec('touch one.txt', asking), exec('touch two.txt', asking), text('Both.'));
     await chat.send('Go');
-    await chat.prompt.getByRole('button', { name: 'Always Allow', disabled: false }).waitFor();
-    assert.ok((await inSight('Commands that start with touch. They run outside the sandbox')).whole);
+    await chat.prompt.getByRole('button', { name: 'Always Allow…', disabled: false }).waitFor();
+    await editor.screenshot('approval-always');
+    await chat.answer('Always Allow…');
+    await chat.prompt.getByRole('button', { name: 'Back', disabled: false }).waitFor();
     await editor.screenshot('approval-rule');
-    await chat.answer('Always Allow');
+    for (const part of ['Commands that start with: touch', 'They run outside the sandbox'])
+      assert.ok((await inSight(part)).whole, part);
+    await editor.page.keyboard.press('Tab');
+    await editor.page.keyboard.press('Enter');
     await chat.waitForReply('Both.');
 
     await editor.runCommand('Wheelhouse: Manage Approval Rules');

@@ -89,6 +89,8 @@ async function answer(runtime: CliRuntime, id: string, given: string[], flags: F
   const values =
     prompt.kind === 'questions' ? questionValues(prompt.questions, typed) : formValues(prompt.fields, typed);
   await approvals.answer(id, { kind: 'values', values });
+  // A terminal has just shown the questions.
+  if (given.length === 0 && process.stdin.isTTY && !flags.json) return print('Answered.');
   report(approval, 'values', flags);
 }
 

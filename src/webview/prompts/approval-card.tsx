@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { describeRule, type ApprovalRule } from '../../shared/approval-rules';
+import { useState } from 'preact/hooks';
 import { escapeHiddenCharacters } from '../../shared/hidden-characters';
 import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
@@ -7,6 +7,7 @@ import { FileEditView } from '../cards/changes/file-change';
 import { relativePath } from '../text/paths';
 import { DECISION_LABELS } from './prompt-labels';
 import { type PromptAction, PromptFrame, type PromptProps } from './prompt-frame';
+import { RuleCard } from './rule-card';
 
 const ICONS = { command: 'terminal', fileChange: 'diff-multiple', permissions: 'shield' };
 /** The diffs of this many files start open. */
@@ -16,13 +17,23 @@ type ApprovalPrompt = CommandApproval | FileChangeApproval | PermissionsApproval
 
 export function ApprovalCard({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNode {
   const { id, folder } = useChat();
+  // A short view has no room for the rule beside the request, and nobody must save a rule that they have not seen.
+  const [step, setStep] = useState<'request' | 'rule' | 'back'>('request');
+  if (step === 'rule' && prompt.kind === 'command' && prompt.rule)
+    return <RuleCard prompt={prompt} waiting={waiting} rule={prompt.rule} onBack={() => setStep('back')} />;
   const actions = prompt.decisions.map((decision): PromptAction => ({
     ...DECISION_LABELS[decision],
     primary: decision === 'accept',
-    answer: () => ({ kind: 'decision', decision }),
+    answer: () => (decision === 'acceptAlways' ? void setStep('rule') : { kind: 'decision', decision }),
   }));
   return (
-    <PromptFrame prompt={prompt} waiting={waiting} icon={ICONS[prompt.kind]} actions={actions}>
+    <PromptFrame
+      prompt={prompt}
+      waiting={waiting}
+      icon={ICONS[prompt.kind]}
+      actions={actions}
+      takesFocus={step === 'back'}
+    >
       {prompt.kind === 'command' && prompt.command && (
         <pre class="code-box">{escapeHiddenCharacters(prompt.command)}</pre>
       )}
@@ -52,25 +63,8 @@ export function ApprovalCard({ prompt, waiting }: PromptProps<ApprovalPrompt>): 
           ))}
         </div>
       )}
-      {prompt.kind === 'command' && prompt.rule && <ProposedRule rule={prompt.rule} />}
       {/* The reason comes last, so that a long one cannot push the request out of view. */}
       {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
     </PromptFrame>
-  );
-}
-
-function ProposedRule({ rule }: { readonly rule: ApprovalRule }): VNode {
-  const { lead, pattern, access, scope } = describeRule(rule);
-  return (
-    <div class="prompt-rule">
-      <b>Always Allow:</b> {lead}
-      {rule.kind !== 'exact' && (
-        <>
-          {' '}
-          <code>{pattern}</code>
-        </>
-      )}
-      . {access} {scope}
-    </div>
   );
 }

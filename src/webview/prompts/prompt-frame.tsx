@@ -43,11 +43,15 @@ export function submitAction(label: string, form: ValidatedForm, onInvalid: () =
 
 interface FrameProps extends PromptProps<Prompt> {
   readonly icon: string;
+  readonly title?: string;
+  /** Only where the user's own click has replaced the buttons, one of which had the focus. */
+  readonly takesFocus?: boolean;
   readonly actions: readonly PromptAction[];
   readonly children: ComponentChildren;
 }
 
-export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameProps): VNode {
+export function PromptFrame(props: FrameProps): VNode {
+  const { prompt, waiting, icon, title = promptTitle(prompt), takesFocus, actions, children } = props;
   const { sent, request } = useSingleRequest();
   const content = useRef<HTMLDivElement>(null);
   const isClipped = useClipped(content);
@@ -56,6 +60,9 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
     const timer = setTimeout(() => setEnabled(true), ENABLE_DELAY_MS);
     return () => clearTimeout(timer);
   }, []);
+  useLayoutEffect(() => {
+    if (takesFocus) content.current?.parentElement?.focus();
+  }, [takesFocus]);
 
   function submit(action: PromptAction, { detail: clicks }: MouseEvent): void {
     // Ignore a second click: the system's double-click time can be longer than `ENABLE_DELAY_MS`.
@@ -65,7 +72,6 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
     saveState({ form: undefined });
   }
 
-  const title = promptTitle(prompt);
   return (
     <section class="prompt" aria-label={title}>
       <div class="prompt-header">
@@ -73,7 +79,7 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
         <h2>{title}</h2>
         {waiting > 0 && <span class="prompt-waiting">{waiting} more waiting</span>}
       </div>
-      <div class="prompt-body" role="group" aria-label="Request" tabIndex={isClipped ? 0 : undefined}>
+      <div class="prompt-body" role="group" aria-label="Request" tabIndex={isClipped ? 0 : -1}>
         <div class="prompt-content" ref={content}>
           {children}
         </div>

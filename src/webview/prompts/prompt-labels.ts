@@ -4,7 +4,7 @@ import { count } from '../text/format';
 export const DECISION_LABELS: Readonly<Record<Decision, Readonly<{ label: string; hint: string }>>> = {
   accept: { label: 'Allow', hint: 'Allow this request' },
   acceptForSession: { label: 'Allow for Session', hint: 'Allow this, and do not ask again in this session' },
-  acceptAlways: { label: 'Always Allow', hint: 'Allow this, and save the rule that is shown above' },
+  acceptAlways: { label: 'Always Allow…', hint: 'Show a rule that would allow this from now on' },
   decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },
   cancel: { label: 'Decline and Stop', hint: 'Refuse, and stop the turn' },
 };

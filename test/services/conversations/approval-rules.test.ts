@@ -1,10 +1,14 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { approvalId, type Decision } from '../../../src/shared/prompts';
 import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { exec, gate, text, type Reply } from '../../support/replies';
+import { describeOnLinux, underRequirements } from '../../support/restricted-machine';
 import { tempDir } from '../../support/temp';
 
 describe('Always Allow', function () {
@@ -86,5 +90,36 @@ describe('Always Allow', function () {
       [made('c'), made('no'), first.approvals.rules.list(), fixture.errors],
       [true, false, [], []],
     );
+  });
+});
+
+describeOnLinux('Always Allow behind Codex’s network proxy', () => {
+  it('saves a rule for the host', async () => {
+    const fixture = await createChatFixture();
+    let requests = 0;
+    const server = createServer((_, response) => response.end(String(++requests))).listen(0, '127.0.0.1');
+    try {
+      await once(server, 'listening');
+      const network = 'enabled = true\nallow_local_binding = true\n';
+      fixture.configure({
+        top: 'default_permissions = "mine"',
+        features: 'network_proxy = true',
+        tables: `[permissions.mine]\nextends = ":workspace"\n[permissions.mine.network]\n${network}`,
+      });
+      const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+      const get = () => exec(`curl -sS --noproxy '' ${url}`, { yield_time_ms: 30_000 });
+      fixture.model.push(get(), get(), text('Done.'));
+      const window = fixture.openWindow('First', underRequirements(`[experimental_network]\n${network}`));
+      const view = window.start();
+      await view.send('Go');
+      const prompt = await view.prompt();
+      assert.partialDeepStrictEqual(prompt, { rule: { kind: 'host', host: '127.0.0.1', protocol: 'http' } });
+      await window.approvals.answer(approvalId(prompt), { kind: 'decision', decision: 'acceptAlways' });
+      await view.ended();
+      assert.equal(requests, 2);
+    } finally {
+      server.close();
+      await fixture.close();
+    }
   });
 });
