@@ -209,7 +209,7 @@ export class DeliveryTracker {
     const hasLeftOutage = status === 'waiting' && progress !== undefined && !progress.outage;
     if (hasLeftOutage || progress?.status === 'running' || progress?.status === 'handled')
       return this.applyProgress(delivery, progress);
-    const blockedReason = target.blockedReason?.();
+    const blockedReason = await target.blockedReason?.();
     if (blockedReason) return this.updateIfUnchanged(delivery, { status: 'queued', message: blockedReason });
     signal.throwIfAborted();
     const isResumed = !resend && (await work.resume(delivery, config, progress?.canContinue));

@@ -34,7 +34,7 @@ export function createTarget(
           attempt.waiting(reason);
         },
       }),
-    blockedReason: () => target.blockedReason?.(),
+    blockedReason: target.blockedReason?.bind(target),
     diagnose: () => target.diagnose(),
     dispose: () => target.dispose(),
   };

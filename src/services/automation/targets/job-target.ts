@@ -9,6 +9,7 @@ import { checkJob, type JobQueue, type JobRecord } from '../jobs';
 import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch, TargetOwner } from './target';
 
 const POLL_MS = 5000;
+const MAX_ASKING_JOBS = 10;
 const KEEP_ENDED_MS = 30 * 86_400_000;
 /** Each try can leave a worktree behind, so the delay between tries grows without a limit. */
 const FIRST_RETRY_MS = 1000;
@@ -39,9 +40,9 @@ export class JobTarget implements DeliveryTarget {
     const wakeSignal = new WakeSignal(jobs.onChange, conversations.onSummaryChange);
     try {
       while (!jobs.get(id)) {
-        const heldBack = this.blockedReason() ?? (await this.heldBackReason());
+        const heldBack = (await this.blockedReason()) ?? (await this.heldBackReason());
         if (!heldBack) await attempt.waitUntilAllowed?.();
-        const blockedReason = heldBack ?? this.blockedReason();
+        const blockedReason = heldBack ?? (await this.blockedReason());
         if (!blockedReason) break;
         attempt.waiting(blockedReason);
         await wakeSignal.wait(POLL_MS, attempt.signal);
@@ -78,7 +79,7 @@ export class JobTarget implements DeliveryTarget {
   async diagnose(): Promise<MonitorFinding[]> {
     const { profile, worktree, access } = this.config.work;
     const fault = await checkJob(this.config.work, this.owner.folder, this.services.git).catch(messageOf);
-    const blockedReason = this.blockedReason() ?? (await this.heldBackReason());
+    const blockedReason = (await this.blockedReason()) ?? (await this.heldBackReason());
     const place = `${worktree ? 'a worktree of ' : ''}${this.owner.folder}`;
     const findings: MonitorFinding[] = [
       fault
@@ -130,13 +131,26 @@ export class JobTarget implements DeliveryTarget {
     return new Error(cause);
   }
 
-  blockedReason(): string | undefined {
-    const { maxConcurrent, dailyTokens = Infinity } = this.config;
+  async blockedReason(): Promise<string | undefined> {
+    const { dailyTokens = Infinity } = this.config;
     if (this.retry && Date.now() < this.retry.at)
       return `${this.retry.cause} To try again at once, pause the monitor and resume it.`;
     if (this.tokensToday() >= dailyTokens)
       return `Today’s budget of ${formatNumber(dailyTokens)} tokens is spent. Events wait until midnight.`;
-    if (this.services.jobs.listOpen(this.owner.id).length >= maxConcurrent)
+    return this.concurrencyReason();
+  }
+
+  /** A job that waits for a person gives up its place. It keeps a thread loaded, so those have a limit too. */
+  private async concurrencyReason(): Promise<string | undefined> {
+    const { jobs } = this.services;
+    const { maxConcurrent } = this.config;
+    const open = jobs.listOpen(this.owner.id);
+    if (open.length < Math.min(maxConcurrent, MAX_ASKING_JOBS)) return undefined;
+    const progress = await Promise.all(open.map(({ id }) => jobs.getProgress(id).catch(() => undefined)));
+    const asking = progress.filter((each) => each?.waitsForPerson).length;
+    if (asking >= MAX_ASKING_JOBS)
+      return `${asking} of its jobs wait for your answer, and events wait until you give one. "wheelhouse inbox" lists them.`;
+    if (jobs.listOpen(this.owner.id).length - asking >= maxConcurrent)
       return `It is at its limit of ${maxConcurrent} at a time. Events wait until earlier work ends.`;
     return undefined;
   }

@@ -46,7 +46,7 @@ export interface DeliveryTarget {
   /** Resolves once Codex has recorded the batch. Repeated calls record it only once. */
   deliver(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt>;
   /** Which of the user's limits keeps work from starting or continuing now, if any. */
-  blockedReason?(): string | undefined;
+  blockedReason?(): Promise<string | undefined>;
   /** Reports where a batch would go now, without sending anything. */
   diagnose(): Promise<MonitorFinding[]>;
   dispose(): Promise<void>;

@@ -1,6 +1,7 @@
 // The prompts that a run sends. Each is self-contained, since earlier ones may have been compacted away.
 import { count } from '../../../../shared/format';
 import type { Failure, RunTask } from '../../../../shared/gate';
+import { PLAN_LABEL } from '../../../../shared/plan-reply';
 import type { Profile } from '../../profiles/profile-types';
 import { openFailures, type RunRecord } from '../state/run-record';
 import { hasNewPrompt, isOutstanding } from '../state/task-order';
@@ -41,7 +42,7 @@ export function planPrompt(run: RunGoal, profile?: Profile): RunPrompt {
     'An id has only lower-case letters, digits and dashes. "depends_on" names the tasks that must come first. ' +
     'Give tasks the same "parallel_group" only if they touch different files, and otherwise null. ' +
     'Plan no task for running the checks, which happens by itself afterwards.';
-  return { label: 'Plan the work', text: paragraphs(ask, goalText(run), profile && checksText(profile)) };
+  return { label: PLAN_LABEL, text: paragraphs(ask, goalText(run), profile && checksText(profile)) };
 }
 
 export function taskPrompt(record: RunRecord, task: RunTask, profile: Profile, isolated: boolean): RunPrompt {
