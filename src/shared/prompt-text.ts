@@ -79,9 +79,15 @@ function grantsAndReason(
 ): (string | undefined)[] {
   return [
     section('Allowing this grants', grants.join('\n')),
-    section('Always allowing saves this rule', rule && ruleLines(rule).join('\n')),
+    section('Always allowing saves this rule', rule && proposalText(rule)),
     section('Reason', reason),
   ];
+}
+
+/** The command stands above, and may be long, so it is not repeated. */
+function proposalText(rule: ApprovalRule): string {
+  const lines = ruleLines(rule);
+  return (rule.kind === 'exact' ? lines.with(0, `${describeRule(rule).lead}.`) : lines).join('\n');
 }
 
 export function ruleLines(rule: ApprovalRule): string[] {

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { parseEvents, type MonitorConfig } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
-import { errors, gate, text } from '../../../support/replies';
+import { errors, escalatedExec, gate, text } from '../../../support/replies';
 import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from './fixture';
 
 describe('a monitor that wakes a conversation', () => {
@@ -45,6 +46,35 @@ describe('a monitor that wakes a conversation', () => {
     await view.taken();
     return blocked;
   }
+
+  it('declines what an event’s turn has asked an hour ago once other events wait, but not the user’s own', async () => {
+    const { agmsg, view, waits, bodies } = await watch({ mode: 'start' });
+    async function askedAnHourAgo(start: () => unknown) {
+      const blocked = gate();
+      fixture.model.push([blocked.step, escalatedExec('touch made')]);
+      await start();
+      await blocked.reached;
+      const { now } = Date;
+      const past = mock.method(Date, 'now', () => now() - 3_600_000);
+      blocked.open();
+      return view.prompt().finally(() => past.mock.restore());
+    }
+    const own = await askedAnHourAgo(() => view.send('Work'));
+    fixture.model.push(text('Then not.'));
+    await askedAnHourAgo(async () => {
+      agmsg.send('One');
+      await waits(/waits for your answer.*wheelhouse approve \w+/);
+      assert.equal(view.state.prompts[0]?.id, own.id);
+      await view.conversation.answer(own.id, { kind: 'decision', decision: 'decline' });
+    });
+    agmsg.send('Two');
+    await view.ended(3);
+    assert.deepEqual(bodies(), ['One', 'Two']);
+    assert.equal(
+      view.texts('notice').filter((notice) => notice.includes('nobody answered for an hour')).length,
+      1,
+    );
+  });
 
   it('starts no turn until there is mail, and then passes it only as untrusted context', async () => {
     const { agmsg, view, id } = await watch();

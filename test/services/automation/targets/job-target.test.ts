@@ -10,8 +10,9 @@ import { createAgmsg } from '../../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
-import { gate, httpError, text, usage } from '../../../support/replies';
+import { escalatedExec, gate, httpError, text, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
+import { QUICK } from '../../gate/runs-fixture';
 import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from '../monitors/fixture';
 
 describe('a monitor that starts jobs', () => {
@@ -65,6 +66,38 @@ describe('a monitor that starts jobs', () => {
     assert.deepEqual(view.items('user')[0]!.origin!.event, { source: 'agmsg', count: 1 });
     assert.equal(view.state.settings.access, 'read-only');
     assert.ok(fixture.model.requests[2]!.body.tools.some(({ name }) => name === 'agmsg_reply'));
+  });
+
+  it('starts the next event while a job waits for a person, until ten wait', async function () {
+    this.timeout(120_000);
+    const bodies = [...'abcdefghijk'];
+    fixture.model.push(
+      ...bodies.slice(1).map((name) => escalatedExec(`touch ${name}`)),
+      text('No.'),
+      text('K.'),
+    );
+    const { agmsg, id } = await watch({});
+    agmsg.sendAll(bodies);
+    for (const count of [4, 8]) await delivered(window, id, count);
+    await waitForMonitor(window, id, ({ detail }) => detail?.includes('10 of its jobs wait for your answer'));
+    const [first, ...others] = await window.approvals.list();
+    assert.deepEqual([others.length, seen().length], [9, 10]);
+    await window.approvals.answer(first!.id, { kind: 'decision', decision: 'decline' });
+    await poll('the last event', () => seen().flat().includes('k'));
+    await Promise.all(
+      others.map((each) => window.approvals.answer(each.id, { kind: 'decision', decision: 'cancel' })),
+    );
+    await poll('the jobs to end', () => window.jobs.listOpen(id).length === 0);
+  });
+
+  it('gives up the place of a gated run that waits for a person', async () => {
+    fixture.model.push(escalatedExec('touch a'), escalatedExec('touch b'));
+    const { folder, profilePath } = writeGatedProject(tempDir(), QUICK).request();
+    const { agmsg, id } = await watch({ work: { access: 'workspace', profile: profilePath } }, { folder });
+    agmsg.sendAll(['One', 'Two']);
+    const log = await delivered(window, id, 2);
+    await poll('both approvals', async () => (await window.approvals.list()).length === 2);
+    for (const { runId } of log) await window.runs.stop(runId!);
   });
 
   it('keeps an event whose job could not start', async () => {
