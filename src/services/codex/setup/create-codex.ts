@@ -26,6 +26,7 @@ export type { CodexSettings } from './codex-settings';
 export interface CodexOptions extends LauncherOptions {
   readonly clientVersion: string;
   readonly trustedAs?: PolicyResolverParts['trustedAs'];
+  readonly variablesIn?: PolicyResolverParts['variablesIn'];
 }
 
 type LaunchFilter = (launch: LaunchSpec) => Promise<LaunchSpec>;

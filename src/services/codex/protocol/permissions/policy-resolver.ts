@@ -8,7 +8,7 @@ import type { CodexNotice } from '../requests/notices';
 import type { Connection } from '../rpc/connection';
 import type { CodexServer } from '../server/server-supervisor';
 import { accessModes } from './access-modes';
-import { variablesSetBy } from './environment-policy';
+import { passesVariable, variablesSetBy } from './environment-policy';
 import { readFolderConfig, type FolderConfig } from './folder-config';
 import { flattenProfile } from './permission-profiles';
 import { privatePaths, type PrivateFolders } from './private-paths';
@@ -23,6 +23,8 @@ export interface PolicyResolverParts extends FromPlatform<'userHome' | 'env'> {
   readonly prepareHome: () => Promise<readonly CodexNotice[]>;
   /** Returns the project that a folder belongs to, if the user has trusted that project in the editor. */
   readonly trustedAs?: (folder: string) => string | undefined;
+  /** The variables that must differ from `env` for the commands in a folder, such as PATH in a worktree. */
+  readonly variablesIn?: (folder: string, env: NodeJS.ProcessEnv) => Record<string, string>;
 }
 
 /** Resolves the permissions in a folder: the user's own rules, plus the paths and variables that we hide. */
@@ -62,7 +64,10 @@ export class PolicyResolver {
     const paths = hides ? privatePaths(this.privateFolders(connection), needs) : {};
     const withheld =
       variables && this.secrets(variablesSetBy(config.environmentPolicy)).namesExcept(variables);
-    return new ThreadPolicy(config, { paths, withheld });
+    const policy = config.environmentPolicy;
+    const all = Object.entries({ ...this.parts.env, ...variablesSetBy(policy) });
+    const passed = Object.fromEntries(all.filter(([name]) => passesVariable(policy, name)));
+    return new ThreadPolicy(config, { paths, withheld, set: this.parts.variablesIn?.(folder, passed) });
   }
 
   /** The default access in a folder, and warnings about configuration or protections that do not apply there. */

@@ -34,6 +34,8 @@ export interface Confinement {
   readonly paths: PathRules;
   /** The variables to hide from commands. Present only in an event-driven conversation. */
   readonly withheld?: readonly string[];
+  /** The variables that keep commands in a worktree away from the main checkout's code and packages. */
+  readonly set?: Readonly<Record<string, string>>;
 }
 
 /** One thread's permissions. All our profiles are defined when the thread loads, so a turn can name any of them. */
@@ -146,19 +148,20 @@ export class ThreadPolicy {
   }
 
   private shellConfig(): TomlTable {
-    const { withheld } = this.confinement;
+    const { withheld, set } = this.confinement;
     const own = this.config.environmentPolicy;
     if (withheld)
       return {
-        shell_environment_policy: environmentPolicy(own, withheld, NO_STARTUP_FILES),
+        shell_environment_policy: environmentPolicy(own, withheld, { ...NO_STARTUP_FILES, ...set }),
         ...NO_LOGIN_SHELL,
       };
     // We start Codex with these variables to hide provider keys. Add back those that the user's allow list drops.
     const dropped = Object.entries(NO_STARTUP_FILES).filter(
       ([name, value]) => variablesSetBy(own)[name] === value && !passesVariable(own, name),
     );
-    if (dropped.length === 0) return {};
-    return { shell_environment_policy: environmentPolicy(own, [], Object.fromEntries(dropped)) };
+    const added = { ...Object.fromEntries(dropped), ...set };
+    if (Object.keys(added).length === 0) return {};
+    return { shell_environment_policy: environmentPolicy(own, [], added) };
   }
 
   private get hidesPaths(): boolean {
