@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { damageTable, scribble } from '../support/damage';
 import { TEMPLATE_FILE, writeGatedProject } from '../support/gated-project';
