@@ -209,7 +209,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const { schedules } = scheduling;
   const inbox = createInbox(
     { ...platform, home, proxyEnv, maskSecrets },
-    { approvals, runs, jobs, monitors, schedules, worktrees, projects },
+    { approvals, runs, attempts, jobs, monitors, schedules, worktrees, projects },
   );
 
   const images = new ImageStore(data.images, database);

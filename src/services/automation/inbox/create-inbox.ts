@@ -2,6 +2,7 @@ import type { Approvals, Projects } from '../../conversations';
 import type { Runs } from '../../gate';
 import type { FromPlatform } from '../../platform/platform';
 import type { Worktrees } from '../../worktrees';
+import type { Attempts } from '../attempts';
 import type { JobQueue } from '../jobs';
 import type { Monitors } from '../monitors';
 import type { Schedules } from '../schedules';
@@ -15,6 +16,7 @@ import { NotifyUrlFile } from './notify-url';
 export interface InboxSources {
   readonly approvals: Approvals;
   readonly runs: Runs;
+  readonly attempts: Attempts;
   readonly jobs: JobQueue;
   readonly monitors: Monitors;
   readonly schedules: Schedules;
@@ -32,9 +34,10 @@ export function createInbox(parts: Parts, sources: InboxSources): Inbox {
   const markers = new InboxMarkers(data);
   const inbox = new Inbox({ ...parts, store, notifier, markers, readState: () => readState(sources) });
 
-  const { approvals, runs, jobs, monitors, schedules, worktrees } = sources;
+  const { approvals, runs, attempts, jobs, monitors, schedules, worktrees } = sources;
   const invalidate = (): void => inbox.invalidate();
-  for (const source of [approvals, runs, jobs, monitors, schedules, worktrees]) source.onChange(invalidate);
+  for (const source of [approvals, runs, attempts, jobs, monitors, schedules, worktrees])
+    source.onChange(invalidate);
   peers.onPeerExit(invalidate);
   peers.on('inboxChanged', invalidate);
   return inbox;
@@ -45,7 +48,7 @@ async function readState(sources: InboxSources): Promise<InboxState> {
   const [approvals, runs, groups, monitors, schedules] = await Promise.all([
     sources.approvals.list(),
     sources.runs.listWaiting(),
-    [],
+    sources.attempts.listWaiting(),
     sources.monitors.list(),
     sources.schedules.list(),
   ]);
@@ -54,7 +57,7 @@ async function readState(sources: InboxSources): Promise<InboxState> {
     runs,
     groups,
     schedules,
-    worktrees: [],
+    worktrees: jobs.listChangedWorktrees(),
     monitors: monitors.map((monitor) => ({
       ...monitor,
       deliveries: monitor.failed + monitor.retrying > 0 ? sources.monitors.deliveries(monitor.id) : [],

@@ -1,5 +1,6 @@
 // Decides what waits for a person. Pure: it gets the state, and returns the items.
 import { createHash } from 'node:crypto';
+import { groupActions, winnerOf, type AttemptGroup } from '../../../shared/attempts';
 import type { Run } from '../../../shared/gate';
 import { INBOX_KINDS, type InboxAction, type InboxItem, type InboxKind } from '../../../shared/inbox';
 import { describeFailedDeliveries, monitorProblem } from '../../../shared/monitor-text';
@@ -11,13 +12,13 @@ import { hasEditablePlan } from '../../../shared/run-actions';
 import { scheduleError, type Schedule } from '../../../shared/schedules';
 import { passVerdict } from '../../../shared/verdict';
 import { wasInterrupted } from '../../gate';
-import type { JobRecord } from '../jobs';
+import type { ChangedWorktree, JobRecord } from '../jobs';
 
 export interface InboxState {
   readonly approvals: readonly PendingApproval[];
   /** The open runs, and the passed ones whose work is still in its worktree. */
   readonly runs: readonly Run[];
-  readonly groups: readonly never[];
+  readonly groups: readonly AttemptGroup[];
   readonly worktrees: readonly ChangedWorktreeState[];
   readonly monitors: readonly (Monitor & { readonly deliveries: readonly DeliveryRecord[] })[];
   readonly schedules: readonly Schedule[];
@@ -26,11 +27,7 @@ export interface InboxState {
   locate(folder: string): Pick<InboxItem, 'folder' | 'project'>;
 }
 
-interface ChangedWorktreeState extends Pick<InboxItem, 'title' | 'folder' | 'conversationId' | 'at'> {
-  readonly jobId: string;
-  readonly owner: string;
-  readonly worktree: NonNullable<InboxItem['worktree']>;
-}
+type ChangedWorktreeState = Omit<ChangedWorktree, 'worktree'> & Required<Pick<InboxItem, 'worktree'>>;
 
 const KIND_ORDER = Object.keys(INBOX_KINDS);
 const TAKE_RESULT: readonly InboxAction[] = [
@@ -43,6 +40,7 @@ const TAKE_RESULT: readonly InboxAction[] = [
 export function inboxItems(state: InboxState): InboxItem[] {
   const others = [
     ...state.runs.flatMap((run) => runItem(run, state) ?? []),
+    ...state.groups.map(groupItem),
     ...state.worktrees.map((changed) => worktreeItem(changed, state)),
     ...state.monitors.flatMap((monitor) => monitorItem(monitor) ?? []),
     ...state.schedules.flatMap((schedule) => scheduleItem(schedule) ?? []),
@@ -166,6 +164,29 @@ function resumesByItself({ id, startedBy, halt }: Run, state: InboxState): boole
     return [...state.openJobs, ...retried].some(({ runId }) => runId === id);
   }
   return false;
+}
+
+function groupItem(group: AttemptGroup): InboxItem {
+  const { id, name, folder, status, message, problem, winnerId, updatedAt } = group;
+  const isWon = status === 'won';
+  return {
+    id: itemId(status, id, isWon ? undefined : updatedAt),
+    kind: 'attempts',
+    title: name,
+    publicTitle: name,
+    folder,
+    reason: [message, problem].filter(Boolean).join(' '),
+    at: updatedAt,
+    actions: [
+      'attempts.open',
+      ...(isWon ? (['result.review', ...TAKE_RESULT] as const) : []),
+      ...groupActions(group).flatMap((action) => (action === 'stop' ? [] : (`attempts.${action}` as const))),
+      'dismiss',
+    ],
+    groupId: id,
+    runId: winnerId,
+    worktree: worktreeOfRun(winnerOf(group)?.run),
+  };
 }
 
 function worktreeItem(changed: ChangedWorktreeState, state: InboxState): InboxItem {

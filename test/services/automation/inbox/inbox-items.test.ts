@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { inboxLines } from '../../../../src/cli/output/inbox-text';
 import { inboxItems, type InboxState } from '../../../../src/services/automation/inbox/inbox-items';
+import type { AttemptGroup } from '../../../../src/shared/attempts';
 import type { PendingApproval } from '../../../../src/shared/prompts';
 import type { Schedule } from '../../../../src/shared/schedules';
 import { sampleRun } from '../../../support/sample-run';
@@ -58,6 +59,18 @@ describe('the items of the inbox', () => {
     assert.partialDeepStrictEqual(listed, [{ id: 'a1', kind: 'approval', title: 'discount' }]);
     assert.equal(listed.length, 1);
     assert.match(inboxLines(listed).join('\n'), /x{2000}\n +\| +rm it\n +wheelhouse approve a1\n/);
+  });
+
+  it('has one item for a group of attempts, which offers its winner', () => {
+    const attempt = { groupId: 'g1', number: 1 };
+    const runs = [sampleRun({ attempt }), stoppedRun('held', { id: 'run-2', attempt })];
+    const group: AttemptGroup = {
+      ...{ id: 'g1', name: 'discount', objective: '', folder: '/shop', commit: '', message: 'It won.' },
+      ...{ status: 'won', winnerId: 'run-1', attempts: [], parallel: 2, isOverBudget: false },
+      ...{ budget: {}, used: { tokens: 0, seconds: 0 }, createdAt: 1, updatedAt: 2 },
+    };
+    assert.deepEqual(kinds({ runs, groups: [group] }), ['attempts']);
+    assert.match(inboxLines(items({ groups: [group] })).join('\n'), /wheelhouse branch --task-name run-1/);
   });
 
   it('leaves a schedule’s or a monitor’s gated run to that run’s item', () => {
