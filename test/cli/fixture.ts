@@ -7,6 +7,7 @@ import { whichCommandSync } from 'which-command';
 import { ROOT } from '../../scripts/tooling/paths';
 import { createFixture, writeFiles } from '../support/codex-fixture';
 import * as project from '../support/gated-project';
+import type { ModelOptions } from '../support/scripted-model';
 import { tempDir } from '../support/temp';
 
 export type Cli = Awaited<ReturnType<typeof createCli>>;
@@ -43,8 +44,8 @@ export function findOldNode(): string | undefined {
   return node && Number(execaSync(node, ['-p', 'process.versions.napi']).stdout) < 10 ? node : undefined;
 }
 
-export async function createCli() {
-  const fixture = await createFixture();
+export async function createCli(modelOptions?: ModelOptions) {
+  const fixture = await createFixture(modelOptions);
   fixture.configure();
   const env = { ...fixture.env, TMPDIR: tempDir() };
 
