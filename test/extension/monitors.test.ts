@@ -33,11 +33,19 @@ describe('the editor as a monitor’s source', () => {
     };
   }
 
-  async function runTask(name: string, exitCode: number): Promise<void> {
-    const execution = new vscode.ProcessExecution(process.execPath, ['-e', `process.exit(${exitCode})`], {
+  async function runTask(name: string, exitCode: number, output = ''): Promise<void> {
+    const script = `console.log(${JSON.stringify(output)}); process.exit(${exitCode})`;
+    const execution = new vscode.ProcessExecution(process.execPath, ['-e', script], {
       env: { ELECTRON_RUN_AS_NODE: '1' },
     });
-    const task = new vscode.Task({ type: 'process' }, vscode.TaskScope.Workspace, name, 'test', execution);
+    const task = new vscode.Task(
+      { type: 'process' },
+      vscode.TaskScope.Workspace,
+      name,
+      'test',
+      execution,
+      '$tsc',
+    );
     task.presentationOptions = { reveal: vscode.TaskRevealKind.Never };
     let ended = false;
     const listening = vscode.tasks.onDidEndTask(({ execution }) => (ended ||= execution.task.name === name));
@@ -50,14 +58,15 @@ describe('the editor as a monitor’s source', () => {
     await resetEditor();
   });
 
-  it('reports failed tasks, but only three in a row until a person edits a file', async () => {
+  it('reports failed tasks with the errors that they put in Problems, and more than three after a person’s edit', async () => {
     const events = await addMonitor('taskFailed');
     model.push(text('One.'), text('Two.'), text('Three.'), text('Four.'));
     await runTask('passing', 0);
-    for (const name of ['a', 'b', 'c', 'held']) await runTask(name, 2);
+    for (const name of ['a', 'b', 'c']) await runTask(name, 2);
+    await events(3);
     const editor = await vscode.window.showTextDocument(writeFile('typed.txt', ''));
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'by hand'));
-    await runTask('d', 3);
+    await runTask('d', 3, 'typed.txt(1,1): error TS1005: It is broken.');
 
     const seen = await events(4);
     assert.deepEqual(
@@ -65,6 +74,8 @@ describe('the editor as a monitor’s source', () => {
       ['a', 'b', 'c', 'd'],
     );
     assert.match(seen[3]!.body, /^Exit code 3: .* process\.exit\(3\)/);
+    assert.match(seen[3]!.body, /Errors in Problems:\ntyped\.txt:1: It is broken\./);
+    await runTask('clears the error', 0);
   });
 
   it('sends the withheld event when the user chooses Go On', async () => {
@@ -73,7 +84,10 @@ describe('the editor as a monitor’s source', () => {
     await vscode.commands.executeCommand('notifications.clearAll');
     for (const name of ['a', 'b', 'c', 'held']) await runTask(name, 2);
     assert.equal((await events(3)).length, 3);
-    await vscode.commands.executeCommand('notification.acceptPrimaryAction');
+    await poll('the notification', async () => {
+      await vscode.commands.executeCommand('notification.acceptPrimaryAction');
+      return model.requests.some((each) => eventsSeen(each).length > 3);
+    });
     assert.equal((await events(4))[3]!.metadata?.task, 'held');
   });
 

@@ -8,6 +8,8 @@ import type { MonitorEvent } from '../../../shared/monitors';
 
 /** Diagnostics must be unchanged for this long, since a language server reports in bursts. */
 const DEBOUNCE_MS = 2000;
+/** A failed task is reported after this long, even if diagnostics keep changing. */
+const MAX_TASK_DELAY_MS = 10_000;
 /** Errors that appear later than this after a file change are taken for old errors in a newly opened file. */
 const AFTER_CHANGE_MS = 120_000;
 const MAX_LISTED_ERRORS = 50;
@@ -21,20 +23,41 @@ interface Problem {
   readonly isUnsaved: boolean;
 }
 
+/** A task's errors reach Problems only after its process has ended, so its event waits until Problems is quiet. */
 export function watchTasks(folder: string, emit: EmitEvent): vscode.Disposable {
-  return vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
-    const { name, scope, source, execution } = task;
-    const isElsewhere = typeof scope === 'object' && !isInside(scope.uri.fsPath, folder);
-    // A task that the user terminated has no exit code.
-    if (!exitCode || isElsewhere) return;
-    const errors = formatErrors(errorsIn(folder));
-    const body = [
-      `Exit code ${exitCode}: ${commandOf(execution) ?? name}`,
-      errors && `Errors in Problems:\n${errors}`,
-    ];
-    const metadata = { task: name, task_source: source };
-    emit(createEvent(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), metadata));
-  });
+  const failed: { task: vscode.Task; exitCode: number; at: number }[] = [];
+  let timer: NodeJS.Timeout | undefined;
+
+  function scheduleFlush(): void {
+    const [first] = failed;
+    clearTimeout(timer);
+    if (first) timer = setTimeout(flush, Math.min(DEBOUNCE_MS, first.at + MAX_TASK_DELAY_MS - Date.now()));
+  }
+
+  function flush(): void {
+    clearTimeout(timer);
+    for (const { task, exitCode } of failed.splice(0)) {
+      const errors = formatErrors(errorsIn(folder));
+      const body = [
+        `Exit code ${exitCode}: ${commandOf(task.execution) ?? task.name}`,
+        errors && `Errors in Problems:\n${errors}`,
+      ];
+      const metadata = { task: task.name, task_source: task.source };
+      emit(createEvent(`The task “${task.name}” failed`, body.filter(Boolean).join('\n\n'), metadata));
+    }
+  }
+
+  return vscode.Disposable.from(
+    vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
+      const isElsewhere = typeof task.scope === 'object' && !isInside(task.scope.uri.fsPath, folder);
+      // A task that the user terminated has no exit code.
+      if (!exitCode || isElsewhere) return;
+      failed.push({ task, exitCode, at: Date.now() });
+      scheduleFlush();
+    }),
+    vscode.languages.onDidChangeDiagnostics(scheduleFlush),
+    { dispose: flush },
+  );
 }
 
 /** Emits each error once while it lasts. Waits while an agent is busy, since it may still fix its own errors. */
