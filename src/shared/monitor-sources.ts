@@ -26,7 +26,13 @@ export type SourceConfig =
       readonly filter?: string;
       readonly encoding?: string;
     }
-  | { readonly kind: 'webhook'; readonly port: number; readonly encoding?: string }
+  | {
+      readonly kind: 'webhook';
+      readonly port: number;
+      /** Which of GitHub's deliveries count, such as `issues.labeled label=codex`. */
+      readonly github?: string;
+      readonly encoding?: string;
+    }
   | { readonly kind: 'editor'; readonly on: 'taskFailed' | 'newErrors' };
 
 export type SourceKind = SourceConfig['kind'];
@@ -169,8 +175,8 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
     icon: 'plug',
     hasTitles: false,
     isProse: false,
-    picks: [{ label: 'A webhook', description: 'posts from programs on this machine' }],
-    help: 'what programs on this machine post to a port',
+    picks: [{ label: 'A webhook', description: 'posts from programs on this machine, or from GitHub' }],
+    help: 'what programs on this machine, or GitHub, post to a port',
     describe: ({ port }) => `Webhook on port ${port}`,
     settings: {
       port: {
@@ -180,6 +186,15 @@ export const SOURCES: { readonly [Kind in SourceKind]: SourceDescription<SourceC
         prompt: 'On which port of 127.0.0.1 should it listen?',
         initial: 8765,
         max: 65_535,
+      },
+      github: {
+        type: 'text',
+        flag: '--github <rule>',
+        help: 'only these GitHub events, such as "issues.labeled label=codex" or "workflow_run conclusion=failure branch=main"',
+        prompt:
+          'Which GitHub events count? Name events, and any of branch=, conclusion=, label=, repository=, sender= and workflow=. Leave it empty for all.',
+        placeHolder: 'issues.labeled label=codex',
+        row: { icon: 'github', name: 'GitHub events', unset: 'All, except from forks and outsiders' },
       },
       encoding: ENCODING,
     },

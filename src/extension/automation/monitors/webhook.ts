@@ -16,7 +16,7 @@ export async function copyToken({ source }: Monitor, data: DataFolder): Promise<
 /** Shows a new webhook's address and offers its token, since a sender needs both. */
 export async function offerToken(monitor: Monitor, data: DataFolder): Promise<void> {
   if (monitor.source.kind !== 'webhook') return;
-  const message = `Post events to ${webhookAddress(monitor.source.port)} with the header “Authorization: Bearer <token>”.`;
+  const message = `Post events to ${webhookAddress(monitor.source.port)} with the header “Authorization: Bearer <token>”. For GitHub, the token is the webhook’s secret.`;
   if (await vscode.window.showInformationMessage(message, 'Copy Token')) await copyToken(monitor, data);
 }
 

@@ -7,6 +7,7 @@ import { FileSource } from './file/file-source';
 import type { MonitorSource, SourceContext } from './monitor-source';
 import { SourceDecoder } from './source-decoder';
 import { spooledSource, type SpoolFeed } from './spooled-source';
+import { gitHubFilter } from './webhook/github-filter';
 import { WebhookFeed } from './webhook/webhook-feed';
 
 /** A source that can be read again from a cursor, or else a feed, whose events come only once and are spooled. */
@@ -32,7 +33,8 @@ const FACTORIES: { readonly [Kind in SourceKind]: SourceFactory<SourceConfigOf<K
     identity: ({ command }, folder) => [command, folder],
   },
   webhook: {
-    feed: ({ port, encoding }, { data }) => new WebhookFeed(port, data, new SourceDecoder(encoding)),
+    feed: ({ port, encoding, github }, { data }) =>
+      new WebhookFeed(port, data, new SourceDecoder(encoding), gitHubFilter(github)),
     identity: ({ port }) => [port],
   },
   editor: { feed: editorFeed, identity: ({ on }, folder) => [on, folder] },

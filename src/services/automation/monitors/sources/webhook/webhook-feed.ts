@@ -11,10 +11,14 @@ import { eventTitle } from '../line-events';
 import type { SourceDecoder } from '../source-decoder';
 import { SpoolFullError, type Spool } from '../spool';
 import type { SpoolFeed } from '../spooled-source';
+import { BodyReader } from './body-reader';
+import { parseDelivery, type GitHubDelivery } from './github-delivery';
+import type { GitHubFilter } from './github-filter';
 import {
-  BODY_TOO_LARGE,
   errorResponse,
-  MAX_WEBHOOK_BYTES,
+  keyOf,
+  maxBodyBytes,
+  validateBody,
   validateRequest,
   WebhookRateLimiter,
   type WebhookResponse,
@@ -25,15 +29,19 @@ const HOST = '127.0.0.1';
 const REQUEST_TIMEOUT_MS = 30_000;
 const MAX_CONNECTIONS = 512;
 
-/** The bodies that programs on this machine post to a port. */
+type Content = GitHubDelivery['content'];
+
+/** What programs on this machine post to a port, and what GitHub delivers there through a tunnel. */
 export class WebhookFeed implements SpoolFeed {
   readonly label: string;
   private readonly limiter = new WebhookRateLimiter();
+  private readonly bodies = new BodyReader();
 
   constructor(
     private readonly port: number,
     private readonly data: DataFolder,
     private readonly decoder: SourceDecoder,
+    private readonly whyIgnored: GitHubFilter,
   ) {
     if (!Number.isInteger(port) || port < 1 || port > 65_535)
       throw new InputError('The webhook’s port must be a whole number from 1 to 65535.');
@@ -82,7 +90,7 @@ export class WebhookFeed implements SpoolFeed {
     const about = { area: 'input', facts: { url, token_file: file } };
     try {
       if (existsSync(file)) webhookToken(this.data, this.port);
-      const message = `While the monitor runs, POST events to ${url} with the bearer token in ${file}.`;
+      const message = `While the monitor runs, POST events to ${url} with the bearer token in ${file}. For GitHub, that token is the secret.`;
       return [{ ...about, status: 'ok', message }];
     } catch (error) {
       return [{ ...about, status: 'error', message: messageOf(error) }];
@@ -90,32 +98,37 @@ export class WebhookFeed implements SpoolFeed {
   }
 
   private async receive(request: IncomingMessage, spool: Spool): Promise<WebhookResponse> {
-    const refused = validateRequest(request, webhookToken(this.data, this.port));
-    if (refused) return refused;
+    const { headers } = request;
+    const token = webhookToken(this.data, this.port);
+    const bytes = validateRequest(request, token) ?? (await this.bodies.read(request, maxBodyBytes(headers)));
+    if (!Buffer.isBuffer(bytes)) return bytes;
+    const name = headers['x-github-event'];
+    const content =
+      validateBody(headers, bytes, token) ??
+      (name ? this.readGitHub(String(name), bytes) : this.readText(bytes));
+    if ('status' in content) return content;
+    // Only now, so that neither a stranger nor the events that do not count can use up the allowance.
     if (!this.limiter.tryAcquire(performance.now()))
       return errorResponse(429, 'Too many events.', { 'retry-after': '1' });
-    const bytes = await readBody(request);
-    if (!bytes) return BODY_TOO_LARGE;
-    const body = this.decoder.decode(bytes);
-    if (body.trim() === '') return errorResponse(400, 'The body is empty.');
 
-    const key = String(request.headers['idempotency-key'] ?? '');
+    const key = keyOf(headers);
     const id = `webhook:${key ? createHash('sha256').update(key).digest('hex') : randomUUID()}`;
-    const added = spool.add([{ id, at: Date.now(), title: eventTitle(body.replace(/\s+/g, ' ')), body }]);
+    const added = spool.add([{ id, at: Date.now(), ...content }]);
     return { status: 202, body: { id, duplicate: added === 0 } };
   }
-}
 
-/** Resolves with undefined once the body is too large. The rest is drained, so that the sender gets the response. */
-function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  return new Promise((resolve, reject) => {
-    request.on('data', (chunk: Buffer) => {
-      length += chunk.length;
-      if (length > MAX_WEBHOOK_BYTES) resolve(undefined);
-      else chunks.push(chunk);
-    });
-    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
-  });
+  private readText(bytes: Buffer): Content | WebhookResponse {
+    const body = this.decoder.decode(bytes);
+    if (body.trim() === '') return errorResponse(400, 'The body is empty.');
+    return { title: eventTitle(body.replace(/\s+/g, ' ')), body };
+  }
+
+  /** GitHub shows the response beside each delivery, so it says why one starts no work. */
+  private readGitHub(name: string, bytes: Buffer): Content | WebhookResponse {
+    const delivery = parseDelivery(name, bytes.toString());
+    if (!delivery) return errorResponse(400, 'The body is not a GitHub payload, as JSON or as a form.');
+    const ignored =
+      name === 'ping' ? 'A ping starts no work. The webhook is set up.' : this.whyIgnored(delivery);
+    return ignored ? { status: 200, body: { ignored } } : delivery.content;
+  }
 }
