@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { runReport } from '../../../../src/services/gate/run-report';
 import { createChatFixture, type ChatFixture } from '../../../support/chat-fixture';
 import * as gated from '../../../support/gated-project';
+import { poll } from '../../../support/poll';
 import { errors, gate, text, type Reply } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { ADDS, assertStopped, lastPrompt, untrusted } from '../runs-fixture';
@@ -89,6 +90,23 @@ describe('the reviewer of a run', () => {
       assertStopped(run, 'passed');
       assert.match(runReport(run), /Not reviewed\. The reviewer/);
     });
+
+  it('waits for quota as the run’s turns do, and a Stop of that wait passes nothing', async () => {
+    const reviews = [errors.usageLimit(), errors.usageLimit(1), finds()];
+    const { id, drive } = await start([errors.usageLimit(), ...gated.rightAttempt()], reviews);
+    const waitsIn = (status: string) =>
+      poll('the wait', async () => {
+        const run = await window.runs.get(id);
+        return run?.status === status && run.waiting?.kind === 'quota' && run;
+      });
+    const driving = drive();
+    const conversation = window.conversations.get((await waitsIn('IMPLEMENTING')).conversationId!)!;
+    await conversation.continue();
+    await waitsIn('READY_TO_FINISH');
+    await conversation.stop();
+    assertStopped(await driving, 'stopped');
+    assert.equal((await drive()).review?.state, 'reviewed');
+  });
 
   it('is not asked if that is turned off', async () => {
     const run = await (await start(gated.rightAttempt(), [], { review: false })).drive();

@@ -4,13 +4,15 @@ import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { firstLine } from '../../../../shared/format';
 import type { SecondOpinion } from '../../../../shared/gate';
+import type { TurnFailure } from '../../../../shared/transcript';
 import { totalTokens } from '../../../../shared/usage';
-import type { Conversations } from '../../../conversations';
+import type { Conversation, Conversations } from '../../../conversations';
 import type { Work } from '../../evidence/work';
 import { excludePaths } from '../../guard/project-paths';
 import { tokenLimitError } from '../state/run-limits';
 import type { RunSession } from '../state/run-session';
-import { asSentence } from '../state/stop-reasons';
+import { asSentence, RunStoppedError, STOPPED } from '../state/stop-reasons';
+import { trackWaits } from './track-waits';
 
 const TIMEOUT_SEC = 600;
 const MAX_CHARS = { diff: 300_000, file: 40_000, prompt: 50_000, summary: 1000 };
@@ -55,7 +57,7 @@ export class Reviewer {
     if (tokenLimitError(session.record))
       return { state: 'notReviewed', reason: 'The run has used all its tokens.' };
     try {
-      const reply = await this.ask(session, diffOf(work, await hidden()));
+      const reply = await this.askWhenInQuota(session, diffOf(work, await hidden()));
       session.signal.throwIfAborted();
       return readReview(this.maskSecrets(reply));
     } catch (error) {
@@ -64,10 +66,30 @@ export class Reviewer {
     }
   }
 
-  private async ask(session: RunSession, diff: string): Promise<string> {
-    const { objective, prompt, conversationId = '', limits } = session.record;
-    const conversation = this.conversations.get(conversationId);
+  /** Otherwise a run would pass unreviewed whenever its last turn used up the quota. */
+  private async askWhenInQuota(session: RunSession, diff: string): Promise<string> {
+    const conversation = this.conversations.get(session.record.conversationId ?? '');
     if (!conversation) throw new Error('The run has no conversation here');
+    for (;;) {
+      const failures: TurnFailure[] = [];
+      const reply = await this.ask(session, conversation, diff, (failure) => failures.push(failure));
+      const [failure] = failures;
+      if (!failure) return reply;
+      const next = await trackWaits(session, conversation, () =>
+        conversation.quota.waitAfter(failure, session.signal),
+      );
+      if (next === 'stopped') session.lock.abort(new RunStoppedError('stopped', STOPPED));
+      if (next !== 'retry') return reply;
+    }
+  }
+
+  private async ask(
+    session: RunSession,
+    conversation: Conversation,
+    diff: string,
+    onFailed: (failure: TurnFailure) => void,
+  ): Promise<string> {
+    const { objective, prompt, limits } = session.record;
     await conversation.takeOver();
     const done = new AbortController();
     const timeout = delay((limits.turnSeconds ?? TIMEOUT_SEC) * 1000, undefined, { signal: done.signal });
@@ -81,6 +103,7 @@ export class Reviewer {
           ),
           outputSchema: z.toJSONSchema(answer),
           mainModel: conversation.state.settings,
+          onFailed,
           onUsed: (_, used) =>
             session.update((now) => ({
               ...now,
