@@ -180,10 +180,13 @@ export class DeliveryTracker {
     const { state, work, config } = this.parts;
     const trying = waiting.filter(({ id }) => this.seen.get(id)?.progress?.status === 'running');
     for (const delivery of trying) {
-      if (!this.seen.get(delivery.id)?.progress?.outage || (await work.reconfigure(delivery, config)))
-        continue;
-      const resend = { id: randomUUID() };
-      this.recordTry(delivery, { status: 'queued', message: undefined, resend });
+      if (!this.seen.get(delivery.id)?.progress?.outage) continue;
+      if (!(await work.reconfigure(delivery, config))) {
+        this.recordTry(delivery, { status: 'queued', message: undefined, resend: { id: randomUUID() } });
+      } else if (delivery.isDue) {
+        this.updateIfUnchanged(delivery, { isDue: undefined });
+        await work.endQuotaWait(delivery, config);
+      }
     }
     const [first] = waiting;
     if (!first || trying.length > 0) return undefined;

@@ -43,6 +43,13 @@ export class DeliveryWork {
     return this.servers.withClient(endpoint, (client) => client.retry(threadId));
   }
 
+  /** For a person's Retry or Save while the turn waits for quota, which the conversation does by itself. */
+  async endQuotaWait({ workId, conversationId = '' }: StoredDelivery, config: MonitorConfig): Promise<void> {
+    const conversation = this.conversations.get(conversationId);
+    if (conversation?.state.retry?.waitsForQuota)
+      await conversation.retryTurn(workId === undefined ? (config.variables ?? []) : undefined);
+  }
+
   /**
    * Applies new settings to a turn that keeps trying to reach the model. Returns false if it stopped the turn because
    * the events now belong to another target. It never stops a turn on an external server.

@@ -5,11 +5,21 @@ import type { ScheduleRun } from '../../../shared/schedules';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import { describeOutage, outageRetryDelay, type JobQueue, type JobSettings, type JobSpec } from '../jobs';
+import { WakeSignal } from '../../platform/wake-signal';
+import {
+  describeOutage,
+  outageRetryDelay,
+  type JobQueue,
+  type JobRecord,
+  type JobSettings,
+  type JobSpec,
+} from '../jobs';
 import type { TargetOwner } from '../targets';
 import type { Heartbeats } from './heartbeats';
 import type { ScheduleRepository } from './schedule-repository';
 import type { ScheduleRecord } from './schedule-store';
+
+const PROGRESS_POLL_MS = 2000;
 
 interface ActiveRun {
   readonly schedule: ScheduleRecord;
@@ -102,7 +112,7 @@ export class ScheduleRunner {
     const { conversationId, runId } = await this.jobs.start(spec);
     this.updateRun(spec.id, { conversationId, runId });
     for (let since: number | undefined; ;) {
-      const { outcome, tokens } = await this.jobs.waitForEnd(spec.id);
+      const { outcome, tokens } = await this.waitForJob(spec.id, signal);
       const result = { status: outcome?.status, message: outcome?.message, tokens };
       // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outcome?.outage || run.dueAt === undefined) return result;
@@ -113,6 +123,23 @@ export class ScheduleRunner {
       if (signal.aborted || !settings || !this.jobs.retry(spec.id, settings)) return result;
       this.updateRun(spec.id, { message: undefined, waitsForModel: undefined });
     }
+  }
+
+  /** A turn waits for quota inside its job. The run shows that, and a pause of the schedule ends the wait. */
+  private async waitForJob(id: string, signal: AbortSignal): Promise<JobRecord> {
+    const isOpen = (job = this.jobs.get(id)): boolean => job !== undefined && !job.outcome;
+    const hasEnded = new WakeSignal();
+    const ended = this.jobs.waitForEnd(id);
+    ended.then(hasEnded.wake, hasEnded.wake);
+    for (let shown: string | undefined; !this.closing && isOpen();) {
+      const progress = await this.jobs.getProgress(id).catch(() => undefined);
+      const message = progress?.outage ? describeOutage(progress.message) : undefined;
+      if (message !== shown) this.updateRun(id, { message, waitsForModel: message ? true : undefined });
+      shown = message;
+      if (message && signal.aborted) this.jobs.stop(id);
+      await hasEnded.wait(PROGRESS_POLL_MS);
+    }
+    return ended;
   }
 
   private sendHeartbeat(

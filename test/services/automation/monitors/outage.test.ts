@@ -323,6 +323,30 @@ describe('the work that a monitor’s events start', () => {
     await reaches('stopped');
   });
 
+  it('leaves a quota that resets to the conversation, whose wait Retry, Stop and a paused schedule end', async () => {
+    open();
+    failure = () => errors.usageLimit();
+    const { agmsg, id, log, waits, reaches } = await watch(NEW_CONVERSATION);
+    agmsg.send('One');
+    await waits(/usage limit/);
+    await window.monitors.retry(id);
+    const conversation = window.conversations.get(log()[0]!.conversationId!)!;
+    await poll('the second wait', () => conversation.state.retry?.attempt === 2);
+    await conversation.stop();
+    await reaches('stopped');
+
+    const schedule = await window.schedules.save({
+      ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
+      when: { kind: 'once', at: Date.now() + 500 },
+      target: { kind: 'work', work: { access: 'read-only' } },
+    });
+    window.schedules.start();
+    await poll('the wait', () => window.schedules.history(schedule.id)[0]?.waitsForModel);
+    await window.schedules.setPaused(schedule.id, true);
+    await poll('the end of the run', () => window.schedules.history(schedule.id)[0]!.endedAt);
+    assert.equal(fixture.model.requests.length, 3);
+  });
+
   it('gives a gated run no more rounds for an outage that comes and goes', async () => {
     open();
     const { folder, profilePath: profile } = writeGatedProject(tempDir(), { unsandboxed: true }).request();
