@@ -60,6 +60,8 @@ export interface DriveOptions {
   readonly onApproval?: OnApproval;
   /** The outage that caused this retry. If Codex exits before the model answers, the run stops with it again. */
   readonly lastOutage?: string;
+  /** No person asked for this, so a run at its limit gets no new allowance. */
+  readonly isAutomatic?: boolean;
   readonly signal?: AbortSignal;
 }
 

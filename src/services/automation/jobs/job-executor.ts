@@ -132,10 +132,13 @@ export class JobExecutor {
       runId: id,
       conversationId,
       applied,
+      isRetry: undefined,
       worktree: record.config.worktree ? folder : undefined,
     }));
     const { onApproval = 'wait' } = record.config;
-    const run = await this.results.drive(id, { signal, onApproval, lastOutage: record.lastOutage });
+    const { lastOutage, isRetry } = record;
+    const isAutomatic = !isRetry || lastOutage !== undefined;
+    const run = await this.results.drive(id, { signal, onApproval, lastOutage, isAutomatic });
     update(() => ({ tokens: run.used.tokens }));
     return toRunResult(run, run.halt);
   }

@@ -181,7 +181,8 @@ export class JobQueue {
       const untrusted = result.status === 'done' ? undefined : record.untrusted;
       update(({ isRestarting }) =>
         isRestarting && result.status !== 'done' && !signal.aborted
-          ? { isRestarting: undefined, isRetry: true }
+          ? // A gated run resumes by itself, and would take a retry for a person's.
+            { isRestarting: undefined, isRetry: record.config.profile ? undefined : true }
           : { isRestarting: undefined, outcome: { ...result, at: Date.now() }, untrusted },
       );
       if (!this.closing) await this.cleanup.tidy(record.owner);

@@ -37,8 +37,8 @@ export class RunEngine {
     const record = this.repository.find(runId);
     if (!record || !isOpenRun(record)) return this.outcomeOfClosed(runId);
     const run = await this.withSession(runId, options, (session, before) => {
-      // A retry after an outage is automatic, so it must not extend the limits.
-      if (!before?.outage && (before?.kind === 'failed' || isAtLimit(session.record)))
+      // An outage is no reason for a new allowance, and neither is a restart.
+      if (!options.isAutomatic && !before?.outage && (before?.kind === 'failed' || isAtLimit(session.record)))
         session.update(extendLimits);
       session.startClock();
       return this.loop.run(session);
