@@ -301,6 +301,19 @@ describe('the work that a monitor’s events start', () => {
     await reaches('handled');
   });
 
+  it('goes on with a run that was started by hand, after a crash while Codex could not connect', async () => {
+    writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
+    open();
+    const { id, conversationId } = await window.runs.create(writeGatedProject(tempDir()).request());
+    const driving = window.runs.drive(id);
+    const { tracker, transcript } = window.conversations.get(conversationId!)!;
+    await poll('the outage', async () => (await tracker.progressOf(transcript.lastMessageId ?? ''))?.outage);
+    fixture.configure();
+    fixture.model.push(...rightAttempt());
+    window.killCodex();
+    assert.equal((await driving).halt.kind, 'passed');
+  });
+
   for (const what of ['run', 'conversation'] as const) {
     it(`does not retry a gated run after a person stops its ${what}, even following a crash`, async () => {
       const { log, reaches } = await blockGatedTry();

@@ -5,11 +5,12 @@ import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
 import { addOutput, allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
-import { nameOnFirstMessage, superviseTurn, TurnAbortedError } from './supervise-turn';
+import { nameOnFirstMessage, superviseTurn, TurnAbortedError, TurnCutOffError } from './supervise-turn';
 import { trackWaits } from './track-waits';
 
 const MAX_OUTPUT_CHARS = 20_000;
 const MAX_DECLINED = 50;
+const MAX_CUT_OFFS = 3;
 const MAIN_AGENT = 'main-agent';
 
 export interface TurnSpec {
@@ -23,7 +24,7 @@ export interface TurnSpec {
 }
 
 /** Runs one agent turn and records it in the run. After a kill, the stored turn is picked up and not sent again. */
-export async function runAgentTurn(session: RunSession, spec: TurnSpec): Promise<void> {
+export async function runAgentTurn(session: RunSession, spec: TurnSpec, cutOffs = 0): Promise<void> {
   const { purpose, conversation } = spec;
   const earlier = session.record.progress.turns.find(
     (turn) => turn.purpose === purpose && turn.conversationId === conversation.id,
@@ -41,7 +42,11 @@ export async function runAgentTurn(session: RunSession, spec: TurnSpec): Promise
   const { wording } = session.record.progress;
   const turn = { purpose, id: randomUUID(), conversationId: conversation.id, wording };
   session.update((record) => withTurnStarted(record, turn));
-  await attemptTurn(session, spec, turn);
+  await attemptTurn(session, spec, turn).catch((error: unknown) => {
+    // The turn was waiting for the network, and a crash of Codex must not end that wait.
+    if (!(error instanceof TurnCutOffError) || cutOffs >= MAX_CUT_OFFS) throw error;
+    return runAgentTurn(session, spec, cutOffs + 1);
+  });
 }
 
 async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn): Promise<void> {

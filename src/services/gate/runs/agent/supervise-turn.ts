@@ -28,6 +28,9 @@ export interface TurnSupervision {
 /** The turn failed or was interrupted, and the run did not ask for that. */
 export class TurnAbortedError extends RunStoppedError {}
 
+/** Codex ended while it was trying to reach the model. */
+export class TurnCutOffError extends TurnAbortedError {}
+
 export function newRunConversation(
   conversations: Conversations,
   folder: string,
@@ -77,7 +80,7 @@ export async function superviseTurn(
     const outage = progress && remainingOutage(progress, lastOutage);
     if (outage) {
       const cause = outage === lastOutage ? outage : `${asSentence(outage)} ${TRY_AGAIN}`;
-      throw new TurnAbortedError('failed', cause, true);
+      throw new (progress.outage ? TurnCutOffError : TurnAbortedError)('failed', cause, true);
     }
     throw new TurnAbortedError('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
   } finally {
