@@ -93,7 +93,9 @@ describe('the reviewer of a run', () => {
 
   it('waits for quota as the run’s turns do, and a Stop of that wait passes nothing', async () => {
     const reviews = [errors.usageLimit(), errors.usageLimit(1), finds()];
-    const { id, drive } = await start([errors.usageLimit(), ...gated.rightAttempt()], reviews);
+    const { id, drive } = await start([errors.usageLimit(), ...gated.rightAttempt()], reviews, {
+      limits: { loops: 1 },
+    });
     const waitsIn = (status: string) =>
       poll('the wait', async () => {
         const run = await window.runs.get(id);
@@ -105,7 +107,8 @@ describe('the reviewer of a run', () => {
     await waitsIn('READY_TO_FINISH');
     await conversation.stop();
     assertStopped(await driving, 'stopped');
-    assert.equal((await drive()).review?.state, 'reviewed');
+    const { review, limits } = await window.runs.drive(id, { isAutomatic: true });
+    assert.deepEqual([review?.state, limits.loops], ['reviewed', 1]);
   });
 
   it('is not asked if that is turned off', async () => {
