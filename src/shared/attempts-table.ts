@@ -6,6 +6,7 @@ import {
   groupStatusLabel,
   isEligible,
   isOpenGroup,
+  MAX_ATTEMPTS,
   winnerOf,
   type Attempt,
   type AttemptGroup,
@@ -65,6 +66,7 @@ export interface AttemptsTable {
   readonly result: string;
   readonly problem: string;
   readonly totals: string;
+  /** The best first, once they are ranked. */
   readonly rows: readonly AttemptRow[];
   readonly resultActions: readonly WinnerAction[];
   readonly groupActions: readonly GroupAction[];
@@ -75,7 +77,7 @@ export type FromAttemptsPage =
   | { readonly type: WinnerAction | 'open' | 'choose'; readonly number: number }
   | { readonly type: 'compare'; readonly left: number; readonly right: number };
 
-export function attemptsTable(group: AttemptGroup): AttemptsTable {
+export function attemptsTable(group: AttemptGroup, now = Date.now()): AttemptsTable {
   const run = winnerOf(group)?.run;
   const lines = run ? resultLines(run) : [];
   const textOf = (tone: Tone): string =>
@@ -88,7 +90,9 @@ export function attemptsTable(group: AttemptGroup): AttemptsTable {
     result: textOf('good'),
     problem: textOf('bad'),
     totals: totalsText(group),
-    rows: group.attempts.map((attempt) => attemptRow(attempt, group)),
+    rows: group.attempts
+      .map((attempt) => attemptRow(attempt, group, now))
+      .toSorted((a, b) => (a.rank ?? MAX_ATTEMPTS) - (b.rank ?? MAX_ATTEMPTS)),
     resultActions: run
       ? (Object.keys(WINNER_ACTIONS) as WinnerAction[]).filter((action) =>
           resultActions(run).includes(action),
@@ -110,7 +114,7 @@ function totalsText({ attempts, parallel, commit, used, budget }: AttemptGroup):
   ].join(' · ');
 }
 
-function attemptRow(attempt: Attempt, group: AttemptGroup): AttemptRow {
+function attemptRow(attempt: Attempt, group: AttemptGroup, now: number): AttemptRow {
   const { number, model, rank, run, size, usage } = attempt;
   const isWinner = run !== undefined && run.id === group.winnerId;
   const tokens = run && `${formatCompact(run.used.tokens)} tokens`;
@@ -127,7 +131,7 @@ function attemptRow(attempt: Attempt, group: AttemptGroup): AttemptRow {
       size: size
         ? `${count(size.files, 'file')}, +${formatNumber(size.added)} −${formatNumber(size.removed)}`
         : NONE,
-      time: run ? secondsText(run.used.seconds) : NONE,
+      time: run ? secondsText(secondsOf(run, now)) : NONE,
       cost: tokens
         ? [usage.cost !== undefined && formatCost(usage), tokens].filter(Boolean).join(', ')
         : NONE,
@@ -137,6 +141,11 @@ function attemptRow(attempt: Attempt, group: AttemptGroup): AttemptRow {
     hasFiles: run !== undefined && !run.worktree?.isRemoved,
     canChoose: !isWinner && isEligible(attempt) && allowsChoice(group),
   };
+}
+
+/** A run stores its time only when it changes. */
+function secondsOf({ used, ownerLabel, waiting, updatedAt }: Run, now: number): number {
+  return used.seconds + (ownerLabel === undefined || waiting ? 0 : (now - updatedAt) / 1000);
 }
 
 function secondsText(seconds: number): string {
@@ -172,11 +181,13 @@ function notesOf({ run, problem, cross }: Attempt, group: AttemptGroup): string[
   // The group's own message says why they stopped, and what to do.
   if (run.status !== 'FINISHED')
     return halt && halt.kind !== 'stopped' && isOpenGroup(group) ? [halt.message] : [];
+  const edits = run.evidence?.notable.filter(({ kind }) => kind === 'editedTest') ?? [];
   return [
     ...cross.flatMap(({ from, failures }) => failures.map((name) => `Fails attempt ${from}’s test: ${name}`)),
     ...cross.flatMap(({ from, unfit }) =>
       unfit > 0 ? `Not counted: ${count(unfit, 'test')} that only attempt ${from}’s code can run.` : [],
     ),
-    ...notableLines(run).map(({ text }) => text),
+    // Nearly every attempt edits a test, so that tells none apart.
+    ...notableLines(run).flatMap(({ text }) => (edits.some(({ summary }) => summary === text) ? [] : text)),
   ];
 }

@@ -1,7 +1,6 @@
 import type { Attempts } from '../../services/automation/attempts';
 import { SerialQueue } from '../../services/platform/serial-queue';
-import type { AttemptGroup } from '../../shared/attempts';
-import { attemptsTable } from '../../shared/attempts-table';
+import { attemptStatusLabel, type AttemptGroup } from '../../shared/attempts';
 import { oneLine, printErr } from './terminal';
 
 /** Runs `work`, and meanwhile prints a line whenever an attempt reaches another stage or waits for something. */
@@ -29,14 +28,14 @@ export async function withAttemptsProgress<T>(
 }
 
 function progressLines(group: AttemptGroup): string[] {
-  const { rows } = attemptsTable(group);
-  const lines = group.attempts.flatMap(({ number, run }, at) => {
+  const lines = group.attempts.flatMap((attempt) => {
+    const { number, run } = attempt;
     // A run is idle for a moment before its first step.
     if (run && !run.halt && run.ownerLabel === undefined) return [];
     const { waiting } = run ?? {};
     const id = waiting?.kind === 'prompt' ? waiting.approvalId : undefined;
     return [
-      rows[at]?.verdict.label,
+      attemptStatusLabel(attempt, group).label,
       waiting?.kind === 'prompt' ? waiting.summary : run?.step,
       id && `Answer with "wheelhouse approve ${id}" or "wheelhouse decline ${id}".`,
     ].flatMap((text) => (text ? `Attempt ${number}: ${oneLine(text)}` : []));

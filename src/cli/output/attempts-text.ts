@@ -1,6 +1,7 @@
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { groupActions, isOpenGroup, winnerOf, type AttemptGroup } from '../../shared/attempts';
 import { ATTEMPT_FACTS, attemptsTable, type AttemptFact, type AttemptRow } from '../../shared/attempts-table';
+import { alignColumns } from './columns';
 import { nextSteps, textSection } from './run-text';
 import { oneLine } from './terminal';
 
@@ -21,24 +22,16 @@ export function attemptsLines(group: AttemptGroup): string[] {
   ];
 }
 
-/** A row for each attempt, the best first. */
 function tableLines(rows: readonly AttemptRow[]): string[] {
   const hasModels = rows.some(({ model }) => model !== undefined);
   const heading = ['Attempt', ...(hasModels ? ['Model'] : []), 'Verdict', ...Object.values(ATTEMPT_FACTS)];
-  const cells = rows
-    .toSorted((a, b) => (a.rank ?? rows.length + 1) - (b.rank ?? rows.length + 1))
-    .map(({ number, isWinner, model = '', verdict, facts }) => [
-      isWinner ? `${number} winner` : String(number),
-      ...(hasModels ? [oneLine(model)] : []),
-      verdict.label,
-      ...FACTS.map((fact) => facts[fact]),
-    ]);
-  return alignColumns([heading, ...cells]);
-}
-
-function alignColumns(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join('  ')}`.trimEnd());
+  const cells = rows.map(({ number, isWinner, model = '', verdict, facts }) => [
+    isWinner ? `${number} winner` : String(number),
+    ...(hasModels ? [oneLine(model)] : []),
+    verdict.label,
+    ...FACTS.map((fact) => facts[fact]),
+  ]);
+  return alignColumns([heading, ...cells]).map((line) => `  ${line}`);
 }
 
 function nextCommands(group: AttemptGroup, rows: readonly AttemptRow[]): string[] {

@@ -9,7 +9,7 @@ import { escapeLinks } from '../ui/escape';
 import { notifyDesktop } from '../ui/notify-desktop';
 
 const MAX_NAME_CHARS = 60;
-const OPEN = 'Open Attempts';
+const OPEN = 'Show Attempts';
 
 /** One notification for a group, when its work ends. None says that the user stopped it. */
 export async function notifyAttemptsEnded(
@@ -24,7 +24,8 @@ export async function notifyAttemptsEnded(
   const outcome = error ?? [message, result, problem].filter(Boolean).join(' ');
   const text = `Attempts at “${firstLine(group.name, MAX_NAME_CHARS)}”: ${redact(outcome)}`;
   notifyDesktop(services, text);
-  const actions = group.status === 'won' ? resultActions : [];
+  // A notification has room for four buttons, and the page has the rest.
+  const actions = group.status === 'won' ? resultActions.slice(0, 3) : [];
   const { showInformationMessage, showWarningMessage } = vscode.window;
   const show = error || problem || group.status === 'noWinner' ? showWarningMessage : showInformationMessage;
   const pressed = await show(escapeLinks(text), OPEN, ...actions.map((action) => WINNER_ACTIONS[action]));

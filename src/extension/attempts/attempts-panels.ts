@@ -11,6 +11,7 @@ import { compareAttempts } from './compare-attempts';
 export const ATTEMPTS_VIEW = 'wheelhouse.attempts';
 
 const MAX_TITLE_CHARS = 30;
+const TICK_MS = 1000;
 
 /** The editor tabs that show attempts side by side. A group has at most one. */
 export class AttemptsPanels implements vscode.WebviewPanelSerializer<{ groupId?: unknown } | undefined> {
@@ -40,11 +41,15 @@ export class AttemptsPanels implements vscode.WebviewPanelSerializer<{ groupId?:
     const attempts = this.attempts();
     const { webview } = panel;
     const isShown = (): boolean => this.panels.get(groupId) === panel && panel.visible;
-    const refresh = new SerialQueue().coalesce(async () => {
+    let tick: NodeJS.Timeout | undefined;
+    const refresh: () => Promise<void> = new SerialQueue().coalesce(async () => {
       const group = isShown() ? await attempts.get(groupId) : undefined;
       if (!group || !isShown()) return;
       panel.title = `Attempts: ${firstLine(group.name, MAX_TITLE_CHARS)}`;
       void webview.postMessage(attemptsTable(group));
+      clearTimeout(tick);
+      // The times go on between changes.
+      if (group.status === 'running') tick = setTimeout(() => void refresh().catch(showError), TICK_MS);
     });
     const subscriptions = vscode.Disposable.from(
       attempts.onChange((id) => id === groupId && void refresh().catch(showError)),
@@ -54,6 +59,7 @@ export class AttemptsPanels implements vscode.WebviewPanelSerializer<{ groupId?:
       ),
     );
     panel.onDidDispose(() => {
+      clearTimeout(tick);
       subscriptions.dispose();
       this.panels.delete(groupId);
     });

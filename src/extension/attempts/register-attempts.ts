@@ -14,6 +14,7 @@ import { approveSetup } from '../worktrees/set-up-worktree';
 import { notifyAttemptsEnded } from './attempts-notifications';
 import { ATTEMPTS_VIEW, AttemptsPanels } from './attempts-panels';
 import { askAttempts } from './attempts-questions';
+import { registerAttemptFiles } from './compare-attempts';
 
 type GroupArgs = { readonly groupId?: string };
 
@@ -50,6 +51,7 @@ export function registerAttempts(
   return vscode.Disposable.from(
     registerCommands(commands, log),
     vscode.commands.registerCommand('wheelhouse.attempts.create', create),
+    registerAttemptFiles(runtime),
     vscode.window.registerWebviewPanelSerializer(ATTEMPTS_VIEW, panels),
     runtime.whenLoaded((services) =>
       services.background.onEnded((end) =>

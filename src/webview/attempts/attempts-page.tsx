@@ -78,7 +78,7 @@ export function AttemptsPage({ table, post }: { readonly table: AttemptsTable; r
   );
 }
 
-/** Proposes the winner and the next best, until the user picks. */
+/** Proposes the winner on the right and the next best on the left. `picked` has the right side first too. */
 function ComparePicker({
   rows,
   post,
@@ -89,7 +89,7 @@ function ComparePicker({
   const [picked, setPicked] = useState<readonly number[]>([]);
   const place = ({ isWinner, rank = rows.length }: AttemptRow): number => (isWinner ? 0 : rank);
   const proposed = rows.toSorted((a, b) => place(a) - place(b)).map(({ number }) => number);
-  const [left, right] = new Set([...picked.filter((number) => proposed.includes(number)), ...proposed]);
+  const [right, left] = new Set([...picked.filter((number) => proposed.includes(number)), ...proposed]);
   if (left === undefined || right === undefined) return null;
 
   const select = (label: string, value: number, onPick: (number: number) => void): VNode => (
@@ -107,9 +107,9 @@ function ComparePicker({
   );
   return (
     <div class="compare" role="group" aria-label="Compare two attempts">
-      {select('Left side', left, (number) => setPicked([number, number === right ? left : right]))}
+      {select('Left side', left, (number) => setPicked([number === right ? left : right, number]))}
       <Icon name="arrow-both" />
-      {select('Right side', right, (number) => setPicked([number === left ? right : left, number]))}
+      {select('Right side', right, (number) => setPicked([number, number === left ? right : left]))}
       <Button secondary onClick={() => post({ type: 'compare', left, right })}>
         Compare
       </Button>

@@ -2,16 +2,22 @@ import { join } from 'node:path';
 import type { DiffSize } from '../../../shared/attempts';
 import type { Run } from '../../../shared/gate';
 import type { Git } from '../../platform/git/git';
-import { isAbsent } from '../../platform/git/raw-diff';
+import { isAbsent, isGitlinkChange, type GitFile } from '../../platform/git/raw-diff';
 import { diffTrees, editTree, readCheckoutFiles } from '../../platform/git/trees';
 import { InputError } from '../../platform/input-error';
 import type { Worktree, Worktrees } from '../../worktrees';
 
-/** A file in which two attempts differ. A side is the file's absolute path there, or absent if it has none. */
+/** What `Results.readFile` takes. */
+interface AttemptFile {
+  readonly runId: string;
+  readonly object: string;
+}
+
+/** A file in which two attempts differ, by its path in the checkout. A side is absent if that attempt lacks it. */
 export interface FileDifference {
   readonly path: string;
-  readonly left?: string;
-  readonly right?: string;
+  readonly left?: AttemptFile;
+  readonly right?: AttemptFile;
 }
 
 /** Measures and compares the present files of attempts, passed or not. What the checks wrote is left out. */
@@ -33,11 +39,15 @@ export class AttemptDiffs {
   async files(left: Run, right: Run): Promise<FileDifference[]> {
     const [a, b] = [await this.read(left), await this.read(right)];
     const changes = await diffTrees(this.git, a.worktree.path, a.tree, b.tree);
-    return [...changes].map(([path, { before, after }]) => ({
-      path,
-      left: isAbsent(before) ? undefined : join(a.worktree.path, path),
-      right: isAbsent(after) ? undefined : join(b.worktree.path, path),
-    }));
+    const side = ({ id }: Run, file: GitFile): AttemptFile | undefined =>
+      isAbsent(file) ? undefined : { runId: id, object: file.object };
+    return [...changes]
+      .filter(([, change]) => !isGitlinkChange(change))
+      .map(([path, { before, after }]) => ({
+        path: join(a.worktree.repository, path),
+        left: side(left, before),
+        right: side(right, after),
+      }));
   }
 
   async patch(left: Run, right: Run): Promise<string> {

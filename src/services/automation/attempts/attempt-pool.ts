@@ -45,7 +45,7 @@ export class AttemptPool {
         const wasIdle = active.size === 0;
         const group = await this.queries.require(groupId);
         for (const { number, run } of group.attempts) if (run) budget.observe(number, run);
-        this.store.saveSeconds(groupId, budget.seconds);
+        this.store.saveSeconds(groupId, budget);
         if (options.signal.aborted || !isOpenGroup(group)) return { isOverBudget };
 
         // A person may have resumed one alone, in any process.
@@ -71,7 +71,7 @@ export class AttemptPool {
       for (const { abort } of active.values()) abort.abort();
       await Promise.all([...active.values()].map(({ ended }) => ended));
       budget.dispose();
-      this.store.saveSeconds(groupId, budget.seconds);
+      this.store.saveSeconds(groupId, budget);
     }
   }
 

@@ -9,6 +9,7 @@ export class BudgetWatch {
   private readonly runs = new Map<number, Run>();
   private readonly clock: WorkClock;
   private isOutOfTime: boolean;
+  isCounting = false;
 
   /** `onTimeUp` is called when the time runs out. */
   constructor(
@@ -23,7 +24,7 @@ export class BudgetWatch {
     };
     this.isOutOfTime = ms <= 0;
     this.clock = new WorkClock(Number.isFinite(ms) ? { ms, onReached } : undefined);
-    this.clock.setRunning(true);
+    this.setCounting(true);
   }
 
   get seconds(): number {
@@ -39,7 +40,7 @@ export class BudgetWatch {
   observe(number: number, run: Run): void {
     this.runs.set(number, run);
     const driven = [...this.runs.values()].filter(({ ownerLabel }) => ownerLabel !== undefined);
-    this.clock.setRunning(driven.length === 0 || driven.some(({ waiting }) => !waiting));
+    this.setCounting(driven.length === 0 || driven.some(({ waiting }) => !waiting));
   }
 
   /** Checks use no tokens, so an attempt whose agent is done may still pass when those have run out. */
@@ -49,6 +50,11 @@ export class BudgetWatch {
   }
 
   dispose(): void {
-    this.clock.setRunning(false);
+    this.setCounting(false);
+  }
+
+  private setCounting(isCounting: boolean): void {
+    this.isCounting = isCounting;
+    this.clock.setRunning(isCounting);
   }
 }

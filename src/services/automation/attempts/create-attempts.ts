@@ -6,6 +6,7 @@ import {
   type AttemptGroup,
 } from '../../../shared/attempts';
 import type { Run } from '../../../shared/gate';
+import { asksForBranch } from '../../../shared/status-label';
 import { isSameName, type CrossTester, type Runs } from '../../gate';
 import { isInside, realPathOrSelf } from '../../platform/files/paths';
 import { InputError } from '../../platform/input-error';
@@ -109,6 +110,10 @@ export function createAttempts(parts: AttemptsParts): { attempts: Attempts; disp
     async reopen(groupId, changes = {}) {
       const group = await queries.require(groupId);
       if (group.ownerLabel !== undefined) throw groupBusyError(group.ownerLabel);
+      const { request } = store.require(groupId);
+      const branch = changes.branch === request.branch ? undefined : changes.branch;
+      const delivery = { branch, pullRequest: changes.pullRequest };
+      if (asksForBranch(delivery)) await results.check(request, delivery);
       await reopenGroup(store, runs, group, changes);
       return queries.require(groupId);
     },

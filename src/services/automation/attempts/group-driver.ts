@@ -48,7 +48,7 @@ export class GroupDriver {
     const owner = await this.locks
       .withLock(groupId, (stop) => {
         signal = AbortSignal.any([stop, ...(options.signal ? [options.signal] : [])]);
-        this.update(groupId, { queuedAt: undefined, step: undefined });
+        this.update(groupId, { queuedAt: undefined, countedAt: undefined, step: undefined });
         return this.work(groupId, { ...options, signal });
       })
       // Tell everybody that the group has no owner any more.

@@ -41,6 +41,8 @@ export interface GroupRecord {
   /** A resume after it has run out adds the request's limits again. */
   readonly budget: AttemptBudget;
   readonly seconds: number;
+  /** When `seconds` was stored, if the clock has been running since. */
+  readonly countedAt?: number | null;
   /** When it was created or reopened. Absent once a process has taken it up. */
   readonly queuedAt?: number;
   /** No attempt is left to run. */

@@ -55,9 +55,11 @@ export class GroupStore {
   }
 
   /** Tells nobody, since it follows a change to a run that everybody hears of. */
-  saveSeconds(id: string, seconds: number): void {
-    const sql = `UPDATE attempt_groups SET body = json_set(body, '$.seconds', ?) WHERE id = ?`;
-    this.database.writeOrDefer(() => this.database.prepare(sql).run(seconds, id));
+  saveSeconds(id: string, { seconds, isCounting }: { seconds: number; isCounting: boolean }): void {
+    const sql = `UPDATE attempt_groups SET body = json_set(body, '$.seconds', ?, '$.countedAt', ?) WHERE id = ?`;
+    this.database.writeOrDefer(() =>
+      this.database.prepare(sql).run(seconds, isCounting ? Date.now() : null, id),
+    );
   }
 
   close(id: string): void {

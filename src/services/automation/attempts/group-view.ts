@@ -103,7 +103,10 @@ export function viewGroup(
     message: '',
     winnerId: winner?.run?.id,
     parallel: Math.min(request.parallel ?? DEFAULT_PARALLEL_ATTEMPTS, all.length),
-    used: { seconds: record.seconds, tokens: all.reduce((sum, { run }) => sum + (run?.used.tokens ?? 0), 0) },
+    used: {
+      seconds: record.seconds + (ownerLabel && record.countedAt ? (now - record.countedAt) / 1000 : 0),
+      tokens: all.reduce((sum, { run }) => sum + (run?.used.tokens ?? 0), 0),
+    },
     isOverBudget: record.isOverBudget ?? false,
     updatedAt: Math.max(record.updatedAt, ...all.map(({ run }) => run?.updatedAt ?? 0)),
   };
