@@ -32,7 +32,7 @@ export interface WorktreeRemoval {
   readonly at: number;
   readonly state: WorktreeState;
   /** Why it went by itself. Absent if a person removed it. */
-  readonly automatic?: DoneReason | 'unchanged';
+  readonly automatic?: DoneReason | 'unchanged' | 'replaced';
   /** Absent if Git had lost track of the worktree. */
   readonly git?: { readonly folder: string; readonly head?: string; readonly branch?: string };
 }

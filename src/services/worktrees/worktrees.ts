@@ -202,6 +202,12 @@ export class Worktrees {
     await this.removals.remove(worktree, () => Promise.resolve({ keep: restorable ? 'backup' : 'nothing' }));
   }
 
+  /** For a result that newer ones of its schedule or monitor have replaced. Only the newest such backups are kept. */
+  async removeReplaced(worktree: Worktree): Promise<void> {
+    await this.removals.remove(worktree, () => Promise.resolve({ keep: 'backup', automatic: 'replaced' }));
+    this.expiry.sweepSoon();
+  }
+
   /** Resolves with whether it is gone, and never fails. One in which a turn or a run is active stays. */
   removeIfUnchanged(worktree: Worktree): Promise<boolean> {
     return this.expiry.removeIfUnchanged(worktree);

@@ -32,7 +32,11 @@ export function dueBackups(all: readonly Worktree[], now: number): Worktree[] {
   const surplus = beyondNewest(
     all.filter(({ removal, isInteractive }) => removal?.automatic && !isInteractive),
     MAX_AUTOMATIC_BACKUPS,
-    ({ repository, removal }) => ({ group: `${removal?.automatic} ${repository}`, at: removal?.at ?? 0 }),
+    ({ repository, removal, title }) => ({
+      // A frequent schedule must not push out the results of a rare one.
+      group: JSON.stringify([repository, removal?.automatic, removal?.automatic === 'replaced' && title]),
+      at: removal?.at ?? 0,
+    }),
   );
   return all.filter((each) => surplus.has(each) || (each.removal && isExpired(each.removal.at, now)));
 }
