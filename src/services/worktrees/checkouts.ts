@@ -36,6 +36,7 @@ export interface CheckoutParts extends FromPlatform<
   readonly backups: WorktreeBackups;
   readonly home: string;
   readonly findReports: FindReports;
+  readonly openFolders?: () => readonly string[];
   readonly review: Review;
   readonly conversations: Conversations;
 }
@@ -75,6 +76,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
     removals,
     applyLog,
     spares,
+    openFolders: parts.openFolders,
   });
   const worktrees = new Worktrees(
     git,

@@ -66,7 +66,7 @@ export interface Worktree {
   readonly isInteractive?: boolean;
   /** Epoch milliseconds. */
   readonly createdAt?: number;
-  /** When it was last restored, or found to hold work that keeps it. */
+  /** When it was last restored, open in a window, or found to hold work that keeps it. */
   readonly keptAt?: number;
   /** With this it goes by itself, unless its files no longer have that `stamp`. */
   readonly done?: { readonly reason: DoneReason; readonly at: number; readonly stamp: string };

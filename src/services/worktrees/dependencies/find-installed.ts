@@ -24,8 +24,8 @@ export function isVirtualEnvironment(folder: string): boolean {
 /** Goes by where a link leads, since an agent can make one that is named `node_modules` and leads to secrets. */
 export function holdsPackages(path: string): boolean {
   const real = realPathOrSelf(path);
-  const isFolder = statSync(real, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  return isFolder && (basename(real) === 'node_modules' || isVirtualEnvironment(real));
+  if (isVirtualEnvironment(real)) return true;
+  return basename(real) === 'node_modules' && existsSync(real) && statSync(real).isDirectory();
 }
 
 /** What package managers have put into a checkout, and Git does not track. */

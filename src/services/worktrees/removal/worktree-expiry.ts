@@ -23,6 +23,8 @@ interface ExpiryParts {
   readonly removals: WorktreeRemovals;
   readonly applyLog: ApplyLog;
   readonly spares: SpareCopies;
+  /** A worktree that is open in this window is in use. */
+  readonly openFolders?: () => readonly string[];
 }
 
 /** Removes the worktrees that have no change or whose work is done, and deletes old backups. */
@@ -70,8 +72,12 @@ export class WorktreeExpiry {
     const { states, removals, applyLog, spares } = this.parts;
     const { store } = states;
     await applyLog.deleteExpired(now);
+    for (const open of this.parts.openFolders?.() ?? []) {
+      const worktree = store.containing(open);
+      if (worktree) store.update(worktree.name, { keptAt: now });
+    }
     for (const worktree of dueWorktrees(store.onDisk(), now, (each) => store.lastUsed(each)))
-      if (!this.isDisposed) await this.removeIfIdle(worktree, (current) => this.planIfDue(current, now));
+      if (!this.isDisposed) await this.logFailure(worktree, () => this.expire(worktree, now));
     for (const worktree of dueBackups(store.onDisk(), now))
       if (!this.isDisposed) await this.logFailure(worktree, () => removals.purge(worktree));
     await spares.deleteOlderThan(now - IDLE_MS);
@@ -89,19 +95,31 @@ export class WorktreeExpiry {
     return isGone ?? false;
   }
 
-  private async planIfDue(worktree: Worktree, now: number): Promise<RemovalPlan | undefined> {
+  private async expire(worktree: Worktree, now: number): Promise<void> {
+    const { states, activity } = this.parts;
+    // Another process may take it into use at any moment.
+    const isAsRead = (current: Worktree, keptAt?: number): boolean =>
+      current.keptAt === keptAt && current.done?.at === worktree.done?.at;
+    if ((await activity.isBusy(worktree)) || !isAsRead(states.current(worktree), worktree.keptAt)) return;
+    // First, so that one that stays, or that Git cannot read or remove, is not read again by every sweep.
+    states.store.update(worktree.name, { keptAt: now });
+    // At first without the lock, which would refuse a person who has just come back to apply it.
+    if (!(await this.planIfDue(worktree))) return;
+    await this.removeIfIdle(worktree, async (current) =>
+      isAsRead(current, now) ? this.planIfDue(current) : undefined,
+    );
+  }
+
+  private async planIfDue(worktree: Worktree): Promise<RemovalPlan | undefined> {
     const { states, activity, contents } = this.parts;
-    const { store } = states;
-    // Another process may have taken it into use since this sweep began.
-    const due = dueWorktrees(store.onDisk(), now, (each) => store.lastUsed(each));
-    if (!due.some(({ name }) => name === worktree.name)) return undefined;
-    // First, so that a worktree that stays, or that Git cannot read or remove, is not read again by every sweep.
-    const { done } = worktree;
-    states.update(worktree, { keptAt: now });
-    if (!done) return activity.hasOpenRun(worktree) ? undefined : this.planIfUnchanged(worktree);
-    if (done.stamp !== (await contents.stamp(worktree)))
+    const { done, applied, repository } = worktree;
+    if (done && done.stamp !== (await contents.stamp(worktree)))
       return void states.update(worktree, { done: undefined });
-    return (await this.planIfUnchanged(worktree)) ?? { keep: 'backup', automatic: done.reason };
+    if (!done && activity.hasOpenRun(worktree)) return undefined;
+    const plan = await this.planIfUnchanged(worktree);
+    if (plan) return plan;
+    const isDone = done ?? (applied && (await contents.unapplied(worktree, repository)).length === 0);
+    return isDone ? { keep: 'backup', automatic: done?.reason ?? 'applied' } : undefined;
   }
 
   private async planIfUnchanged(worktree: Worktree): Promise<RemovalPlan | undefined> {

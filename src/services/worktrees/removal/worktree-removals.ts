@@ -74,8 +74,10 @@ export class WorktreeRemovals {
       // Its time starts again, or the next sweep would remove it.
       this.states.store.update(current.name, { done: undefined, keptAt: Date.now() });
       if (current.wasUnchanged) {
+        // A kill may have cut its removal short.
+        await this.remover.purge(current);
         await this.remover.recreate(current);
-        const changes = { filled: false, applied: undefined, removal: undefined, wasUnchanged: undefined };
+        const changes = { filled: false, applied: undefined, wasUnchanged: undefined };
         return { worktree: this.states.update(current, { ...changes, state: 'unfinished' }) };
       }
       const leftBranch = await this.remover.restore(current);

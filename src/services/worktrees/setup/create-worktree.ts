@@ -81,7 +81,10 @@ export async function addGitWorktree(
   // We need the reflog to identify the worktree's own commits. Once it exists, Git keeps appending to it.
   const withReflog = ['-c', 'core.logAllRefUpdates=true'];
   await git.text(root, [...withReflog, 'worktree', 'add', '--detach', '--no-checkout', first, commit]);
-  await git.text(root, ['worktree', 'move', first, path]);
+  await git.text(root, ['worktree', 'move', first, path]).catch(async (error: unknown) => {
+    await git.tryText(root, ['worktree', 'remove', '--force', first]);
+    throw error;
+  });
 }
 
 /** A name is never used twice, since runs and conversations keep their worktree's path. */
