@@ -175,7 +175,13 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     trashedThreads: () => trashStore.hiddenThreadIds(),
   });
   const review: Review = { ...reviewing, undo: reviewing.createUndo(conversations) };
-  const worktreeParts = { store: worktreeStore, backups, home, findReports };
+  const worktreeParts = {
+    store: worktreeStore,
+    backups,
+    home,
+    findReports,
+    openFolders: options.openFolders,
+  };
   const checkouts = createCheckouts({ ...platform, ...worktreeParts, review, conversations });
   const { worktrees } = checkouts;
   const notifyPeers = (conversationId: string): Promise<unknown> =>
