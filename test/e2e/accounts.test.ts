@@ -130,6 +130,25 @@ describe('accounts and providers in the editor', function () {
     await editor.screenshot('accounts-ran-out');
   });
 
+  it('waits for the reset on request when every account is out, shows the time, and queues behind it', async () => {
+    model.push(() => {
+      chatGpt.user('bob').remaining = 0;
+      return errors.usageLimit();
+    });
+    await chat.send('And low tide?');
+    await chat.button('Wait for Reset').waitFor();
+    await editor.screenshot('accounts-out-of-quota');
+    await chat.button('Wait for Reset').click();
+    await chat.waitForText(/Next try: (\w+ )?\d\d:\d\d/);
+    await chat.send('And tomorrow?');
+    await editor.screenshot('accounts-waiting-for-quota');
+    chatGpt.user('bob').remaining = 80;
+    model.push(text('Low tide is at six.'), text('At seven.'));
+    await chat.button('Retry Now').click();
+    await chat.waitForReply('At seven.');
+    assert.equal(timesSeen('And low tide?', model.requests.at(-1)!), 1);
+  });
+
   it('signs in to the account that a turn failed on, and asks which account to sign out of', async () => {
     model.push(...Array.from({ length: 3 }, () => errors.unauthorized()));
     await chat.send('Still there?');
