@@ -39,6 +39,7 @@ export async function deliver(
   const body = asForm ? new URLSearchParams({ payload: json }).toString() : json;
   const response = await request(`http://127.0.0.1:${port}/`, {
     method: 'POST',
+    reset: true,
     body,
     headers: {
       host: 'tunnel.example',
