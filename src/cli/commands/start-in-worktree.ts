@@ -31,6 +31,5 @@ export async function approveSetup(
 ): Promise<'run' | 'skip' | undefined> {
   printErr([`${WORKTREE_FILE} has a setup command, which runs with your rights:`, ...quoteLines(command)]);
   if (process.stdin.isTTY && process.stderr.isTTY) return (await confirm('Run it?', signal)) ? 'run' : 'skip';
-  printErr('Approve it once, in a terminal or in the editor.');
   return undefined;
 }
