@@ -1,5 +1,4 @@
 // @slow
-import { execaSync } from 'execa';
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
