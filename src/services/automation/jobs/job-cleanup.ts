@@ -159,7 +159,6 @@ function isResult({ record, run }: Leftover): boolean {
 }
 
 function isResumed({ record, run }: Leftover): boolean {
-  return (
-    run !== undefined && (run.ownerLabel !== undefined || (run.halt?.at ?? 0) > (record.outcome?.at ?? 0))
-  );
+  if (!run) return record.isKept === true;
+  return run.ownerLabel !== undefined || (run.halt?.at ?? 0) > (record.outcome?.at ?? 0);
 }

@@ -125,6 +125,11 @@ export class JobQueue {
     return this.cleanup.replaceOlder(owner, newestId);
   }
 
+  /** From now on no newer job replaces this one. */
+  keep(id: string): void {
+    this.update(id, () => ({ isKept: true }));
+  }
+
   /** Abandons an ended job's open run, and removes its worktree restorably. */
   discard(id: string): Promise<void> {
     return this.cleanup.discard(id);

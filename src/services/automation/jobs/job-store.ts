@@ -62,6 +62,8 @@ export interface JobRecord extends JobSpec {
   readonly outcome?: JobOutcome;
   /** The job ended with work in its worktree, and with no run that offers it. */
   readonly hasChanges?: boolean;
+  /** A person has gone on in its conversation, so no newer job replaces it. */
+  readonly isKept?: boolean;
   /** Nothing is left of the ended job that waits for a person or is to be removed. */
   readonly isSettled?: boolean;
 }

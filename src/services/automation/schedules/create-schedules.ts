@@ -25,7 +25,7 @@ export function createSchedules(services: AutomationParts & { readonly runs: Run
   const readiness = new CodexReadiness(codex);
   const targetFor: CreateTarget = (owner) => createTarget(owner, services, readiness);
   const heartbeats = new Heartbeats(targetFor, services.conversations, services.servers);
-  const follower = new RunFollower(repository, services.runs);
+  const follower = new RunFollower(repository, services.runs, jobs);
   const runner = new ScheduleRunner(repository, jobs, heartbeats, leases, log);
   const blockedReason = async (): Promise<string | undefined> => (await readiness.settled()).reason;
   const scheduler = new Scheduler({ repository, runner, leases, lease, log, blockedReason });
@@ -35,6 +35,7 @@ export function createSchedules(services: AutomationParts & { readonly runs: Run
   repository.onChange(() => scheduler.refresh());
   // What this misses is caught up on when the schedules are next read.
   const following = services.runs.onChange((runId) => void follower.follow(runId).catch(() => undefined));
+  const continuing = services.conversations.onSummaryChange((each) => follower.followConversation(each));
   codex.setup.onChange(({ ready }) => ready && scheduler.refresh());
 
   const schedules = new Schedules({
@@ -51,6 +52,7 @@ export function createSchedules(services: AutomationParts & { readonly runs: Run
     repository,
     dispose() {
       following.dispose();
+      continuing.dispose();
       scheduler.dispose();
       runner.dispose();
       return repository.dispose();

@@ -1,15 +1,30 @@
+import { firstLine } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
 import type { ScheduleRun } from '../../../shared/schedules';
+import type { Conversation } from '../../conversations';
 import type { Runs } from '../../gate';
-import { currentRun, toRunResult } from '../jobs';
+import { currentRun, toRunResult, type JobQueue } from '../jobs';
 import type { ScheduleRepository } from './schedule-repository';
 
-/** Keeps a schedule's history in step with what a person has since done to its gated runs. */
+/** Keeps a schedule's history in step with what a person has since done to its runs and conversations. */
 export class RunFollower {
   constructor(
     private readonly repository: ScheduleRepository,
     private readonly runs: Pick<Runs, 'get'>,
+    private readonly jobs: Pick<JobQueue, 'keep'>,
   ) {}
+
+  /** Once a person has gone on in a plain job's conversation, the job is done and its worktree is theirs. */
+  followConversation({ id, state, transcript }: Conversation): void {
+    const { status, items = [] } = transcript.lastTurn ?? {};
+    if (state.activity !== 'idle' || status !== 'completed') return;
+    const entry = this.repository.store.endedPlainJob(id);
+    if (!entry) return;
+    if (items.some((item) => item.kind === 'user' && !item.origin)) this.jobs.keep(entry.id);
+    if (entry.status === 'done') return;
+    const message = firstLine(items.findLast((item) => item.kind === 'reply')?.text ?? '');
+    this.repository.write((store) => store.updateRun(entry.id, { status: 'done', message }));
+  }
 
   /** Updates the entry of this gated run or, without an id, every entry that may be out of date. */
   async follow(runId?: string): Promise<void> {

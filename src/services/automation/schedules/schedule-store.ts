@@ -65,6 +65,14 @@ export class ScheduleStore {
     return this.bodies(`${source} ${runId ? '= ?' : 'IS NOT NULL'}`, this.home, ...(runId ? [runId] : []));
   }
 
+  /** The entry of the ended job that made this conversation, unless that was a gated run. */
+  endedPlainJob(conversationId: string): ScheduleRun | undefined {
+    const source = `schedule_runs
+      WHERE schedule_id IN (SELECT id FROM schedules WHERE home = ? AND body ->> '$.target.kind' = 'work')
+      AND body ->> 'conversationId' = ? AND body ->> 'status' <> 'running' AND body ->> 'runId' IS NULL`;
+    return this.bodies<ScheduleRun>(source, this.home, conversationId)[0];
+  }
+
   addRun(scheduleId: string, run: ScheduleRun): void {
     this.database
       .prepare('INSERT INTO schedule_runs VALUES (?, ?, ?)')

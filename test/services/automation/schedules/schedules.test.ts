@@ -182,6 +182,11 @@ describe('schedules', () => {
     const stopped = await run('stop');
     assert.equal(stopped.status, 'needsPerson');
     assert.match(stopped.message!, /touch proof\.txt/);
+    const [schedule] = await first.schedules.list();
+    const view = first.show(stopped.conversationId!);
+    await view.ended();
+    await view.run('Do without it');
+    await waitForSchedule(second, schedule!.id, ({ lastRun }) => lastRun?.status === 'done');
     assert.partialDeepStrictEqual(await run('decline'), {
       status: 'done',
       message: 'All quiet. (1 request declined)',
