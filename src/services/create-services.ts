@@ -201,7 +201,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const results = createResults({ ...platform, runs, checkouts });
   const attempting = createAttempts({ ...platform, ...gate, results, worktrees, usage });
   const { attempts } = attempting;
-  const executor = new JobExecutor(conversations, runs, results, worktrees);
+  const executor = new JobExecutor(conversations, runs, results, worktrees, git);
   const jobStore = new JobStore(database, home);
   const cleanup = new JobCleanup(jobStore, runs, worktrees, log);
   const jobs = new JobQueue(jobStore, executor, cleanup, leases, peers, log);

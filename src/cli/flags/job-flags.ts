@@ -19,6 +19,7 @@ export const JOB_FLAGS = [
   'access',
   'profile',
   'worktree',
+  'fetch',
   'onApproval',
   'branch',
   'pr',
@@ -32,6 +33,7 @@ export function addJobFlags(command: Command, defaultAccess: string): Command {
   command
     .option('--profile <file>', profileHelp, nonEmpty)
     .option('--worktree', 'work in a new worktree each time')
+    .option('--fetch', 'start that worktree from the remote’s newest commit of the current branch')
     .option('--branch <prefix>', 'commit each run that passes to a new branch that begins so', nonEmpty)
     .option('--pr', 'push each run that passes, and open a draft pull request')
     .addOption(accessFlag(defaultAccess))
@@ -49,6 +51,7 @@ export function addJobResetFlags(command: Command): Command {
   return command
     .option('--no-profile', 'start plain conversations')
     .option('--no-worktree', 'work in the folder itself')
+    .option('--no-fetch', 'start from the checkout’s last commit')
     .option('--no-branch', 'make no branch')
     .option('--no-pr', 'push nothing')
     .option('--no-allow-existing-failures', 'pass only if every required check does')
@@ -67,13 +70,14 @@ export async function jobConfig(
 ): Promise<JobConfig> {
   const profile =
     flags.profile === undefined ? old.profile : flags.profile && (await findProfile(flags.profile));
-  const worktree = flags.worktree ?? (flags.branch || flags.pr ? true : old.worktree);
+  const worktree = flags.worktree ?? (flags.branch || flags.pr || flags.fetch ? true : old.worktree);
   const plain = {
     model: flags.model ?? old.model,
     effort: flags.effort ?? old.effort,
     access: flags.access ?? old.access,
     onApproval: flags.onApproval ?? old.onApproval,
     worktree,
+    fetch: worktree ? (flags.fetch ?? old.fetch) : undefined,
   };
   if (!profile) {
     refuseGateFlags(flags);

@@ -80,8 +80,15 @@ export function jobFields(
       icon: 'git-branch',
       name: 'Worktree',
       value: work.worktree ? 'A new one each time' : 'None: it works in the folder itself',
-      change: () => ({ ...work, worktree: !work.worktree, branch: undefined, pullRequest: undefined }),
+      change: () => ({
+        ...work,
+        worktree: !work.worktree,
+        fetch: undefined,
+        branch: undefined,
+        pullRequest: undefined,
+      }),
     },
+    ...(work.worktree ? [startField(work)] : []),
     ...(work.profile ? gateFields(ask, work) : []),
     fieldFactory(work)(
       'onApproval',
@@ -93,6 +100,15 @@ export function jobFields(
         ),
     ),
   ];
+}
+
+function startField(work: JobConfig): WizardField<JobConfig> {
+  return {
+    icon: 'git-fetch',
+    name: 'Starts from',
+    value: work.fetch ? 'The remote’s newest commit, fetched each time' : 'Your last commit',
+    change: () => ({ ...work, fetch: !work.fetch }),
+  };
 }
 
 function gateFields(ask: Wizard, work: JobConfig): WizardField<JobConfig>[] {

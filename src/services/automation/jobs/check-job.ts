@@ -6,6 +6,7 @@ import type { Git } from '../../platform/git/git';
 import { requireRepository } from '../../platform/git/repository';
 import { InputError } from '../../platform/input-error';
 import { jobBranchName } from './job-names';
+import { requireUpstream } from './upstream';
 
 /** Throws if a job with this configuration could not start in `folder`. */
 export async function checkJob(config: JobConfig, folder: string, git: Git): Promise<void> {
@@ -18,6 +19,7 @@ export async function checkJob(config: JobConfig, folder: string, git: Git): Pro
   await requireRepository(git, folder).catch((error: unknown) => {
     throw new InputError(`A worktree needs a Git repository at ${folder}. ${messageOf(error)}`);
   });
+  if (config.fetch) await requireUpstream(git, folder);
   if (branch === undefined) return;
   const name = jobBranchName(branch, '', Date.now());
   const isValid = (await git.tryText(folder, ['check-ref-format', `refs/heads/${name}`])) !== undefined;

@@ -25,6 +25,8 @@ type DriveHandler = (run: Run, options: DriveOptions) => Promise<void>;
 export interface WorktreeRunOptions extends Pick<RunDelivery, 'branch' | 'pullRequest'> {
   /** What the worktree is named for. Defaults to the run's name. */
   readonly title?: string;
+  /** The id of the commit to start from, in place of HEAD. */
+  readonly commit?: string;
   readonly signal?: AbortSignal;
   /** Sets the worktree up where a person can be asked. Without it, only a setup command that is approved runs. */
   readonly prepare?: (worktree: Worktree) => Promise<Worktree>;
@@ -75,7 +77,7 @@ export class Results {
   async createInWorktree(request: RunRequest, options: WorktreeRunOptions = {}): Promise<Run> {
     const { title = request.name ?? request.objective, branch, pullRequest, signal, prepare } = options;
     const delivery = await this.check(request, { branch, pullRequest }, signal);
-    const worktree = await this.worktrees.create(request.folder, { title });
+    const worktree = await this.worktrees.create(request.folder, { title, commit: options.commit });
     try {
       const { state, problem } = await (prepare?.(worktree) ?? this.worktrees.prepare(worktree, { signal }));
       if (state !== 'ready') throw new Error(`The worktree could not be set up. ${problem}`);
