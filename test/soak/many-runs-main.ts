@@ -5,7 +5,7 @@ import { runMain } from '../../scripts/tooling/run-main';
 import { KEPT_CONVERSATIONS } from '../../src/services/conversations/open-conversations';
 import { createManyRuns, KINDS, type Kind } from './many-runs';
 
-/** Compiled code and caches still grow during the first runs, so only the second half counts. */
+/** Caches still fill during the first runs, so only the second half counts. */
 const MAX_BYTES_PER_RUN = 5000;
 
 runMain(async () => {

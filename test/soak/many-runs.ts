@@ -1,5 +1,6 @@
 // One process with a schedule for each way in which work can end. Nobody takes a result.
 import assert from 'node:assert/strict';
+import { getHeapCodeStatistics } from 'node:v8';
 import { KEPT_RESULTS } from '../../src/services/automation/jobs/job-cleanup';
 import { MAX_DONE_WORKTREES } from '../../src/services/worktrees/removal/expiry-rules';
 import type { JobConfig } from '../../src/shared/monitors';
@@ -45,6 +46,12 @@ export const KINDS = {
   plainChanged: { work: { profile: undefined }, file: 'NOTES.md', status: 'done', ...kept(KEPT_RESULTS) },
 } satisfies Record<string, KindOfRun>;
 export type Kind = keyof typeof KINDS;
+
+/** V8 goes on compiling for hundreds of runs, and that code does not grow without limit. */
+function heapWithoutCode(): number {
+  const { code_and_metadata_size: code, bytecode_and_metadata_size: bytecode } = getHeapCodeStatistics();
+  return process.memoryUsage().heapUsed - code - bytecode;
+}
 
 export async function createManyRuns(kinds: readonly Kind[]) {
   let current: KindOfRun;
@@ -110,7 +117,7 @@ export async function createManyRuns(kinds: readonly Kind[]) {
       await collectGarbage();
       return {
         runs,
-        heapBytes: process.memoryUsage().heapUsed,
+        heapBytes: heapWithoutCode(),
         conversations: service.conversations.all().length,
         worktrees: checkouts.worktrees.list().length,
         waiting: (await waiting()).length,

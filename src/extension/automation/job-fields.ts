@@ -25,8 +25,8 @@ export async function proposeJob(git: Git, folder: string, access: Access = 'def
 
 /** Without a profile, the settings of a gated run go too. */
 export function withProfile(work: JobConfig, profile: string | undefined): JobConfig {
-  const { model, effort, access, worktree, onApproval } = work;
-  return profile ? { ...work, profile } : { model, effort, access, worktree, onApproval };
+  const { model, effort, access, worktree, fetch, onApproval } = work;
+  return profile ? { ...work, profile } : { model, effort, access, worktree, fetch, onApproval };
 }
 
 /** The settings of an automated job. Codex starts only when the user opens the list of models or access modes. */

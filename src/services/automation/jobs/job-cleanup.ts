@@ -88,7 +88,7 @@ export class JobCleanup {
   discard(id: string): Promise<void> {
     return this.queue.run(async () => {
       const record = this.store.get(id);
-      const leftover = record?.outcome && (await this.inspect(record));
+      const leftover = record?.isBounded && record.outcome && (await this.inspect(record));
       if (leftover && !leftover.run?.ownerLabel) await this.remove(leftover, 'Its delivery was dismissed.');
     });
   }

@@ -3,7 +3,8 @@ import type { MessageOrigin } from '../../../shared/transcript';
 import type { Database } from '../../platform/database/database';
 import { jobTitle } from './job-names';
 
-const UNSETTLED = `body ->> 'isSettled' IS NULL AND coalesce(body ->> 'worktree', body ->> 'runId') IS NOT NULL`;
+const UNSETTLED = `body ->> 'isBounded' AND body ->> 'isSettled' IS NULL
+  AND coalesce(body ->> 'worktree', body ->> 'runId') IS NOT NULL`;
 
 /** A job that a monitor or schedule starts: a new conversation, or a gated run. */
 export interface JobSpec {
@@ -60,6 +61,8 @@ export interface JobRecord extends JobSpec {
   readonly isRestarting?: boolean;
   readonly tokens: number;
   readonly outcome?: JobOutcome;
+  /** Absent for a job of version 0.1, which promised that what a job leaves behind stays. */
+  readonly isBounded?: boolean;
   /** The job ended with work in its worktree, and with no run that offers it. */
   readonly hasChanges?: boolean;
   /** A person has gone on in its conversation, so no newer job replaces it. */
@@ -104,7 +107,13 @@ export class JobStore {
 
   /** Does nothing if a job with this id exists. */
   add(spec: JobSpec): void {
-    const record: JobRecord = { ...spec, title: jobTitle(spec), startedAt: Date.now(), tokens: 0 };
+    const record: JobRecord = {
+      ...spec,
+      title: jobTitle(spec),
+      isBounded: true,
+      startedAt: Date.now(),
+      tokens: 0,
+    };
     this.database
       .prepare('INSERT OR IGNORE INTO work (id, home, owner, body) VALUES (?, ?, ?, ?)')
       .run(record.id, this.home, record.owner, JSON.stringify(record));
@@ -123,7 +132,7 @@ export class JobStore {
   }
 
   deleteEnded(owner: string, endedBefore: number): void {
-    const sql = `DELETE FROM work WHERE owner = ? AND ended_at < ? AND NOT (${UNSETTLED})`;
+    const sql = `DELETE FROM work WHERE owner = ? AND ended_at < ? AND (${UNSETTLED}) IS NOT TRUE`;
     this.database.prepare(sql).run(owner, endedBefore);
   }
 

@@ -3,6 +3,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { JobStore } from '../../../../src/services/automation/jobs';
+import { openDatabase } from '../../../../src/services/platform/database/database';
+import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 import { scheduleError } from '../../../../src/shared/schedules';
 import { createManyRuns } from '../../../soak/many-runs';
 import { git } from '../../../support/git';
@@ -47,6 +50,17 @@ describe('what scheduled runs leave behind', () => {
     const { folder } = conversations.get(oldest.conversationId!)!.state;
     await checkouts.worktrees.restore(checkouts.worktrees.containing(folder)!);
     assert.equal(readFileSync(join(folder, 'NOTES.md'), 'utf8'), 'Run 1\n');
+  });
+
+  it('stays if a job of version 0.1 has left it', async () => {
+    const { jobs, codex, checkouts } = many.service;
+    const { jobId, worktree } = jobs.listChangedWorktrees().at(-1)!;
+    const database = openDatabase(join(many.fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
+    new JobStore(database, codex.home).update(jobId, () => ({ isBounded: undefined }));
+    database.close();
+    await jobs.discard(jobId);
+    await many.run('plainChanged');
+    assert.equal(checkouts.worktrees.containing(worktree.path)!.state, 'ready');
   });
 
   it('stops being the schedule’s trouble once a person has accepted or abandoned it', async () => {
