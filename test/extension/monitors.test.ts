@@ -44,7 +44,7 @@ describe('the editor as a monitor’s source', () => {
       name,
       'test',
       execution,
-      '$tsc',
+      '$msCompile',
     );
     task.presentationOptions = { reveal: vscode.TaskRevealKind.Never };
     let ended = false;
@@ -66,7 +66,7 @@ describe('the editor as a monitor’s source', () => {
     await events(3);
     const editor = await vscode.window.showTextDocument(writeFile('typed.txt', ''));
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'by hand'));
-    await runTask('d', 3, 'typed.txt(1,1): error TS1005: It is broken.');
+    await runTask('d', 3, `${editor.document.fileName}(1,1): error CS1005: It is broken.`);
 
     const seen = await events(4);
     assert.deepEqual(
