@@ -135,7 +135,7 @@ describe('accounts and providers in the editor', function () {
       chatGpt.user('bob').remaining = 0;
       return errors.usageLimit();
     });
-    await chat.send('And low tide?');
+    await chat.send('And the wind?');
     await chat.button('Wait for Reset').waitFor();
     await editor.screenshot('accounts-out-of-quota');
     await chat.button('Wait for Reset').click();
@@ -143,10 +143,10 @@ describe('accounts and providers in the editor', function () {
     await chat.send('And tomorrow?');
     await editor.screenshot('accounts-waiting-for-quota');
     chatGpt.user('bob').remaining = 80;
-    model.push(text('Low tide is at six.'), text('At seven.'));
+    model.push(text('It is calm.'), text('A gale.'));
     await chat.button('Retry Now').click();
-    await chat.waitForReply('At seven.');
-    assert.equal(timesSeen('And low tide?', model.requests.at(-1)!), 1);
+    await chat.waitForReply('A gale.');
+    assert.equal(timesSeen('And the wind?', model.requests.at(-1)!), 1);
   });
 
   it('signs in to the account that a turn failed on, and asks which account to sign out of', async () => {

@@ -81,6 +81,18 @@ describe('a turn that runs out of quota', () => {
     await other.close();
   });
 
+  it('tries at once for a message that is sent now', async () => {
+    const resetsAt = inSeconds(3600);
+    fixture.model.push(runsOut(resetsAt), text('One.'), text('Two.'));
+    const view = window.start();
+    const outcome = view.conversation.runAutomated(task('urgent'));
+    await waitsUntil(view, resetsAt);
+    await view.send('Now', 'steer');
+    assert.equal((await outcome).status, 'completed');
+    await view.until(() => view.texts('user').includes('Now'));
+    await view.ended(2);
+  });
+
   it('does not wait for a spend limit', async () => {
     fixture.model.push(errors.spendLimit());
     const { status, failure } = await window.start().conversation.runAutomated(task('spent'));

@@ -1,4 +1,4 @@
-import type { PendingRetry } from '../../../shared/conversation';
+import type { ConversationState, PendingRetry } from '../../../shared/conversation';
 import type { TurnFailure } from '../../../shared/transcript';
 import type { AccountRouter } from '../../codex/accounts';
 import type { ThreadEvent } from '../../codex/protocol';
@@ -19,6 +19,7 @@ import type { TranscriptModel } from '../transcript/transcript-model';
 export class QuotaWaits implements ConversationFeature {
   private sideWait?: AbortController;
   private resumesUnwatched = false;
+  private urgentId?: string;
 
   constructor(
     private readonly stored: StoredConversation,
@@ -89,6 +90,14 @@ export class QuotaWaits implements ConversationFeature {
   onStop(): void {
     this.sideWait?.abort();
     if (this.storedTurnId) this.policy.store(undefined);
+  }
+
+  /** Send Now on a queued message tries at once, but only once. */
+  onStateChange({ pending }: ConversationState): void {
+    const urgent = pending.find(
+      ({ state, mode, origin }) => state === 'queued' && mode === 'steer' && !origin,
+    );
+    if (urgent && urgent.id !== this.urgentId && this.skip()) this.urgentId = urgent.id;
   }
 
   onCaughtUp(): void {
