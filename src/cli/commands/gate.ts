@@ -59,13 +59,19 @@ async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: Re
   const isClosing = action === 'close';
   const fits = (each: Run): boolean => isOpenRun(each) && each.startedBy === undefined;
   const found = await findRun(services, runtime.folder, flags.taskName, isClosing ? fits : undefined);
-  const judged = found && (await services.runs[action](found.id));
+  // What a monitor or schedule left unfinished says nothing about a person's work.
+  const isLeftOver =
+    flags.taskName === undefined && found?.startedBy !== undefined && found.status !== 'FINISHED';
+  const judged = found && !isLeftOver ? await services.runs[action](found.id) : undefined;
   const run = judged && isClosing ? await services.results.deliver(judged, runtime.stop) : judged;
   const isUndelivered = isClosing && run?.result?.problem !== undefined;
   process.exitCode = run && !isUndelivered ? exitCodeOfGate(run) : EXIT.failed;
 
   if (flags.json) return printJson(gateJson(run ?? { gate: [], breaches: [], accepted: [] }));
-  if (!run) return print(['The gate does not pass.', noRunMessage(runtime.folder)]);
+  const noRun = isLeftOver
+    ? 'Only monitors or schedules have runs here. Give --task-name to judge one.'
+    : noRunMessage(runtime.folder);
+  if (!run) return print(['The gate does not pass.', noRun]);
   print([
     runHeadline(run),
     ...placeLines(run),
