@@ -47,11 +47,18 @@ import { createReview, NO_BUFFERS, type Review, type UnsavedBuffers } from './re
 import { snapshotDatabaseFile, Snapshots, type SnapshotLimits } from './snapshots';
 import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
 import { UsageStore, UsageTracker } from './usage';
-import { createCheckouts, WorktreeBackups, WorktreeStore, type Checkouts } from './worktrees';
+import {
+  createCheckouts,
+  WorktreeBackups,
+  WorktreeStore,
+  worktreeVariables,
+  type Checkouts,
+} from './worktrees';
 
 export { createExternalServers, ServerHost, StopHook };
 
-export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trustedAs'>, AccountOptions {
+export interface ServicesOptions
+  extends Omit<CodexOptions, 'dataFolder' | 'trustedAs' | 'variablesIn'>, AccountOptions {
   /** How other windows name this one. */
   readonly label: string;
   /** The folders that are open in the editor, where a person has trusted them. No program of ours is taken from them. */
@@ -140,7 +147,9 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     const project = projects.worktreeOf(folder)?.origin ?? folder;
     return options.openFolders?.().some((trusted) => isInside(trusted, project)) ? project : undefined;
   };
-  const codex = createCodex({ ...options, dataFolder: data.path, trustedAs });
+  const variablesIn = (folder: string, inherited: NodeJS.ProcessEnv): Record<string, string> =>
+    worktreeVariables(worktreeStore.containing(folder), inherited);
+  const codex = createCodex({ ...options, dataFolder: data.path, trustedAs, variablesIn });
   const { home, setup, server } = codex;
   const accounting = createAccounts({ ...options, codex, data, database, peers });
   const { accounts, accountRouter } = accounting;
