@@ -199,8 +199,12 @@ describe('Branches and worktrees', () => {
 
   it('offers the worktrees by name, state and age, with the work that can be taken first', async () => {
     writeFiles(worktree, { 'more.txt': '' });
-    await editor.runCommand('Wheelhouse: New Conversation');
-    await chat.button('Branch: fix/it').waitFor();
+    await editor.runCommand('Wheelhouse: New Conversation in Worktree');
+    await chat.button('Worktree: my-项目-2').getByText('my-项目-2').waitFor();
+    await chat.frame.getByText(/failed with exit code 1/).waitFor();
+    await editor.runCommand('Wheelhouse: Remove Worktree…');
+    await press('Remove');
+    await chat.button('Restore Worktree').waitFor();
     await editor.runCommand('Wheelhouse: Open Worktree in New Window');
     const options = ui.picker.getByRole('option');
     await options.filter({ hasText: 'Not set up' }).waitFor();

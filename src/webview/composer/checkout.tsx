@@ -6,6 +6,9 @@ import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';
 import './checkout.css';
 
+/** A worktree's name says more than the commit that it is at. */
+const COMMIT_ID = /^[0-9a-f]{7,}$/;
+
 interface LabelProps {
   readonly checkout: Checkout;
   /** Whether the conversation has no message yet. */
@@ -15,7 +18,8 @@ interface LabelProps {
 /** The branch, beside the project's name. */
 export function CheckoutLabel({ checkout: { head, linked, worktree }, isNew }: LabelProps): VNode {
   const { request } = useChat();
-  const text = [linked && 'worktree', head].filter(Boolean).join(' · ');
+  const branch = worktree && COMMIT_ID.test(head ?? '') ? undefined : head;
+  const text = [worktree?.name ?? (linked && 'worktree'), branch].filter(Boolean).join(' · ');
   const content = [<Icon name={linked ? 'worktree' : 'git-branch'} />, <span class="truncate">{text}</span>];
   if (!worktree && !isNew)
     return (
