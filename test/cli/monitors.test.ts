@@ -214,7 +214,7 @@ describe('monitors on the command line', () => {
     const { child: first } = start([...watch, '--new-conversation', '--instruction', 'Look.']);
     await printed(first.stderr, /Waiting: .*log does not exist/);
     appendFileSync(join(cwd, 'log'), 'One\n');
-    await printed(first.stderr, /Codex waits for your answer/);
+    await printed(first.stderr, /Codex waits for your answer.*“true”.*"wheelhouse approve \w+"/);
     first.kill();
     await first;
 
