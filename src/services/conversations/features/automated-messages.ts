@@ -189,7 +189,9 @@ export class AutomatedMessages {
       return 'A queued message is being edited.';
     if (!this.services.projects.allowsTurns(this.state.current.folder)) return WORKTREE_NOT_READY;
     if (!ready && !this.ownership.otherOwner) return banners[0]?.title;
-    const [prompt] = this.state.current.prompts;
+    const { prompts, retry } = this.state.current;
+    if (retry?.waitsForQuota) return 'The conversation waits for its quota to reset.';
+    const [prompt] = prompts;
     if (prompt) return `The conversation waits for your answer. ${answerAdvice(prompt)}`;
     if (activity === 'running' && mode === 'queue' && state === 'queued') return 'A turn is running.';
     return undefined;
