@@ -71,7 +71,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerAttempts(runtime, context.extensionUri, log),
     registerMonitors(chats, runtime, log),
     registerSchedules(chats, runtime, log),
-    registerInbox(chats, runtime, context.globalState, log),
+    registerInbox(chats, runtime, context, log),
     registerUsage(runtime, context.extensionUri, log),
     registerPromptRules(runtime, log),
     registerUndo(chats, runtime, log),

@@ -1,7 +1,10 @@
 // The agent can read settings.json. So the URL is kept in a private file, and the setting shows only its server.
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { isMaskedUrl, maskUrl, NotifyUrlFile, parseNotifyUrl } from '../../services/automation/inbox';
+import { replaceFile } from '../../services/platform/files/atomic-write';
 import { DataFolder } from '../../services/platform/files/data-folder';
 import { messageOf } from '../../shared/errors';
 import type { EditorRuntime } from '../runtime/editor-runtime';
@@ -10,11 +13,13 @@ import { readSettings, updateSetting } from '../ui/settings';
 
 /** Whether this editor's setting had a value. An editor in which it never had one must not turn the URL off. */
 const WAS_SET_KEY = 'hasInboxNotifyUrl';
+const SETTING_IN_FILE = /("wheelhouse\.inbox\.notifyUrl"\s*:\s*)"[^"]*"/g;
 
 const urlFile = (): NotifyUrlFile => new NotifyUrlFile(new DataFolder(process.env, homedir()));
 
 /** Brings the setting and the private file into step. */
-export async function syncNotifySetting(state: vscode.Memento): Promise<void> {
+export async function syncNotifySetting(context: vscode.ExtensionContext): Promise<void> {
+  const state = context.globalState;
   const typed = readSettings('inbox').notifyUrl?.trim();
   const wasSet = state.get(WAS_SET_KEY, false);
   if (!typed && !wasSet) return;
@@ -26,6 +31,18 @@ export async function syncNotifySetting(state: vscode.Memento): Promise<void> {
   await state.update(WAS_SET_KEY, url !== undefined);
   const shown = url && maskUrl(url);
   if (typed && typed !== shown) await updateSetting('inbox', 'notifyUrl', shown);
+  if (typed && !isMaskedUrl(typed)) removeFromUserFile(typed, context.globalStorageUri);
+}
+
+/** code-server also takes a machine's setting from the user's file, but writes it only to the machine's. */
+function removeFromUserFile(url: string, globalStorage: vscode.Uri): void {
+  const path = join(globalStorage.fsPath, '..', '..', 'settings.json');
+  if (!existsSync(path)) return;
+  const text = readFileSync(path, 'utf8');
+  const without = text.replace(SETTING_IN_FILE, (whole, key: string) =>
+    whole.includes(url) ? `${key}""` : whole,
+  );
+  if (without !== text) replaceFile(path, without);
 }
 
 export async function askNotifyUrl(runtime: EditorRuntime): Promise<void> {

@@ -24,7 +24,7 @@ const TOOLTIP_ITEMS = 5;
 export function registerInbox(
   chats: ChatViews,
   runtime: EditorRuntime,
-  state: vscode.Memento,
+  context: vscode.ExtensionContext,
   log: EditorLog,
 ): vscode.Disposable {
   const warn = (error: unknown): void => log.warn(`Inbox: ${messageOf(error)}`);
@@ -61,7 +61,7 @@ export function registerInbox(
 
   const queue = new SerialQueue();
   const syncSetting = (): void =>
-    void queue.run(() => syncNotifySetting(state)).catch((error: unknown) => reportError(error, log));
+    void queue.run(() => syncNotifySetting(context)).catch((error: unknown) => reportError(error, log));
 
   let watcher: vscode.Disposable | undefined;
   const guarded = (step: () => unknown) => (): void => {
