@@ -15,8 +15,8 @@ const onGroup =
   (verb: string): Words =>
   ({ groupId }) => [verb, '--task-name', groupId];
 const onWorktree =
-  (verb: string): Words =>
-  ({ worktree }) => ['worktree', verb, worktree?.name];
+  (verb: string, ...flags: string[]): Words =>
+  ({ worktree }) => ['worktree', verb, worktree?.name, ...flags];
 const onMonitor =
   (verb: string): Words =>
   ({ monitorId }) => ['monitor', verb, monitorId];
@@ -47,7 +47,8 @@ const COMMANDS: Readonly<Record<InboxAction, Words | undefined>> = {
   'attempts.abandon': onGroup('abandon'),
   'worktree.open': undefined,
   'worktree.apply': onWorktree('apply'),
-  'worktree.remove': onWorktree('remove'),
+  // It has changes, or it would not be listed. A removed worktree can be restored.
+  'worktree.remove': onWorktree('remove', '--force'),
   'monitor.diagnose': onMonitor('doctor'),
   'monitor.retry': onMonitor('retry'),
   'monitor.giveUp': onMonitor('dismiss'),
