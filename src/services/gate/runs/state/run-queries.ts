@@ -36,6 +36,7 @@ export class RunQueries {
   async require(runId: string): Promise<Run> {
     const record = this.repository.find(runId);
     if (!record) return damagedRun(this.repository.requireRow(runId));
+    if (!record.progress.driven) this.driven.delete(runId);
     // A closed run's stored gate describes the files at the time it closed, not the current ones.
     if (!isOpenRun(record)) return asUncompared(this.describe(record));
     if (!record.progress.driven) return this.describe(record);
