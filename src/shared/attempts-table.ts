@@ -185,7 +185,9 @@ function notesOf({ run, problem, cross }: Attempt, group: AttemptGroup): string[
   return [
     ...cross.flatMap(({ from, failures }) => failures.map((name) => `Fails attempt ${from}’s test: ${name}`)),
     ...cross.flatMap(({ from, unfit }) =>
-      unfit > 0 ? `Not counted: ${count(unfit, 'test')} that only attempt ${from}’s code can run.` : [],
+      unfit > 0
+        ? `Not counted: ${count(unfit, 'test')} of attempt ${from} that cannot run on this code.`
+        : [],
     ),
     // Nearly every attempt edits a test, so that tells none apart.
     ...notableLines(run).flatMap(({ text }) => (edits.some(({ summary }) => summary === text) ? [] : text)),
