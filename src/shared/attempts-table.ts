@@ -4,7 +4,7 @@ import {
   attemptStatusLabel,
   groupActions,
   groupStatusLabel,
-  isEligible,
+  canWin,
   isOpenGroup,
   MAX_ATTEMPTS,
   winnerOf,
@@ -139,7 +139,7 @@ function attemptRow(attempt: Attempt, group: AttemptGroup, now: number): Attempt
     notes: truncateList(notesOf(attempt, group), MAX_NOTES).map((note) => firstLine(note, MAX_NOTE_CHARS)),
     hasRun: run !== undefined,
     hasFiles: run !== undefined && !run.worktree?.isRemoved,
-    canChoose: !isWinner && isEligible(attempt) && allowsChoice(group),
+    canChoose: !isWinner && canWin(attempt) && allowsChoice(group),
   };
 }
 

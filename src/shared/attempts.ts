@@ -120,7 +120,7 @@ export function allowsChoice(group: AttemptGroup): boolean {
 }
 
 /** Whether the attempt has passed and its work is still there. No other can win or be chosen. */
-export function isEligible({ run }: Pick<Attempt, 'run'>): boolean {
+export function canWin({ run }: Pick<Attempt, 'run'>): boolean {
   return run?.status === 'FINISHED' && run.halt?.kind !== 'abandoned' && !run.worktree?.isRemoved;
 }
 

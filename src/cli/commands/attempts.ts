@@ -13,7 +13,7 @@ import { attemptsLines } from '../output/attempts-text';
 import { EXIT, exitCodeOfStop } from '../output/exit-codes';
 import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { approveSetup } from './start-in-worktree';
+import { askToRunSetup } from './start-in-worktree';
 
 interface DriveFlags extends ReportFlags, AttemptFlags {
   readonly branch?: string;
@@ -149,7 +149,7 @@ async function asksToSkipSetup(
   folder: string,
 ): Promise<boolean> {
   return (
-    (await checkouts.worktrees.confirmSetup(folder, (command) => approveSetup(command, stop))) === 'skip'
+    (await checkouts.worktrees.confirmSetup(folder, (command) => askToRunSetup(command, stop))) === 'skip'
   );
 }
 

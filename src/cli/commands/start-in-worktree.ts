@@ -19,13 +19,13 @@ export async function createInWorktree(
     return checkouts.worktrees.prepare(worktree, {
       signal,
       onOutput: (line) => printErr(`  ${oneLine(line)}`),
-      approve: (command) => approveSetup(command, signal),
+      approve: (command) => askToRunSetup(command, signal),
     });
   };
   return results.createInWorktree(request, { branch, pullRequest, signal, prepare });
 }
 
-export async function approveSetup(
+export async function askToRunSetup(
   command: string,
   signal: AbortSignal,
 ): Promise<'run' | 'skip' | undefined> {

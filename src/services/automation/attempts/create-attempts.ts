@@ -1,7 +1,7 @@
 import {
   allowsChoice,
   attemptStatusLabel,
-  isEligible,
+  canWin,
   isOpenGroup,
   type AttemptGroup,
 } from '../../../shared/attempts';
@@ -148,7 +148,7 @@ function choosable(group: AttemptGroup, runId: string): { number: number } {
   if (!attempt) throw new InputError(`The run ${runId} is not one of these attempts.`);
   if (!allowsChoice(group))
     throw new InputError(group.status === 'abandoned' ? group.message : 'A result has been taken already.');
-  if (isEligible(attempt)) return attempt;
+  if (canWin(attempt)) return attempt;
   const state = attemptStatusLabel(attempt, group).label;
   throw new InputError(
     `Attempt ${attempt.number} cannot be chosen (${state.toLowerCase()}). Only one that has passed can.`,

@@ -1,4 +1,4 @@
-import { isEligible, isOpenGroup, isResultTaken, type AttemptGroup } from '../../../shared/attempts';
+import { canWin, isOpenGroup, isResultTaken, type AttemptGroup } from '../../../shared/attempts';
 import { messageOf } from '../../../shared/errors';
 import { isOpenRun } from '../../../shared/status-label';
 import type { Runs } from '../../gate';
@@ -37,7 +37,7 @@ export class GroupCloser {
     const reason = status === 'taken' ? 'Another attempt’s result was taken.' : undefined;
     for (const attempt of attempts) {
       const { run } = attempt;
-      if (!run || isResultTaken(run) || !(isOpenRun(run) || isEligible(attempt))) continue;
+      if (!run || isResultTaken(run) || !(isOpenRun(run) || canWin(attempt))) continue;
       // A person has gone on in that worktree, so it is theirs.
       if (!(await this.queries.laterRun(run))) await this.runs.abandon(run.id, reason);
     }

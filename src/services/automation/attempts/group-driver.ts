@@ -1,4 +1,4 @@
-import { isEligible, isOpenGroup, winnerOf, type AttemptGroup } from '../../../shared/attempts';
+import { canWin, isOpenGroup, winnerOf, type AttemptGroup } from '../../../shared/attempts';
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
@@ -75,13 +75,13 @@ export class GroupDriver {
 
   private needsComparing(group: AttemptGroup): boolean {
     const { compared = [], hasEnded } = this.store.require(group.id);
-    const isNew = group.attempts.some((attempt) => isEligible(attempt) && !compared.includes(attempt.number));
+    const isNew = group.attempts.some((attempt) => canWin(attempt) && !compared.includes(attempt.number));
     return isNew && !!hasEnded && isOpenGroup(group);
   }
 
   /** Only the tests of an attempt that passed are tried: those of another may be wrong, or made to pass. */
   private async compare({ id, attempts }: AttemptGroup, signal: AbortSignal): Promise<void> {
-    const passed = attempts.filter(isEligible).flatMap(({ number, run }) => (run ? { number, run } : []));
+    const passed = attempts.filter(canWin).flatMap(({ number, run }) => (run ? { number, run } : []));
     for (const { number, run } of passed) {
       // A kill can come between a pass and its measuring, and the size is from an earlier stop then.
       await this.pool.measure(id, number, run);

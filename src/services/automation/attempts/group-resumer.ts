@@ -1,4 +1,4 @@
-import { isEligible, type AttemptBudget, type AttemptGroup } from '../../../shared/attempts';
+import { canWin, type AttemptBudget, type AttemptGroup } from '../../../shared/attempts';
 import type { Run } from '../../../shared/gate';
 import { asksForBranch, isOpenRun } from '../../../shared/status-label';
 import { validateRunRequest, type Runs } from '../../gate';
@@ -57,7 +57,7 @@ function changedRequest(
   const request = { ...before, ...changes, folder, name, limits: { ...before.limits, ...changes.limits } };
   validateRunRequest(request);
   const isRetold = request.objective !== before.objective || request.prompt !== before.prompt;
-  if (isRetold && (group.winnerId || group.attempts.some(isEligible)))
+  if (isRetold && (group.winnerId || group.attempts.some(canWin)))
     throw new InputError(
       `An attempt has passed, so the others cannot get new instructions and still be compared with it. Resume one alone by its name, such as “${group.name} (attempt 1)”, or start new attempts.`,
     );

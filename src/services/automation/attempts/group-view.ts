@@ -2,7 +2,7 @@
 import {
   attemptStatusLabel,
   DEFAULT_PARALLEL_ATTEMPTS,
-  isEligible,
+  canWin,
   isResultTaken,
   type Attempt,
   type AttemptGroup,
@@ -34,11 +34,9 @@ export function viewGroup(
   const { id, name, commit, request, budget, createdAt } = record;
   const all = record.attempts.flatMap((attempt, at) => (states[at] ? { ...attempt, ...states[at] } : []));
   const taken = all.find(({ run, isTakenLater }) => isTakenLater || (run && isResultTaken(run)));
-  const passed = all.filter(isEligible);
+  const passed = all.filter(canWin);
   // Once a result is taken the others are abandoned, and their places stay as they were.
-  const compared = all.filter(
-    (each) => record.compared?.includes(each.number) && (taken || isEligible(each)),
-  );
+  const compared = all.filter((each) => record.compared?.includes(each.number) && (taken || canWin(each)));
   const ranked = compared.length === 0 && passed.length === 1 && record.hasEnded ? passed : compared;
   const crossOf = ({ cross = {} }: (typeof all)[number]): Attempt['cross'] =>
     (ranked.length > 0 ? ranked : passed).flatMap(({ number: from }) =>
