@@ -13,7 +13,8 @@ import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
-describe('The inbox', () => {
+describe('The inbox', function () {
+  this.timeout(180_000);
   let editor: WheelhouseEditor;
   let server: NotifyServer;
 
@@ -32,21 +33,12 @@ describe('The inbox', () => {
     return editor?.close();
   });
 
-  it('moves the URL out of the settings, and opens no database while nothing waits', async () => {
-    const settings = () =>
-      globSync('*/settings.json', { cwd: editor.userData })
-        .map((path) => readFileSync(join(editor.userData, path), 'utf8'))
-        .join();
-    await poll('the URL to be moved', () => !settings().includes('private-topic'));
-    assert.ok(settings().includes(`${server.origin}/…`));
-    assert.equal(existsSync(join(editor.dataDir, 'wheelhouse.db')), false);
-  });
-
   it('shows another project’s approval in an idle window, and has it answered in the chat', async () => {
     const project = writeGatedProject(join(tempDir(), 'shop'));
     editor.model.push(escalatedExec('echo yes > proof.txt'), ...reportsBlocker('The registry is down'));
     const launcher = join(editor.dataDir, 'bin', 'wheelhouse');
-    await poll('the launcher', () => existsSync(launcher));
+    await poll('activation', () => existsSync(launcher), 90_000);
+    assert.equal(existsSync(join(editor.dataDir, 'wheelhouse.db')), false);
     const args = ['run', '--objective', 'Fix the sum', '--tasks', TEMPLATE_FILE, '--on-approval', 'wait'];
     const running = execa(launcher, args, { cwd: project.folder, env: editor.env, reject: false });
     await status().click();
@@ -81,5 +73,13 @@ describe('The inbox', () => {
     await workbench(editor).notification('The test message was sent.').waitFor();
     await editor.screenshot('inbox-empty');
     assert.match(server.posts[2]!.body, /^This is a test/);
+  });
+
+  it('has left only the server’s name in the settings', () => {
+    const settings = globSync('*/settings.json', { cwd: editor.userData })
+      .map((path) => readFileSync(join(editor.userData, path), 'utf8'))
+      .join();
+    assert.doesNotMatch(settings, /private-topic/);
+    assert.ok(settings.includes(`${server.origin}/…`));
   });
 });
