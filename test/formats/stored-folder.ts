@@ -24,7 +24,7 @@ type StoredFile =
 
 /** Not dumped as files: those of Codex and Git, the databases, and what lasts only as long as a process. */
 const EXCLUDED_FILES =
-  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
+  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|\/inbox-busy-|^\.(?!wheelhouse)/;
 
 const databaseIn = (home: string, name: string) => join(home, '.wheelhouse', `${name}.db`);
 

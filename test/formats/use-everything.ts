@@ -21,7 +21,7 @@ import * as gated from '../support/gated-project';
 import { initRepository } from '../support/git';
 import { png } from '../support/images';
 import { startReleaseServer } from '../support/release-server';
-import { gate, httpError, plan, text } from '../support/replies';
+import { exec, gate, httpError, plan, text } from '../support/replies';
 import { withSettings } from '../support/settings';
 
 const ADDS = `if (require('./src/sum.js').sum(2, 3) !== 5) console.log('It does not add.'), process.exit(1)`;
@@ -58,6 +58,7 @@ export async function useEverything(fixture: AccountsFixture): Promise<() => Pro
   await worktrees.remove(removed);
 
   await run(fixture, window);
+  await walkAway(fixture, window, folder);
   await automate(fixture, window, folder);
   const view = await chat(fixture, window, folder);
   await changeAccounts(fixture, window);
@@ -79,6 +80,25 @@ async function run({ home, model }: AccountsFixture, { runs }: Window): Promise<
   });
   model.push(...gated.writes({ [gated.TEST_FILE]: '// Nothing.\n' }));
   assert.equal((await runs.drive((await runs.create(other.request())).id)).halt.kind, 'held');
+}
+
+/** Saves an approval rule, and stores attempts that have not begun. */
+async function walkAway({ home, model }: AccountsFixture, window: Window, folder: string): Promise<void> {
+  const view = window.start(folder);
+  const escalation = {
+    sandbox_permissions: 'require_escalated',
+    justification: 'To see.',
+    prefix_rule: ['true'],
+  };
+  model.push(exec('true', escalation), text('Allowed.'));
+  await view.send('Ask me');
+  await view.conversation.answer((await view.prompt()).id, { kind: 'decision', decision: 'acceptAlways' });
+  await view.ended();
+
+  const profilePath = join(home, 'sum', gated.PROFILE_FILE);
+  const { id } = await window.attempts.create({ folder, objective: 'Try twice', profilePath, count: 2 });
+  await window.attempts.stop(id);
+  await window.inbox.list();
 }
 
 async function automate({ model }: AccountsFixture, window: Window, folder: string): Promise<void> {

@@ -35,7 +35,10 @@ runMain(async () => {
     shortenCatalogs(join(fixture.dataDir, 'accounts'));
     const undoing = beginUndo();
     // Dump in the middle of an undo, as if the process had been killed there, so that temporary rows are kept too.
-    while (!database.prepare('SELECT 1 FROM journals').get()) await Promise.race([nextTick(), undoing]);
+    const missed = undoing.then((result) =>
+      assert.fail(`The undo had no journal: ${JSON.stringify(result)}`),
+    );
+    while (!database.prepare('SELECT 1 FROM journals').get()) await Promise.race([nextTick(), missed]);
     const files = dumpHome(fixture.home);
     await undoing;
     database.close();

@@ -90,10 +90,16 @@ for (const format of FORMATS) {
         halt: { kind: 'failed' },
         tasks: [{ id: 'fix-sum' }],
       });
+      assert.partialDeepStrictEqual(await window.inbox.list(), [{ kind: 'failed', runId: run.id }]);
       assert.notEqual((await window.runs.close(run.id)).status, 'FINISHED');
       writeFiles(folder, { [SOURCE_FILE]: sumOf('a + b') });
       await window.runs.verify(run.id);
       assert.equal((await window.runs.close(run.id)).status, 'FINISHED');
+    });
+
+    it('keeps its approval rules and attempts', async () => {
+      const counts = [window.approvals.rules.list().length, (await window.attempts.list([notes])).length];
+      assert.deepEqual(counts, format === '1' ? [0, 0] : [1, 1]);
     });
 
     it('keeps its monitors and schedules, with their logs', async () => {
