@@ -85,6 +85,7 @@ export function registerInbox(
 
   const commands = {
     'inbox.act': ({ itemId, action }: InboxArgs) => action && actOnItem(itemId, action, runtime, chats),
+    'inbox.show': () => vscode.commands.executeCommand(`${INBOX_VIEW}.focus`),
     'inbox.dismissAll': dismissAll,
     'inbox.setNotifyUrl': () => askNotifyUrl(runtime),
     'inbox.sendTest': () => sendTestMessage(runtime),
