@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import * as vscode from 'vscode';
 import { KEPT_DAYS, type Worktree, type Worktrees } from '../../services/worktrees';
 import { messageOf } from '../../shared/errors';
 import { saveDocuments, unsavedFiles } from '../chat/unsaved-files';
