@@ -45,7 +45,7 @@ export async function profileForNewRun(runtime: CliRuntime): Promise<string> {
   const tried = await tryChecks(runtime);
   printErr(resultLines(tried));
   if (tried.text === undefined) throw new InputError(writeByHand(file));
-  if (!(await confirm(`Save the profile as ${file}, and start the run?`, runtime.stop)))
+  if (!(await askYesNo(`Save the profile as ${file}, and start the run?`, runtime.stop)))
     throw new InputError('A run needs a profile. Create one with "wheelhouse init", or give --profile.');
   await saveProfile(file, tried.text);
   return file;
@@ -103,7 +103,7 @@ function trialJson(trial: CheckTrial): object {
 }
 
 /** The end of the input counts as no. */
-export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+export async function askYesNo(question: string, signal: AbortSignal): Promise<boolean> {
   printErr(`${oneLine(question)} [y/n]`);
   const lines = createInterface({ input: process.stdin, signal });
   const answer = await new Promise<string>((resolve) =>

@@ -7,7 +7,7 @@ import { commandOnRun, nonEmpty, type ReportFlags } from '../flags/common-flags'
 import { findAttempts } from '../lookup/find-attempts';
 import { requireRun } from '../lookup/find-run';
 import { runJson } from '../output/json';
-import { oneLine, print, printJson } from '../output/terminal';
+import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addResultCommands(program: Command, runtime: CliRuntime): void {
@@ -18,7 +18,10 @@ export function addResultCommands(program: Command, runtime: CliRuntime): void {
     );
   commandOnRun(program, 'pr', 'push that branch, and open a draft pull request with gh').action(
     (flags: ReportFlags) =>
-      takeResult(runtime, flags, (results, { id }) => results.createPullRequest(id, runtime.stop)),
+      takeResult(runtime, flags, async (results, { id, worktree }) => {
+        if (worktree) printErr(await results.notesOnPush(id));
+        return results.createPullRequest(id, runtime.stop);
+      }),
   );
 }
 

@@ -84,6 +84,7 @@ async function resume(runtime: CliRuntime, flags: RunFlags): Promise<void> {
     throw new InputError(`The worktree of "${name}" is removed. Restore it, or start a new run.`);
   const delivery = { branch: flags.branch, pullRequest: flags.pr };
   if (asksForBranch(delivery)) await services.results.request(found.id, delivery, runtime.stop);
+  if (flags.pr) printErr(await services.results.notesOnPush(found.id));
   await drive(
     runtime,
     services,

@@ -6,7 +6,7 @@ import type { Run } from '../../shared/gate';
 import type { RunFlags } from '../flags/run-flags';
 import { oneLine, printErr, quoteLines } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { confirm } from './init';
+import { askYesNo } from './init';
 
 export async function createInWorktree(
   { stop: signal }: CliRuntime,
@@ -30,6 +30,7 @@ export async function askToRunSetup(
   signal: AbortSignal,
 ): Promise<'run' | 'skip' | undefined> {
   printErr([`${WORKTREE_FILE} has a setup command, which runs with your rights:`, ...quoteLines(command)]);
-  if (process.stdin.isTTY && process.stderr.isTTY) return (await confirm('Run it?', signal)) ? 'run' : 'skip';
+  if (process.stdin.isTTY && process.stderr.isTTY)
+    return (await askYesNo('Run it?', signal)) ? 'run' : 'skip';
   return undefined;
 }

@@ -7,7 +7,7 @@ import { EXIT } from '../output/exit-codes';
 import { oneLine, print, printErr, printJson, quoteLines } from '../output/terminal';
 import { onlyThereSections, worktreeJson, worktreeSummaryJson, worktreeTable } from '../output/worktree-text';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { confirm } from './init';
+import { askYesNo } from './init';
 import { applyWorktreeCommand, reverseApplyCommand, type WorktreeApplyFlags } from './worktree-apply';
 
 interface Flags {
@@ -149,7 +149,7 @@ async function approveSetupCommand(runtime: CliRuntime, { yes }: Flags): Promise
     wasAsked = true;
     printErr([`${WORKTREE_FILE} has a setup command, which runs with your rights:`, ...quoteLines(command)]);
     const canAsk = process.stdin.isTTY && process.stderr.isTTY;
-    return yes || (canAsk && (await confirm('Approve it?', runtime.stop))) ? 'run' : 'skip';
+    return yes || (canAsk && (await askYesNo('Approve it?', runtime.stop))) ? 'run' : 'skip';
   });
   if (answer === 'run')
     return print(wasAsked ? 'Approved, until its text changes.' : 'No setup command awaits approval.');

@@ -26,13 +26,15 @@ export interface CheckOutput {
 /** What became of a worktree's work. */
 export type DoneReason = 'applied' | 'branched' | 'abandoned';
 
+export type ReplacedKind = 'replacedResult' | 'replacedUnfinished';
+
 /** What restores a removed worktree, besides its backup folder. */
 export interface WorktreeRemoval {
   /** Epoch milliseconds. */
   readonly at: number;
   readonly state: WorktreeState;
   /** Why it went by itself. Absent if a person removed it. */
-  readonly automatic?: DoneReason | 'unchanged' | 'replaced';
+  readonly automatic?: DoneReason | 'unchanged' | ReplacedKind;
   /** Absent if Git had lost track of the worktree. */
   readonly git?: { readonly folder: string; readonly head?: string; readonly branch?: string };
 }

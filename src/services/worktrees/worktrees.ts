@@ -24,6 +24,7 @@ import {
   setupLogPath,
   type ApplyRecord,
   type DoneReason,
+  type ReplacedKind,
   type Worktree,
   type WorktreeStore,
 } from './worktree-store';
@@ -202,9 +203,9 @@ export class Worktrees {
     await this.removals.remove(worktree, () => Promise.resolve({ keep: restorable ? 'backup' : 'nothing' }));
   }
 
-  /** For a result that newer ones of its schedule or monitor have replaced. Only the newest such backups are kept. */
-  async removeReplaced(worktree: Worktree): Promise<void> {
-    await this.removals.remove(worktree, () => Promise.resolve({ keep: 'backup', automatic: 'replaced' }));
+  /** For work that a newer run of its schedule has replaced. Only the newest backups of each kind are kept. */
+  async removeReplaced(worktree: Worktree, automatic: ReplacedKind): Promise<void> {
+    await this.removals.remove(worktree, () => Promise.resolve({ keep: 'backup', automatic }));
     this.expiry.sweepSoon();
   }
 

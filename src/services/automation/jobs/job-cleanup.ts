@@ -80,7 +80,12 @@ export class JobCleanup {
       const results = untouched.filter(isResult);
       const unfinished = untouched.filter((each) => !isResult(each) && each.record.id !== newestId);
       for (const leftover of [...unfinished, ...results.slice(KEPT_RESULTS)])
-        await this.remove(leftover, 'A newer run of its schedule has replaced it.');
+        await this.remove(leftover, 'A newer run of its schedule has replaced it.', (worktree) =>
+          this.worktrees.removeReplaced(
+            worktree,
+            isResult(leftover) ? 'replacedResult' : 'replacedUnfinished',
+          ),
+        );
     });
   }
 
@@ -130,11 +135,14 @@ export class JobCleanup {
   }
 
   /** The worktree goes first: marked as abandoned, it could go by itself, with a backup that is kept less long. */
-  private async remove({ record, run, worktree }: Leftover, reason: string): Promise<void> {
+  private async remove(
+    { record, run, worktree }: Leftover,
+    reason: string,
+    removeChanged = (changed: Worktree): Promise<void> => this.worktrees.remove(changed),
+  ): Promise<void> {
     try {
       if (worktree && (await this.worktrees.isBusy(worktree))) return;
-      if (worktree && !(await this.worktrees.removeIfUnchanged(worktree)))
-        await this.worktrees.remove(worktree);
+      if (worktree && !(await this.worktrees.removeIfUnchanged(worktree))) await removeChanged(worktree);
       if (run && isOpenRun(run)) await this.runs.abandon(run.id, reason);
       this.update(record.id, { isSettled: true });
     } catch (error) {

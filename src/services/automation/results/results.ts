@@ -212,8 +212,18 @@ export class Results {
     if (branch !== undefined && branch !== run.result?.branch?.name)
       await this.publisher.createBranch(run, branch, signal);
     const now = await this.require(run.id);
-    if (pullRequest && !now.result?.pullRequestUrl) await this.publisher.createPullRequest(now, signal);
+    if (pullRequest && !now.result?.pullRequestUrl) {
+      await this.refuseUnattendedPush(now);
+      await this.publisher.createPullRequest(now, signal);
+    }
     if (now.result?.problem !== undefined) this.runs.updateResult(run.id, { problem: undefined });
+  }
+
+  /** A job starts from whatever the checkout is on by then, and its owner never saw which commits that would publish. */
+  private async refuseUnattendedPush({ id, startedBy }: Run): Promise<void> {
+    const [note] = startedBy === undefined ? [] : await this.notesOnPush(id);
+    if (note)
+      throw new Error(`${note} So nothing was pushed. Create the pull request yourself to publish them.`);
   }
 
   /** One process at a time works on a run's result. */

@@ -34,7 +34,11 @@ export function dueBackups(all: readonly Worktree[], now: number): Worktree[] {
     MAX_AUTOMATIC_BACKUPS,
     ({ repository, removal, title }) => ({
       // A frequent schedule must not push out the results of a rare one.
-      group: JSON.stringify([repository, removal?.automatic, removal?.automatic === 'replaced' && title]),
+      group: JSON.stringify([
+        repository,
+        removal?.automatic,
+        removal?.automatic?.startsWith('replaced') && title,
+      ]),
       at: removal?.at ?? 0,
     }),
   );

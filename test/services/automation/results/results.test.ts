@@ -1,10 +1,12 @@
 // @slow
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import type { WorktreeRunOptions } from '../../../../src/services/automation/results';
 import { writeFiles } from '../../../support/codex-fixture';
 import * as gated from '../../../support/gated-project';
 import { commitAll, git } from '../../../support/git';
+import { installGh, PULL_REQUEST_URL } from '../../../support/scripted-gh';
 import { tempDir } from '../../../support/temp';
 import { assertStopped, QUICK, useRuns } from '../../gate/runs-fixture';
 
@@ -58,6 +60,25 @@ describe('the result of a run', () => {
     commitAll(project.folder, 'By hand');
     assert.match((await followUp('Again.')).result?.problem ?? '', /mine exists already/);
     assert.equal(inRepository('log', '-1', '--format=%s', 'mine'), 'By hand');
+  });
+
+  it('is not pushed by a schedule with commits that the user has not pushed', async () => {
+    const [gh, remote] = [installGh(), tempDir()];
+    const env = { ...suite.fixture.env, PATH: gh.folder + delimiter + process.env.PATH };
+    const { results, close } = suite.fixture.openWindow('With gh', { env });
+    const { project, inRepository } = await inWorktree();
+    git(remote, 'init', '--bare');
+    inRepository('remote', 'add', 'origin', remote);
+    inRepository('push', 'origin', 'main');
+    commitAll(project.folder, 'Private');
+    const request = project.request({ name: 'nightly', review: false, startedBy: 'a-schedule' });
+    const { id } = await results.createInWorktree(request, { branch: 'nightly', pullRequest: true });
+    suite.model.push(...gated.addsNote());
+    assert.match((await results.drive(id)).result?.problem ?? '', /1 commit that you have not pushed/);
+    assert.deepEqual([git(remote, 'branch').trim(), await isWaiting(id)], ['main', true]);
+    assert.equal((await results.createPullRequest(id)).result?.pullRequestUrl, PULL_REQUEST_URL);
+    assert.equal(await isWaiting(id), false);
+    await close();
   });
 
   it('waits until it is applied or abandoned, and leaves no worktree if nothing was done', async () => {
