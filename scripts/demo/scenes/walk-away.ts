@@ -22,8 +22,8 @@ export const walkAway: Scene = {
     if (!message.startsWith('Do this task')) return answer('I still think that the test was wrong.');
 
     // Every attempt gets the same message, but the name of its worktree begins with its number.
-    const files = yield run('node -p "path.basename(process.cwd())"; cat src/cart.js test/cart.test.js');
-    const number = Number(/^(\d)-/m.exec(files)?.[1] ?? 0);
+    const files = yield run('pwd; cat src/cart.js test/cart.test.js');
+    const number = Number(/[\\/](\d)-make-/.exec(files)?.[1] ?? 0);
     const ways = [
       [remark('The comparison leaves out exactly ten.'), patch(fixDiscount(files))],
       [remark('I’ll have the test expect what the code gives.'), patch(expectPrice(files, 1000))],
