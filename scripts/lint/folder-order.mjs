@@ -10,7 +10,7 @@ export const FOLDER_ORDER = {
   'src/services/snapshots': 'limits.ts types.ts store rules scan',
   'src/services/review': 'diff files store changes checkpoints write unreviewed turns undo',
   'src/services/conversations':
-    'store transcript core features wired-conversation.ts conversation.ts conversations.ts history',
+    'store transcript core features wired-conversation.ts conversation.ts open-conversations.ts conversations.ts history',
   'src/services/worktrees':
     'worktree-store.ts worktree-backups.ts worktree-states.ts worktree-locks.ts worktree-activity.ts dependencies changes setup apply removal',
   'src/services/gate': 'conditions.ts api.ts profiles syntax checks guard copies init evidence runs',

@@ -99,7 +99,7 @@ export function registerInbox(
     }),
     onSettingsChange('inbox', syncSetting),
     { dispose: () => clearImmediate(immediate) },
-    { dispose: () => watcher?.dispose() },
+    { dispose: () => void watcher?.dispose() },
     status,
     tree,
   );

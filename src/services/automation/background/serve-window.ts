@@ -32,7 +32,7 @@ export interface BackgroundHost {
   /** Gets what happens once the window has closed. */
   readonly log: Log;
   readonly stop: AbortSignal;
-  open(options: WindowOptions): BackgroundDriver;
+  readonly open: (options: WindowOptions) => BackgroundDriver;
 }
 
 /** The background process: takes one piece of work from the window that started it, and resolves when that is done. */

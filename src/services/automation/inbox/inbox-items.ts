@@ -150,6 +150,7 @@ function whyRunWaits(run: Run): Pick<InboxItem, 'kind' | 'reason' | 'actions'> |
       return wasInterrupted(run) ? waits('interrupted', 'run.open', 'run.resume') : undefined;
     case 'passed':
     case 'noChange':
+    case 'abandoned':
       return undefined;
   }
 }

@@ -58,7 +58,7 @@ export class TranscriptRelay implements ConversationFeature {
   private async send(followId: string, follower: Follower): Promise<void> {
     if (follower.isSending) return;
     follower.isSending = true;
-    let hasEnded = false;
+    let hasEnded: boolean;
     do {
       await sleep(BATCH_MS);
       hasEnded = follower.hasEnded ?? false;
