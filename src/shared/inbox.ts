@@ -18,7 +18,7 @@ export type InboxKind = keyof typeof INBOX_KINDS;
 
 /** What a person can do about an item. The editor and the command line each offer those that they can do. */
 export type InboxAction =
-  | `prompt.${'open' | 'approve' | 'answer' | 'decline'}`
+  | `prompt.${'open' | 'approve' | 'approveAlways' | 'answer' | 'decline'}`
   | `run.${'open' | 'showChanges' | 'accept' | 'reject' | 'unblock' | 'editPlan' | 'resume' | 'abandon'}`
   | `result.${'review' | 'apply' | 'createBranch' | 'createPullRequest'}`
   | `attempts.${'open' | 'resume' | 'abandon'}`

@@ -10,8 +10,8 @@ export interface JobConfig {
   /** The path of a verification profile. With it, the job is a gated run. */
   readonly profile?: string;
   readonly worktree?: boolean;
-  /** The worktree starts from the newest commit of the remote branch that the checkout follows. */
-  readonly fetch?: boolean;
+  /** The worktree starts from the newest commit of the remote branch that this branch follows. Saving turns `true` into the checkout's branch. */
+  readonly fetch?: boolean | string;
   /** Without it, the job waits. */
   readonly onApproval?: OnApproval;
   /** A gated run that passes is committed to a new branch, whose name begins with this. */

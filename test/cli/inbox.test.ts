@@ -58,18 +58,19 @@ describe('wheelhouse inbox', function () {
 
     const resume = (await onlyItem('interrupted'))('resume');
     cli.model.push(escalatedExec('echo yes > proof.txt'), ...reportsBlocker('The registry is down'));
-    const second = cli.spawn([...resume, '--on-approval', 'wait'], elsewhere);
+    const second = cli.spawn(resume, elsewhere);
     await server.received(2);
     await cli.exits(0, (await onlyItem('approval'))('approve'), elsewhere);
     assert.equal((await second).exitCode, 3);
     assert.equal(files.read('proof.txt'), 'yes\n');
 
     assert.ok(markers.isWaiting);
-    await cli.exits(0, (await onlyItem('blocked'))('abandon'), elsewhere);
+    await cli.exits(0, (await onlyItem('blocked'))('unblock'), elsewhere);
+    await cli.exits(0, (await onlyItem('needs_person'))('abandon'), elsewhere);
     assert.deepEqual([markers.isWaiting, markers.listBusy()], [false, []]);
     assert.deepEqual(await cli.json(0, ['inbox']), []);
     assert.deepEqual(
-      server.posts.map(({ body }) => body.replace(/ in .*:/, ':')),
+      server.posts.slice(0, 3).map(({ body }) => body.replace(/ in .*:/, ':')),
       ['Work was interrupted: Fix …', 'Codex asks for approval: Fix …', 'A run is blocked: Fix …'],
     );
   });

@@ -84,6 +84,7 @@ describe('the recipes', function () {
     assert.match(await runNextBlock(), /Nightly[^]*wheelhouse worktree apply/);
 
     const ci = await addWebhook();
+    local('switch', '--create', 'my-feature');
     cli.model.push(...plan, ...project.rightAttempt());
     for (const ignored of [{ from: 'stranger/app' }, { conclusion: 'success' }])
       assert.equal((await deliver(ci, 'workflow_run', workflowRun(ignored))).status, 200);
@@ -94,6 +95,8 @@ describe('the recipes', function () {
       150_000,
     );
     assert.equal(git(remote, 'diff', '--name-only', 'main', head!), SOURCE_FILE);
+    assert.match(recorded('pulls'), /--base main /);
+    local('switch', 'main');
 
     const issues = await addWebhook();
     cli.model.reset();

@@ -8,12 +8,15 @@ const MAX_REASON_CHARS = 1000;
 
 type Words = (item: InboxItem) => readonly (string | undefined)[];
 
+/** A person is at the terminal. Without this, a run that stopped at an approval would stop there again. */
+const WAIT = ['--on-approval', 'wait'];
+
 const onRun =
-  (verb: string): Words =>
-  ({ runId }) => [verb, '--task-name', runId];
+  (verb: string, ...flags: string[]): Words =>
+  ({ runId }) => [verb, '--task-name', runId, ...flags];
 const onGroup =
-  (verb: string): Words =>
-  ({ groupId }) => [verb, '--task-name', groupId];
+  (verb: string, ...flags: string[]): Words =>
+  ({ groupId }) => [verb, '--task-name', groupId, ...flags];
 const onWorktree =
   (verb: string, ...flags: string[]): Words =>
   ({ worktree }) => ['worktree', verb, worktree?.name, ...flags];
@@ -28,6 +31,7 @@ const onSchedule =
 const COMMANDS: Readonly<Record<InboxAction, Words | undefined>> = {
   'prompt.open': undefined,
   'prompt.approve': ({ id }) => ['approve', id],
+  'prompt.approveAlways': ({ id }) => ['approve', id, '--always'],
   'prompt.answer': ({ id }) => ['answer', id],
   'prompt.decline': ({ id }) => ['decline', id],
   'run.open': onRun('status'),
@@ -36,14 +40,14 @@ const COMMANDS: Readonly<Record<InboxAction, Words | undefined>> = {
   'run.reject': onRun('reject'),
   'run.unblock': onRun('unblock'),
   'run.editPlan': undefined,
-  'run.resume': onRun('resume'),
+  'run.resume': onRun('resume', ...WAIT),
   'run.abandon': onRun('abandon'),
   'result.review': onRun('report'),
   'result.apply': onWorktree('apply'),
   'result.createBranch': onRun('branch'),
   'result.createPullRequest': onRun('pr'),
   'attempts.open': onGroup('attempts'),
-  'attempts.resume': onGroup('resume'),
+  'attempts.resume': onGroup('resume', ...WAIT),
   'attempts.abandon': onGroup('abandon'),
   'worktree.open': undefined,
   'worktree.apply': onWorktree('apply'),

@@ -63,7 +63,7 @@ export function changeLines(before: Run, after: Run): string[] {
 /** A prompt is printed where it is asked, with the commands that answer it. */
 function waitLines({ waiting: before }: Run, { waiting, halt }: Run): string[] {
   if (waiting?.kind === 'quota' && !isDeepStrictEqual(waiting, before)) return [`  ${waitSentence(waiting)}`];
-  return before && !waiting && !halt ? ['  The run goes on.'] : [];
+  return before && !waiting && !halt ? ['  The wait is over.'] : [];
 }
 
 /** A run's status is PLANNING from the start, so `printSteps` prints that word when the planning turn begins. */

@@ -186,6 +186,12 @@ export function nextSteps(run: Run): string[] {
   if (!isOpenRun(run) || run.ownerLabel !== undefined) return [];
   if (run.halt?.message === DAMAGED_RUN || run.gate.some(({ detail }) => detail === DAMAGED_RUN))
     return next('Repeat the `wheelhouse run` that began it, and add --force.');
+  if (
+    run.halt?.kind === 'needsPerson' &&
+    run.halt.message.includes('--on-approval wait') &&
+    !worktree?.isRemoved
+  )
+    return next(runCommandText(run, 'resume', '--on-approval', 'wait'));
   const commands = (): string[] => {
     if (worktree?.isRemoved) return ['abandon'];
     if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];

@@ -83,7 +83,7 @@ function scheduleJson(schedule: Schedule): object {
     access: work?.access ?? null,
     profile: work?.profile ?? null,
     worktree: work?.worktree ?? false,
-    fetch: work?.fetch ?? false,
+    fetch: typeof work?.fetch === 'string' ? work.fetch : null,
     on_approval: work ? (work.onApproval ?? 'wait') : null,
     branch: work?.branch ?? null,
     pull_request: work?.pullRequest ?? false,

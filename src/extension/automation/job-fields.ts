@@ -106,7 +106,9 @@ function startField(work: JobConfig): WizardField<JobConfig> {
   return {
     icon: 'git-fetch',
     name: 'Starts from',
-    value: work.fetch ? 'The remote’s newest commit, fetched each time' : 'Your last commit',
+    value: work.fetch
+      ? `The remote’s newest commit of ${work.fetch === true ? 'this branch' : work.fetch}, fetched each time`
+      : 'Your last commit',
     change: () => ({ ...work, fetch: !work.fetch }),
   };
 }

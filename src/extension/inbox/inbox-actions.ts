@@ -32,6 +32,7 @@ const openSchedule: Handler = (item, ...rest) =>
 export const EDITOR_ACTIONS: Readonly<Record<InboxAction, EditorAction | undefined>> = {
   'prompt.open': { label: 'Review and Answer', icon: 'comment-discussion', run: openChat },
   'prompt.approve': undefined,
+  'prompt.approveAlways': undefined,
   'prompt.answer': undefined,
   'prompt.decline': { label: 'Decline', icon: 'close', run: decline },
   'run.open': { label: 'Open Run', icon: 'comment-discussion', run: command('run.open') },

@@ -13,6 +13,11 @@ export type { CrossTester } from './runs/cross-tester';
 export { hasOwnWorktree } from './runs/run-abandoner';
 export { validateRunRequest } from './runs/run-creator';
 export { isSameName } from './runs/state/run-repository';
-export { upgradeStopMessage, wasInterrupted, type RunStoppedError } from './runs/state/stop-reasons';
+export {
+  awaitsResume,
+  upgradeStopMessage,
+  wasInterrupted,
+  type RunStoppedError,
+} from './runs/state/stop-reasons';
 export { WorkClock } from './runs/state/work-clock';
 export type { WatchFolder } from './runs/verification/change-batcher';

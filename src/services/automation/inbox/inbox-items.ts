@@ -11,7 +11,7 @@ import { redact } from '../../../shared/redact';
 import { hasEditablePlan } from '../../../shared/run-actions';
 import { scheduleError, type Schedule } from '../../../shared/schedules';
 import { passVerdict } from '../../../shared/verdict';
-import { wasInterrupted } from '../../gate';
+import { awaitsResume, wasInterrupted } from '../../gate';
 import type { ChangedWorktree, JobRecord } from '../jobs';
 
 export interface InboxState {
@@ -80,6 +80,7 @@ function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
   );
   const job = state.openJobs.find((each) => each.conversationId === conversationId);
   const title = run?.name ?? approval.title;
+  const hasRule = 'decisions' in prompt && prompt.decisions.includes('acceptAlways');
   return {
     id,
     kind: isQuestion(prompt) ? 'question' : 'approval',
@@ -89,7 +90,12 @@ function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
     reason: promptSummary(prompt),
     request: promptText(prompt),
     at,
-    actions: ['prompt.open', isQuestion(prompt) ? 'prompt.answer' : 'prompt.approve', 'prompt.decline'],
+    actions: [
+      'prompt.open',
+      isQuestion(prompt) ? 'prompt.answer' : 'prompt.approve',
+      ...(hasRule ? (['prompt.approveAlways'] as const) : []),
+      'prompt.decline',
+    ],
     conversationId,
     runId: run?.id,
   };
@@ -146,6 +152,12 @@ function whyRunWaits(run: Run): Pick<InboxItem, 'kind' | 'reason' | 'actions'> |
     case 'failed':
       return waits('failed', 'run.open', 'run.resume');
     case 'stopped':
+      if (awaitsResume(run))
+        return {
+          kind: 'needs_person',
+          reason: 'Your decision is stored. Resume the run to go on.',
+          actions: ['run.open', 'run.resume'],
+        };
       // A person who stopped a run knows of it.
       return wasInterrupted(run) ? waits('interrupted', 'run.open', 'run.resume') : undefined;
     case 'passed':

@@ -1,4 +1,4 @@
-export { checkJob } from './check-job';
+export { checkJob, withFetchedBranch } from './check-job';
 export { JobCleanup, type ChangedWorktree } from './job-cleanup';
 export { JobExecutor } from './job-executor';
 export { currentRun, toRunResult } from './job-progress';

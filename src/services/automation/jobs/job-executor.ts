@@ -75,10 +75,10 @@ export class JobExecutor {
   private async newWorktree(
     { name, label, folder, config }: JobRecord,
     signal: AbortSignal,
-  ): Promise<{ title: string; commit?: string }> {
+  ): Promise<{ title: string; commit?: string; baseBranch?: string }> {
     return {
       title: name ?? label,
-      commit: config.fetch ? await fetchUpstream(this.git, folder, signal) : undefined,
+      ...(config.fetch && (await fetchUpstream(this.git, folder, config.fetch, signal))),
     };
   }
 

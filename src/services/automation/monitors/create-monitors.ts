@@ -3,7 +3,7 @@ import type { ConversationStore } from '../../conversations';
 import type { Runs } from '../../gate';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import { checkJob, WakeMarkers } from '../jobs';
+import { checkJob, WakeMarkers, withFetchedBranch } from '../jobs';
 import { CodexReadiness, createTarget, type AutomationParts } from '../targets';
 import { DeliveryWork } from './delivery-work';
 import { MonitorDoctor } from './monitor-doctor';
@@ -64,12 +64,17 @@ export function createMonitors(services: MonitorsFeatureParts): MonitorsFeature 
   };
   const supervisor = new MonitorSupervisor(shared);
 
-  async function prepareTarget(config: MonitorConfig): Promise<void> {
-    if (config.target.kind === 'work') await checkJob(config.target.work, config.folder, services.git);
-    if (config.target.kind !== 'conversation') return;
-    const conversation = conversations.get(config.target.conversationId);
-    if (!conversation)
-      throw new InputError(`There is no conversation with the id ${config.target.conversationId}.`);
+  async function prepareTarget(config: MonitorConfig): Promise<MonitorConfig['target']> {
+    const { target, folder } = config;
+    if (target.kind === 'conversation') prepareConversation(target.conversationId, config);
+    if (target.kind !== 'work') return target;
+    await checkJob(target.work, folder, services.git);
+    return { ...target, work: await withFetchedBranch(target.work, folder, services.git) };
+  }
+
+  function prepareConversation(conversationId: string, config: MonitorConfig): void {
+    const conversation = conversations.get(conversationId);
+    if (!conversation) throw new InputError(`There is no conversation with the id ${conversationId}.`);
     // A blank conversation has no row until it is configured, and other processes must find it.
     if (!conversationStore.get(conversation.id)) conversation.configure(conversation.state.settings);
     const record = conversationStore.get(conversation.id);

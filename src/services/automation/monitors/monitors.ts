@@ -29,8 +29,8 @@ export interface MonitorsParts extends SupervisorParts {
   readonly doctor: MonitorDoctor;
   readonly wakeMarkers: WakeMarkers;
   readonly onChange: Event<string>;
-  /** Throws if the target is a conversation that does not exist, or a job that could not start. */
-  prepareTarget(config: MonitorConfig): Promise<void>;
+  /** Throws if the target is a conversation that does not exist, or a job that could not start. Resolves with the target to store. */
+  prepareTarget(config: MonitorConfig): Promise<MonitorConfig['target']>;
   spool(id: string, events: readonly MonitorEvent[]): void;
   /** Makes the monitor's owner check its source and its deliveries. */
   readonly wake: (id: string) => Promise<void>;
@@ -157,9 +157,9 @@ export class Monitors {
     const config = variables ? { ...required, variables } : required;
     await requireFolder(folder);
     const stream = this.services.createSource(id, config);
-    await this.services.prepareTarget(config);
+    const prepared = { ...config, target: await this.services.prepareTarget(config) };
     // If the source cannot be read yet, the monitor's owner reports that and retries.
-    return { config, cursor: await stream.firstCursor().catch(() => undefined) };
+    return { config: prepared, cursor: await stream.firstCursor().catch(() => undefined) };
   }
 
   /** Resolves once every process has applied the change. */

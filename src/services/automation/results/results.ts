@@ -22,7 +22,7 @@ const TIME_LIMIT_MS = 10 * 60_000;
 
 type DriveHandler = (run: Run, options: DriveOptions) => Promise<void>;
 
-export interface WorktreeRunOptions extends Pick<RunDelivery, 'branch' | 'pullRequest'> {
+export interface WorktreeRunOptions extends Pick<RunDelivery, 'branch' | 'pullRequest' | 'baseBranch'> {
   /** What the worktree is named for. Defaults to the run's name. */
   readonly title?: string;
   /** The id of the commit to start from, in place of HEAD. */
@@ -61,11 +61,11 @@ export class Results {
   /** Refuses what is known to fail, and stores nothing. Resolves with the delivery for `createIn`. */
   check(
     request: RunRequest,
-    { branch, pullRequest }: RunDelivery = {},
+    { branch, pullRequest, baseBranch }: RunDelivery = {},
     signal?: AbortSignal,
   ): Promise<RunDelivery> {
     validateRunRequest(request);
-    return this.start.check(request.folder, { branch, pullRequest }, this.limited(signal));
+    return this.start.check(request.folder, { branch, pullRequest, baseBranch }, this.limited(signal));
   }
 
   /** Creates a run in a worktree that was made for it, and is ready. */
@@ -75,8 +75,8 @@ export class Results {
 
   /** Makes and sets up a worktree of `request.folder`, and creates the run there. If it throws, no worktree is left. */
   async createInWorktree(request: RunRequest, options: WorktreeRunOptions = {}): Promise<Run> {
-    const { title = request.name ?? request.objective, branch, pullRequest, signal, prepare } = options;
-    const delivery = await this.check(request, { branch, pullRequest }, signal);
+    const { title = request.name ?? request.objective, signal, prepare } = options;
+    const delivery = await this.check(request, options, signal);
     const worktree = await this.worktrees.create(request.folder, { title, commit: options.commit });
     try {
       const { state, problem } = await (prepare?.(worktree) ?? this.worktrees.prepare(worktree, { signal }));

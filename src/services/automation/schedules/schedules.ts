@@ -16,8 +16,8 @@ export interface SchedulesParts {
   readonly scheduler: Scheduler;
   readonly runner: ScheduleRunner;
   readonly follower: RunFollower;
-  /** Throws for a schedule that could not run. */
-  readonly check: (config: ScheduleConfig) => Promise<void>;
+  /** Throws for a schedule that could not run. Resolves with the target to store. */
+  readonly check: (config: ScheduleConfig) => Promise<ScheduleConfig['target']>;
   readonly ownerLabel: () => Promise<string | undefined>;
 }
 
@@ -60,8 +60,8 @@ export class Schedules {
 
   /** Adds a schedule, or changes the one with this id. A running turn keeps its settings, except during an outage. */
   async save({ name, folder, prompt, when, target }: ScheduleConfig, existingId?: string): Promise<Schedule> {
-    const config = { name: name.trim(), folder, prompt, when, target };
-    await this.parts.check(config);
+    const given = { name: name.trim(), folder, prompt, when, target };
+    const config = { ...given, target: await this.parts.check(given) };
     const id = existingId ?? randomBytes(4).toString('hex');
     this.parts.repository.write((store) => {
       const old = existingId === undefined ? undefined : this.require(existingId);

@@ -35,6 +35,13 @@ export function wasInterrupted({ halt }: Pick<Run, 'halt'>): boolean {
   );
 }
 
+const DECIDED = 'The run no longer waits for you. Resume it to go on.';
+
+/** Whether a person has dealt with what held or blocked the run, and has not resumed it yet. */
+export function awaitsResume({ halt }: Pick<Run, 'halt'>): boolean {
+  return halt?.kind === 'stopped' && halt.message === DECIDED;
+}
+
 export function passedMessage({ evidence }: Pick<Run, 'evidence'>): string {
   return evidence ? `${passVerdict(evidence)}.` : PASSED;
 }
@@ -98,7 +105,7 @@ export function idleStopReason(record: RunRecord): StopReason | undefined {
   if (status === 'BLOCKED_EXTERNAL') return keepOr('blocked', blockedMessage(record));
   if (breaches.length > 0) return keepOr('held', heldMessage(record));
   const wasWaiting = halt?.kind === 'blocked' || halt?.kind === 'held';
-  return wasWaiting ? newStopReason('stopped', 'The run no longer waits for you. Resume it to go on.') : halt;
+  return wasWaiting ? newStopReason('stopped', DECIDED) : halt;
 }
 
 export function asIdle(record: RunRecord): RunRecord {
