@@ -122,5 +122,14 @@ describe('runs that end in a branch', function () {
     const { run_id: id, result } = await cli.json(0, ['resume', '--tasks', 'fix', '--no-review']);
     assert.deepEqual([id, result.commit], [first, inRepository('rev-parse', 'one')]);
     assert.equal((await cli.json(0, ['gate', '--task-name', first], { cwd: tempDir() })).passed, true);
+
+    // Neither a later pass in a worktree nor an earlier one stands for the run that is open in the checkout.
+    const { run_id: open } = await cli.json(0, ['start', '--objective', 'Three']);
+    await cli.exits(0, ['start', '--objective', 'Four', '--worktree']);
+    assert.equal((await cli.json(0, ['status'])).run_id, open);
+    cli.model.push(...project.rightAttempt());
+    await cli.exits(0, ['resume', '--task-name', 'four', '--tasks', 'fix', '--no-review']);
+    await cli.exits(1, ['gate']);
+    assert.match((await cli.exits(2, ['pr'])).stderr, /newest run has no result.*"Four"/);
   });
 });

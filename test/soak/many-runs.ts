@@ -70,7 +70,7 @@ export async function createManyRuns(kinds: readonly Kind[]) {
     git: true,
     files: { [PROTECTED_FILE]: 'Keep this.\n' },
     protected: [PROTECTED_FILE],
-    checks: [{ id: 'ok', command: ['git', '--version'] }],
+    checks: [{ id: 'ok', command: ['git', '--version'], sandbox: false }],
   });
   git(project.folder, 'config', 'user.name', 'Ada');
   git(project.folder, 'config', 'user.email', 'ada@example.com');

@@ -22,6 +22,7 @@ export function createPrivateEnvironment() {
     USERPROFILE: home,
     WHEELHOUSE_HOME: dataDir,
     WHEELHOUSE_CODEX_PATH: pinnedCodex().path,
+    npm_config_update_notifier: 'false',
     // A test must never find, and then probe, a server that it did not start.
     WHEELHOUSE_PROCESS_LIST: 'off',
   };

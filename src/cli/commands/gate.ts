@@ -59,9 +59,11 @@ async function runGate(runtime: CliRuntime, action: 'judge' | 'close', flags: Re
   const isClosing = action === 'close';
   const fits = (each: Run): boolean => isOpenRun(each) && each.startedBy === undefined;
   const found = await findRun(services, runtime.folder, flags.taskName, isClosing ? fits : undefined);
-  // What a monitor or schedule left unfinished says nothing about a person's work.
+  // What a monitor or schedule left unfinished, or did in a worktree, says nothing about a person's files.
   const isLeftOver =
-    flags.taskName === undefined && found?.startedBy !== undefined && found.status !== 'FINISHED';
+    flags.taskName === undefined &&
+    found?.startedBy !== undefined &&
+    (found.status !== 'FINISHED' || found.worktree !== undefined);
   const judged = found && !isLeftOver ? await services.runs[action](found.id) : undefined;
   const run = judged && isClosing ? await services.results.deliver(judged, runtime.stop) : judged;
   const isUndelivered = isClosing && run?.result?.problem !== undefined;

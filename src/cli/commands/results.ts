@@ -34,7 +34,16 @@ async function takeResult(
   const { runs, results } = services;
   const group = await findAttempts(services, runtime.folder, taskName);
   if (group && group.winnerId === undefined) throw new InputError(group.message);
-  const run = await take(results, await requireRun(services, runtime.folder, taskName, hasResult));
+  const found = await requireRun(services, runtime.folder, taskName, hasResult);
+  // After a run that failed, `pr` must not publish some other result.
+  const isMeant =
+    taskName !== undefined ||
+    (found.startedBy === undefined && found.id === (await requireRun(services, runtime.folder)).id);
+  if (!isMeant)
+    throw new InputError(
+      `Your newest run has no result to take. To take that of "${oneLine(found.name)}", add --task-name ${found.id}.`,
+    );
+  const run = await take(results, found);
   if (json) printJson(runJson(await runs.compare(run)));
   else print([`${run.name}:`, ...resultLines(run).map(({ text }) => text)].map(oneLine));
 }

@@ -75,6 +75,7 @@ async function rename(conversation: Conversation): Promise<void> {
   const name = await vscode.window.showInputBox({
     title: 'Rename Conversation',
     value: conversation.state.title,
+    ignoreFocusOut: true,
     validateInput(value) {
       if (value.trim() === '') return 'A name cannot be empty.';
       if (value.length > MAX_NAME_CHARS) return `A name can have at most ${MAX_NAME_CHARS} characters.`;

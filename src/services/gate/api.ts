@@ -69,7 +69,12 @@ export interface DriveOptions {
 export interface StoredResult extends Omit<RunResult, 'isApplied'> {
   readonly delivery?: RunDelivery;
   /** The Git tree of the files that passed, and the commit that they are a change to. */
-  readonly files?: { readonly tree: string; readonly parent: string };
+  readonly files?: {
+    readonly tree: string;
+    readonly parent: string;
+    /** Source files that the work uses, and that the tree lacks because Git ignores them. */
+    readonly ignoredSources?: readonly string[];
+  };
   /** Stored before a branch points to it, so that the branch is known as ours after a kill. */
   readonly commit?: string;
   readonly abandoned?: StopReason;

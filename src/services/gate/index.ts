@@ -21,3 +21,4 @@ export {
 } from './runs/state/stop-reasons';
 export { WorkClock } from './runs/state/work-clock';
 export type { WatchFolder } from './runs/verification/change-batcher';
+export { sourceLanguage } from './syntax/parse-source';

@@ -2,7 +2,7 @@ export type { ApplyConflict, ApplyConflicts, ConflictResolution } from './apply/
 export type { ApplyRefused, ApplyWritten } from './apply/apply-log';
 export type { ApplyPreview } from './apply/worktree-applier';
 export type { CheckOutputs } from './changes/check-outputs';
-export { listIgnoredEntries } from './changes/ignored-files';
+export { listCaches, listIgnoredEntries } from './changes/ignored-files';
 export { pinObjects } from './changes/pinned-objects';
 export { createCheckouts, type Checkouts } from './checkouts';
 export { copyInstalled, ignoreUnreadable, PACKAGE_CACHE } from './dependencies/copy-installed';

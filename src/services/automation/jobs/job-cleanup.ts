@@ -11,6 +11,7 @@ import type { JobRecord, JobStore } from './job-store';
 
 /** How many untaken results a schedule keeps. */
 export const KEPT_RESULTS = 3;
+const RECENTLY_KEPT_MS = 24 * 3_600_000;
 
 /** The worktree of a plain job, with changes that nobody has applied or removed. */
 export interface ChangedWorktree {
@@ -80,12 +81,13 @@ export class JobCleanup {
       const results = untouched.filter(isResult);
       const unfinished = untouched.filter((each) => !isResult(each) && each.record.id !== newestId);
       for (const leftover of [...unfinished, ...results.slice(KEPT_RESULTS)])
-        await this.remove(leftover, 'A newer run of its schedule has replaced it.', (worktree) =>
-          this.worktrees.removeReplaced(
-            worktree,
-            isResult(leftover) ? 'replacedResult' : 'replacedUnfinished',
-          ),
-        );
+        if (!(await this.isInUse(leftover)))
+          await this.remove(leftover, 'A newer run of its schedule has replaced it.', (worktree) =>
+            this.worktrees.removeReplaced(
+              worktree,
+              isResult(leftover) ? 'replacedResult' : 'replacedUnfinished',
+            ),
+          );
     });
   }
 
@@ -132,6 +134,15 @@ export class JobCleanup {
       () => true,
     );
     if (hasChanges) this.update(record.id, { hasChanges: true });
+  }
+
+  /** Whether a person has gone on in the worktree: with a further run, by hand, or in a window of its own. */
+  private async isInUse({ run, worktree }: Leftover): Promise<boolean> {
+    if (!worktree) return false;
+    if (Date.now() - (worktree.keptAt ?? 0) < RECENTLY_KEPT_MS) return true;
+    if (!run) return false;
+    if (!this.runs.isLastInFolder(run.id)) return true;
+    return !isOpenRun(run) && (await this.runs.compare(run, { fresh: true })).sincePass?.state === 'changed';
   }
 
   /** The worktree goes first: marked as abandoned, it could go by itself, with a backup that is kept less long. */

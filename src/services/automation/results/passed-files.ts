@@ -8,6 +8,7 @@ import { isManagedSubmodule } from '../../platform/git/submodules';
 import { diffTrees, editTree, readCheckoutFiles, type CheckoutFiles } from '../../platform/git/trees';
 import { lstatIfExists } from '../../review';
 import { listIgnoredEntries, type Worktree } from '../../worktrees';
+import { findIgnoredSources } from './ignored-sources';
 
 export type PassedFiles = NonNullable<StoredResult['files']>;
 
@@ -38,10 +39,14 @@ export async function readPassedFiles(
       `The work changes ${nested}, which is a repository of its own, so one commit cannot hold it.`,
     );
   const leftOut = new Map<string, GitFile>();
-  for (const [path, { before }] of await diffTrees(git, root, parent, files.tree))
+  const changes = await diffTrees(git, root, parent, files.tree);
+  for (const [path, { before }] of changes)
     if (isAbsent(before) ? isOutput(path) || isFromCheckout(path) : written.has(path))
       leftOut.set(path, before);
-  return { tree: await editTree(git, root, files.tree, leftOut), parent };
+  const committed = [...changes.keys()].filter((path) => !leftOut.has(path));
+  const checkedAt = Math.min(...run.checks.flatMap(({ last }) => last?.startedAt ?? []));
+  const ignoredSources = await findIgnoredSources(git, worktree, committed, checkedAt);
+  return { tree: await editTree(git, root, files.tree, leftOut), parent, ignoredSources };
 }
 
 /** Commits that were made in the worktree were never judged, so the parent is the last that the checkout has too. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { truncateList } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
 import { runReport, type Runs, type StoredResult } from '../../gate';
 import type { Git } from '../../platform/git/git';
@@ -17,6 +18,8 @@ export interface PassedChange {
   readonly before?: string;
   readonly after?: string;
 }
+
+const MAX_NAMED = 5;
 
 type MadeBranch = NonNullable<StoredResult['branch']>;
 
@@ -99,7 +102,11 @@ export class ResultPublisher {
     const problem = await this.branchProblem(run, name);
     if (problem) throw new InputError(problem);
     if (tip) await this.branches.requireNotCheckedOut(root, name);
-    const { tree, parent } = await this.keepFiles(run);
+    const { tree, parent, ignoredSources = [] } = await this.keepFiles(run);
+    if (ignoredSources.length > 0)
+      throw new InputError(
+        `The work uses ${truncateList(ignoredSources, MAX_NAMED).join(', ')}, which Git ignores, so a branch would not have what passed. Resume the run with a prompt to correct .gitignore or move the code.`,
+      );
     const commit = await this.branches.commit(
       root,
       { tree, parent: tip ?? parent },
@@ -114,6 +121,11 @@ export class ResultPublisher {
   async createPullRequest(run: Run, signal: AbortSignal): Promise<void> {
     const { run: passed } = this.runs.readPass(run.id);
     const { name, commit } = await this.createBranch(run, undefined, signal);
+    // The report is about the commit that passed, and the person may have changed the branch to take something out of it.
+    if ((await this.branches.tipOf(this.worktreeOf(run).repository, name)) !== commit)
+      throw new InputError(
+        `${name} has changed since the gate passed, so nothing was pushed. Push it with Git.`,
+      );
     const draft = {
       branch: name,
       commit,

@@ -76,9 +76,33 @@ describe('the result of a run', () => {
     suite.model.push(...gated.addsNote());
     assert.match((await results.drive(id)).result?.problem ?? '', /1 commit that you have not pushed/);
     assert.deepEqual([git(remote, 'branch').trim(), await isWaiting(id)], ['main', true]);
+    const passed = inRepository('rev-parse', 'nightly');
+    inRepository('branch', '--force', 'nightly', 'main');
+    await assert.rejects(results.createPullRequest(id), /nightly has changed since the gate passed/);
+    assert.equal(git(remote, 'branch').trim(), 'main');
+    inRepository('branch', '--force', 'nightly', passed);
     assert.equal((await results.createPullRequest(id)).result?.pullRequestUrl, PULL_REQUEST_URL);
     assert.equal(await isWaiting(id), false);
     await close();
+  });
+
+  it('is no branch while its code uses a new file that Git ignores', async () => {
+    const { results, run, inRepository } = await inWorktree({ branch: 'sum' });
+    const uses = { [gated.SOURCE_FILE]: "exports.sum = require('./lib/add.js');\n" };
+    const ignored = { 'src/lib/add.js': 'module.exports = (a, b) => a + b;\n', 'tmp/try.js': '0;\n' };
+    suite.model.push(...gated.writes({ ...uses, ...ignored, '.gitignore': 'lib/\ntmp/\n' }));
+    assert.match(
+      (await results.drive(run.id)).result?.problem ?? '',
+      /uses src\/lib\/add\.js, which Git ignores/,
+    );
+    assert.deepEqual([inRepository('branch', '--list', 'sum'), await isWaiting(run.id)], ['', true]);
+
+    suite.model.push(...gated.writes({ '.gitignore': 'tmp/\n' }));
+    await results.drive((await suite.runs.reopen({ folder: run.folder, name: 'sum', prompt: 'Do so.' })).id);
+    assert.equal(
+      inRepository('diff', '--name-only', 'main', 'sum'),
+      '.gitignore\nsrc/lib/add.js\nsrc/sum.js',
+    );
   });
 
   it('waits until it is applied or abandoned, and leaves no worktree if nothing was done', async () => {

@@ -1,13 +1,15 @@
 // @slow
 // The small version of `npm run soak:schedules`.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { KEPT_RESULTS } from '../../../../src/services/automation/jobs/job-cleanup';
 import { JobStore } from '../../../../src/services/automation/jobs';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 import { scheduleError } from '../../../../src/shared/schedules';
 import { createManyRuns } from '../../../soak/many-runs';
+import { writeFiles } from '../../../support/codex-fixture';
 import { git } from '../../../support/git';
 import { waitForSchedule } from './fixture';
 
@@ -17,6 +19,7 @@ describe('what scheduled runs leave behind', () => {
   before(async () => {
     many = await createManyRuns([
       'unchanged',
+      'passed',
       'branched',
       'failedInCheckout',
       'held',
@@ -50,6 +53,22 @@ describe('what scheduled runs leave behind', () => {
     const { folder } = conversations.get(oldest.conversationId!)!.state;
     await checkouts.worktrees.restore(checkouts.worktrees.containing(folder)!);
     assert.equal(readFileSync(join(folder, 'NOTES.md'), 'utf8'), 'Run 1\n');
+  });
+
+  it('stays if a person has edited it, or has gone on with another run there', async () => {
+    const { runs } = many.service;
+    const [edited, continued, untouched] = [await pass(), await pass(), await pass()];
+    writeFiles(edited.folder, { 'NOTES.md': 'Mine\n' });
+    await runs.reopen({ folder: continued.folder, name: continued.name, prompt: 'More.' });
+    for (let newer = 0; newer < KEPT_RESULTS; newer++) await pass();
+    assert.deepEqual(
+      [edited, continued, untouched].map(({ folder }) => existsSync(folder)),
+      [true, true, false],
+    );
+
+    async function pass() {
+      return (await runs.get((await many.run('passed')).runId!))!;
+    }
   });
 
   it('stays if a job of version 0.1 has left it', async () => {

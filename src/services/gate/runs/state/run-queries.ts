@@ -101,7 +101,7 @@ export class RunQueries {
   private defaultRow(root: string, rows: readonly StoredRunRow[]): StoredRunRow | undefined {
     const open = this.repository.open(root).find(({ startedBy }) => startedBy === undefined);
     const isCandidate = (row: StoredRunRow): boolean =>
-      open && row.root === root ? row.id === open.id : this.repository.find(row.id)?.startedBy === undefined;
+      open ? row.id === open.id : this.repository.find(row.id)?.startedBy === undefined;
     return rows.find(isCandidate) ?? rows[0];
   }
 
