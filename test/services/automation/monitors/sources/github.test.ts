@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { parseDelivery } from '../../../../../src/services/automation/monitors/sources/webhook/github-delivery';
+import { shownMarkdown } from '../../../../../src/services/automation/monitors/sources/webhook/shown-markdown';
 import { gitHubFilter } from '../../../../../src/services/automation/monitors/sources/webhook/github-filter';
 import { validateBody } from '../../../../../src/services/automation/monitors/sources/webhook/request-validation';
 import { webhookToken } from '../../../../../src/services/automation/monitors/sources/webhook/webhook-token';
@@ -108,7 +109,33 @@ describe('a delivery from GitHub', () => {
   });
 
   it('leaves out the text that GitHub hid from the person who labelled the issue', () => {
-    const body = 'Seen <!-- hidden -->`<!-- code -->`\u{e0041} too<!-- to the end';
-    assert.match(parse('issues', labelledIssue({ body })).content.body, /"Seen `<!-- code -->` too"/);
+    const body = 'Seen <!-- hidden -->`<!-- code -->`\u{e0041} too\n<!-- to the end';
+    assert.match(parse('issues', labelledIssue({ body })).content.body, /"Seen `<!-- code -->` too(\\n)?"/);
+  });
+
+  it('reads Markdown as GitHub does to tell what is hidden', () => {
+    for (const body of [
+      'Use ``` to fence.\n\n<!-- MARK -->\n\n```js\nx\n```\nSeen',
+      'Press \\` <!-- MARK --> or \\` Seen',
+      'Seen\r\n\r\n[//]: # (MARK)\r\n[//]: # (MARK)',
+      '> Seen\n>\n> [//]: # (MARK)\n\n- a\n  b <!-- MARK -->\n- **c <!-- MARK -->**',
+      '[//]: # (a)\n\n> Seen\n>\n> [//]: # (MARK)',
+      '| Seen |\n| - |\n| <!-- MARK --> | MARK |',
+      '<div><!--\n\nMARK\n\n- MARK\n\n<!-- -->\n\nSeen',
+      '[Seen](a "MARK") ![MARK](b) <?MARK?>',
+    ]) {
+      assert.doesNotMatch(shownMarkdown(body), /MARK/);
+      assert.match(shownMarkdown(body), /Seen/);
+    }
+    for (const body of [
+      '    <!-- code\n\nSeen',
+      '~~~\n<!-- code -->\n~~~',
+      '- [x] a\n  b\n\n> [c](d) <!-- e',
+    ])
+      assert.equal(shownMarkdown(body), body);
+    assert.equal(
+      shownMarkdown('See [this][1].\n\n[1]: https://a.example').trim(),
+      'See [this](https://a.example).',
+    );
   });
 });

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { firstLine } from '../../../../../shared/format';
 import type { MonitorEvent } from '../../../../../shared/monitors';
+import { shownMarkdown } from './shown-markdown';
 
 const MAX_TITLE_CHARS = 120;
 const MAX_BODY_CHARS = 256 * 1024;
@@ -11,8 +12,7 @@ const MEMBERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 /** Links into GitHub's API and ids for it, which are most of a payload and of no use to the agent. */
 const NOISE =
   /^(?!html_url$|details_url$|target_url$)(\w*_)?(url|node_id)$|^(_links|reactions|installation)$/;
-/** A comment outside of code, or characters that have no shape. GitHub shows neither to the person who reads an issue. */
-const HIDDEN = /(```[^]*?```|`[^`\n]+`)|<!--[^]*?(?:-->|$)/g;
+/** Characters that have no shape, which the person who reads an issue does not see. */
 const INVISIBLE = /[\u{e0000}-\u{e007f}\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Events differ in their fields, and GitHub sends null for many. So whatever does not fit counts as absent. */
@@ -169,7 +169,7 @@ function usefulFields(value: unknown, depth = 0): unknown {
   if (depth > 0 && typeof name === 'string') return name;
   const entries = Object.entries(value).filter(([key]) => !NOISE.test(key));
   const shown = (key: string, field: unknown): unknown =>
-    key === 'body' && typeof field === 'string' ? field.replace(HIDDEN, '$1') : field;
+    key === 'body' && typeof field === 'string' ? shownMarkdown(field) : field;
   return Object.fromEntries(entries.map(([key, field]) => [key, usefulFields(shown(key, field), depth + 1)]));
 }
 
