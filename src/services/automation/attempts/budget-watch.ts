@@ -36,11 +36,13 @@ export class BudgetWatch {
     return this.isOutOfTime || tokens >= (this.budget.tokens ?? Infinity);
   }
 
-  /** As for one run, the time does not count while all that could work wait for a person or for quota. */
+  /** As for one run, time does not count while all that could work wait, but a limit bounds a wait for quota. */
   observe(number: number, run: Run): void {
     this.runs.set(number, run);
     const driven = [...this.runs.values()].filter(({ ownerLabel }) => ownerLabel !== undefined);
-    this.setCounting(driven.length === 0 || driven.some(({ waiting }) => !waiting));
+    const isBoundedWait =
+      this.budget.seconds !== undefined && driven.every(({ waiting }) => waiting?.kind === 'quota');
+    this.setCounting(driven.length === 0 || driven.some(({ waiting }) => !waiting) || isBoundedWait);
   }
 
   /** Checks use no tokens, so an attempt whose agent is done may still pass when those have run out. */

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { addsNote, onlySays, plans, task, writes } from '../../../support/gated-project';
+import { addsNote, onlySays, plans, rightAttempt, task, writes } from '../../../support/gated-project';
 import { errors, exec } from '../../../support/replies';
-import { assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
+import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 describe('the plan of a run', () => {
   const suite = useRuns({ unsandboxed: true });
@@ -25,11 +25,19 @@ describe('the plan of a run', () => {
     assert.deepEqual(taskOrder(), ['first', 'late', 'late']);
   });
 
-  it('fails the run if it is invalid, empty or cyclic or its turn fails, and is requested again', async () => {
+  it('is the objective if the agent plans nothing, so a green project is left alone and a red one is mended', async () => {
+    const green = await suite.create(QUICK, { templatePath: undefined });
+    suite.model.push(...plans(), ...onlySays('All is well.'));
+    assertStopped(await green.drive(), 'noChange');
+    const red = await suite.create(ADDS, { templatePath: undefined });
+    suite.model.push(...plans(), ...rightAttempt());
+    assertStopped(await red.drive(), 'passed');
+  });
+
+  it('fails the run if it is invalid or cyclic or its turn fails, and is requested again', async () => {
     const { drive } = await suite.create(QUICK, { templatePath: undefined });
     const attempts = [
       [onlySays('First I would look around.'), /plan is not valid/],
-      [plans(), /plan is not valid/],
       [plans(task('a', { depends_on: ['b'] }), task('b', { depends_on: ['a'] })), /not valid.*a.*b/],
       [[errors.spendLimit()], /turn failed/],
     ] as const;

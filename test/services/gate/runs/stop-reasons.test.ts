@@ -1,9 +1,10 @@
 // @slow
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { formatDateTime } from '../../../../src/shared/recurrence-text';
 import * as gated from '../../../support/gated-project';
 import { reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
-import { call, escalatedExec, gate, usage } from '../../../support/replies';
+import { call, errors, escalatedExec, gate, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
@@ -40,6 +41,14 @@ describe('a run stops', () => {
       assert.ok(run.used.seconds >= 0.45);
     });
   }
+
+  it('when its quota resets after its time limit, and a resume goes on', async () => {
+    const { drive } = await suite.create(QUICK, { limits: { totalSeconds: 600 } });
+    const resetsAt = Math.floor(Date.now() / 60_000) * 60 + 3600;
+    suite.model.push(errors.usageLimit(resetsAt), ...gated.addsNote());
+    assertStopped(await drive(), 'failed', new RegExp(`out of quota.*${formatDateTime(resetsAt * 1000)}`));
+    assertStopped(await drive(), 'passed');
+  });
 
   it('when Codex dies in a turn, and a resume retries the task', async () => {
     const { drive } = await suite.create(QUICK);

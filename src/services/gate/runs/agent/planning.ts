@@ -30,10 +30,18 @@ const plan = z.strictObject({
 
 export const PLANNING_TURN = { access: 'read-only', outputSchema: z.toJSONSchema(plan) } as const;
 
+const NO_TASKS = /^\s*\{\s*"tasks"\s*:\s*\[\s*\]\s*\}\s*$/;
+/** The planner may be wrong that nothing is to do, so a turn and the checks still follow. */
+const WHOLE_OBJECTIVE = JSON.stringify({
+  tasks: [
+    { id: 'objective', title: 'Meet the objective', description: 'If it is already met, change nothing.' },
+  ],
+});
+
 /** Codex does not enforce the schema, so the reply is validated like any template. */
 export function readPlan(reply: string): PlannedTask[] {
   try {
-    return parsePlan(reply, 'The plan');
+    return parsePlan(NO_TASKS.test(reply) ? WHOLE_OBJECTIVE : reply, 'The plan');
   } catch (error) {
     const cause = asSentence(isFileError(error) ? error.fault : messageOf(error));
     const message = `The agent’s plan is not valid. ${cause} Try again, or give a task template.`;

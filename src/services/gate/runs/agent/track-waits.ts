@@ -18,7 +18,7 @@ export function onWaitChange(conversation: Conversation, listener: (wait?: RunWa
   return conversation.onPatch((patch) => patch.op === 'state' && check(patch.state));
 }
 
-/** While `work` runs, the run shows what the conversation waits for, and its clock leaves that time out. */
+/** While `work` runs, the run shows what the conversation waits for, and its clock may leave that time out. */
 export async function trackWaits<T>(
   session: RunSession,
   conversation: Conversation,

@@ -1,5 +1,6 @@
 import { count, formatDuration, formatNumber } from '../../../../shared/format';
 import type { RunLimits } from '../../../../shared/gate';
+import { formatDateTime } from '../../../../shared/recurrence-text';
 import { InputError } from '../../../platform/input-error';
 import type { RunRecord } from './run-record';
 import { describeUnmet, RunStoppedError } from './stop-reasons';
@@ -61,6 +62,12 @@ export function tokenLimitError({ used, limits }: RunRecord): RunStoppedError | 
   if (limits.tokens === undefined || used.tokens < limits.tokens) return undefined;
   const [spent, max] = [used.tokens, limits.tokens].map(formatNumber);
   return new RunStoppedError('failed', `The run has used ${spent} tokens, and its limit is ${max}. ${HINT}`);
+}
+
+export function lateResetError(resetsAt: number, seconds: number): RunStoppedError {
+  const [at, limit] = [formatDateTime(resetsAt), formatDuration(seconds * 1000)];
+  const message = `The run is out of quota, and waiting for the reset, until ${at}, would pass its time limit of ${limit}. Resume the run then.`;
+  return new RunStoppedError('failed', message);
 }
 
 export function timeLimitError(what: 'run' | 'turn', seconds: number): RunStoppedError {

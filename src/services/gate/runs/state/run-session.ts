@@ -2,12 +2,15 @@ import type { RunWait } from '../../../../shared/gate';
 import type { OnApproval } from '../../../../shared/prompts';
 import { DAMAGED_RUN } from '../../conditions';
 import type { Baseline } from '../../guard/baseline';
-import { timeLimitError } from './run-limits';
+import { lateResetError, timeLimitError } from './run-limits';
 import type { RunLock } from './run-locks';
 import type { RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
 import { RunStoppedError } from './stop-reasons';
 import { WorkClock } from './work-clock';
+
+/** A wait first shows its own account's reset. Another account's may prove earlier once the quotas are read. */
+const RESET_SETTLE_MS = 2000;
 
 /** What running a round of checks needs of a run. */
 export type RunHandle = Pick<RunSession, 'runId' | 'signal' | 'record' | 'baseline' | 'update'>;
@@ -18,6 +21,9 @@ export class RunSession {
   private readonly waits = new Map<string, RunWait | undefined>();
   private clock?: WorkClock;
   private storedMs = 0;
+  /** The time that was left when the clock started, and the limit as the user gave it. */
+  private timeLimit?: { readonly ms: number; readonly seconds: number };
+  private lateResetTimer?: NodeJS.Timeout;
 
   constructor(
     readonly runId: string,
@@ -64,10 +70,12 @@ export class RunSession {
         ? undefined
         : {
             ms: (totalSeconds - used.seconds) * 1000,
-            onReached: () =>
-              this.lock.abort(timeLimitError('run', progress.allowance.totalSeconds ?? totalSeconds)),
+            seconds: progress.allowance.totalSeconds ?? totalSeconds,
           };
-    this.clock = new WorkClock(limit);
+    this.timeLimit = limit;
+    this.clock = new WorkClock(
+      limit && { ms: limit.ms, onReached: () => this.lock.abort(timeLimitError('run', limit.seconds)) },
+    );
     this.clock.setRunning(true);
   }
 
@@ -75,24 +83,37 @@ export class RunSession {
   setWait(conversationId: string, wait: RunWait | undefined): void {
     const before = this.waits.get(conversationId);
     this.waits.set(conversationId, wait);
-    this.pauseClockIfAllWait();
+    this.applyWaits();
     if (wait !== before) this.update((record) => record);
   }
 
   endWork(conversationId: string): void {
     const wasWaiting = this.waits.get(conversationId) !== undefined;
     this.waits.delete(conversationId);
-    this.pauseClockIfAllWait();
+    this.applyWaits();
     if (wasWaiting) this.update((record) => record);
   }
 
   dispose(): void {
     this.clock?.setRunning(false);
+    clearTimeout(this.lateResetTimer);
     this.lock.dispose();
   }
 
-  /** While one parallel task waits, another may still work. */
-  private pauseClockIfAllWait(): void {
-    this.clock?.setRunning(this.waits.size === 0 || [...this.waits.values()].includes(undefined));
+  /** While one parallel task waits, another may still work. A limit on the whole run also bounds a wait for quota. */
+  private applyWaits(): void {
+    const { clock, timeLimit } = this;
+    const waits = [...this.waits.values()];
+    const resets = waits.flatMap((wait) => (wait?.kind === 'quota' ? wait.until : []));
+    const isBoundedWait = timeLimit !== undefined && waits.length > 0 && resets.length === waits.length;
+    clock?.setRunning(waits.length === 0 || waits.includes(undefined) || isBoundedWait);
+
+    clearTimeout(this.lateResetTimer);
+    if (!clock || !isBoundedWait) return;
+    const [resetsAt, leftMs] = [Math.min(...resets), timeLimit.ms - clock.elapsedMs];
+    if (resetsAt - Date.now() <= leftMs) return;
+    const stop = (): void => this.lock.abort(lateResetError(resetsAt, timeLimit.seconds));
+    // Before the clock stops the run, whose message would not name the reset.
+    this.lateResetTimer = setTimeout(stop, Math.min(RESET_SETTLE_MS, leftMs / 2));
   }
 }
