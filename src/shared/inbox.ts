@@ -48,6 +48,8 @@ export interface InboxItem {
   /** The most likely first. The first only shows something. */
   readonly actions: readonly InboxAction[];
   readonly conversationId?: string;
+  /** The conversation is in another Codex home, and cannot be opened here. */
+  readonly isInOtherHome?: boolean;
   /** For a group of attempts, the winner. */
   readonly runId?: string;
   readonly groupId?: string;

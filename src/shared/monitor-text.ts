@@ -7,6 +7,13 @@ import { NOTHING_TO_DO } from './status-label';
 export const MAX_WAITING_RESULTS = 20;
 export const HELD_BACK = `${MAX_WAITING_RESULTS} of its results and open runs wait for you. Events wait until you take or abandon one.`;
 
+export const COULD_NOT_START = 'The work could not start.';
+export const TARGET_ARCHIVED = 'The conversation is archived. Restore it to go on.';
+export const QUEUE_BEING_EDITED = 'A queued message is being edited.';
+export const WORKTREE_NOT_READY = 'The conversation’s worktree is not set up, or is gone.';
+/** Unlike a running turn or a rate limit, these can hold events for ever. */
+const LASTING_WAITS = [HELD_BACK, COULD_NOT_START, TARGET_ARCHIVED, QUEUE_BEING_EDITED, WORKTREE_NOT_READY];
+
 export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;
 }
@@ -79,7 +86,8 @@ export function describeFailedDeliveries(failed: number): string {
 export function monitorProblem(monitor: Monitor): string | undefined {
   const { state, detail, lastError, waitsForModel, waitsForSource } = monitor;
   if (state === 'failing') return lastError?.message;
-  return state !== 'waiting' || waitsForModel || waitsForSource || detail === HELD_BACK ? detail : undefined;
+  const isLasting = LASTING_WAITS.some((wait) => detail?.includes(wait));
+  return state !== 'waiting' || waitsForModel || waitsForSource || isLasting ? detail : undefined;
 }
 
 /** The time of day if `at` is today, or else the date. */

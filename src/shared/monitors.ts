@@ -95,6 +95,8 @@ export interface Monitor extends MonitorConfig {
   readonly retrying: number;
   /** The monitor is waiting because the model is down or out of quota. */
   readonly waitsForModel?: boolean;
+  /** With `waitsForModel`: the quota resets, and the work then goes on by itself. */
+  readonly waitsForQuota?: boolean;
   /** The monitor is waiting because its file is missing. */
   readonly waitsForSource?: boolean;
   /** How many deliveries have work that ended unfinished, and that nobody has retried or dismissed. */

@@ -93,6 +93,10 @@ export interface PendingApproval {
   readonly folder: string;
   /** The conversation's title. */
   readonly title: string;
+  /** An event has started a turn of the conversation, so the title may quote it. */
+  readonly isFromEvent?: boolean;
+  /** The conversation is in another Codex home, so this process can answer but cannot open it. */
+  readonly isInOtherHome?: boolean;
   readonly prompt: Prompt;
   /** Epoch milliseconds. */
   readonly at: number;

@@ -38,6 +38,8 @@ export interface ScheduleRun {
   readonly message?: string;
   /** The run is still open, and `message` says why the model is unavailable. */
   readonly waitsForModel?: boolean;
+  /** With `waitsForModel`: the quota resets, and the run then goes on by itself. */
+  readonly waitsForQuota?: boolean;
   /** A person has resumed its gated run, and `status` is that of the last stop. */
   readonly isResumed?: boolean;
   /** A person has given up its gated run, or a newer run has replaced it. */

@@ -23,6 +23,8 @@ const command =
   ({ runId, groupId, monitorId, scheduleId, worktree }) =>
     runCommand(name, { runId, groupId, monitorId, scheduleId, worktreePath: worktree?.path });
 const openChat: Handler = ({ conversationId = '' }, _, chats) => chats.revealById(conversationId);
+const openPrompt: Handler = (item, ...rest) =>
+  item.isInOtherHome ? showForeignPrompt(item) : openChat(item, ...rest);
 const decline: Handler = ({ id }, { services }) =>
   services.approvals.answer(id, { kind: 'decision', decision: 'decline' });
 const openSchedule: Handler = (item, ...rest) =>
@@ -30,7 +32,7 @@ const openSchedule: Handler = (item, ...rest) =>
 
 /** A row cannot show all of a request, so it is approved and answered only in the chat, which does. */
 export const EDITOR_ACTIONS: Readonly<Record<InboxAction, EditorAction | undefined>> = {
-  'prompt.open': { label: 'Review and Answer', icon: 'comment-discussion', run: openChat },
+  'prompt.open': { label: 'Review and Answer', icon: 'comment-discussion', run: openPrompt },
   'prompt.approve': undefined,
   'prompt.approveAlways': undefined,
   'prompt.answer': undefined,
@@ -100,6 +102,13 @@ export async function actOnItem(
   if (!chosen || !item?.actions.includes(action)) throw new Error('That no longer waits for you.');
   if (chosen.runsCode && !(await mayRunCode(item, chosen.label))) return;
   await chosen.run(item, runtime, chats);
+}
+
+async function showForeignPrompt({ id, kind, request }: InboxItem): Promise<void> {
+  const answer = `wheelhouse ${kind === 'question' ? 'answer' : 'approve'} ${id}`;
+  const message = `This conversation is in another Codex home. To answer, run "${answer}" in a terminal.`;
+  if (await vscode.window.showInformationMessage(message, { modal: true, detail: request }, 'Copy Command'))
+    await vscode.env.clipboard.writeText(answer);
 }
 
 /** This window's Workspace Trust covers only its own folders, and VS Code cannot be asked about another. */

@@ -11,11 +11,11 @@ export interface ApprovalsParts extends FromPlatform<'database' | 'leases' | 'pe
   readonly home: string;
   readonly conversations: Conversations;
   readonly rules: ApprovalRules;
-  /** Fires when any process changes the activity of a conversation. */
+  /** Fires when any process changes the activity of a conversation in this home. */
   readonly onActivity: Event<unknown>;
 }
 
-/** The prompts that wait for a person, in every process. */
+/** The prompts that wait for a person, in every process and every Codex home. */
 export class Approvals {
   private readonly changed = new Emitter<void>();
   private lastIds?: string;
@@ -27,17 +27,20 @@ export class Approvals {
 
   constructor(private readonly parts: ApprovalsParts) {
     this.rules = parts.rules;
-    parts.onActivity(() => {
-      const ids = String(this.stored(parts.home).map(({ id }) => id));
+    const check = (): void => {
+      const ids = String(this.homes().flatMap((home) => this.stored(home).map(({ id }) => id)));
       if (ids !== this.lastIds) this.changed.fire();
       this.lastIds = ids;
-    });
+    };
+    parts.onActivity(check);
+    parts.peers.on('historyChanged', ({ home }) => home !== parts.home && check());
     parts.peers.onPeerExit(() => this.changed.fire());
   }
 
   /** Oldest first. Needs no Codex. */
-  list(): Promise<PendingApproval[]> {
-    return this.listIn(this.parts.home);
+  async list(): Promise<PendingApproval[]> {
+    const lists = await Promise.all(this.homes().map((home) => this.listIn(home)));
+    return lists.flat().sort((a, b) => a.at - b.at);
   }
 
   /** Throws an `InputError` unless it waits. */
@@ -58,9 +61,12 @@ export class Approvals {
     if (!isTaken) throw notWaitingError(id);
   }
 
-  /** Looks in every Codex home: the terminal that answers may be set to another than the process that asks. */
+  private homes(): string[] {
+    return ConversationStore.homesWithPrompts(this.parts.database);
+  }
+
   private async find(id: string): Promise<{ home: string; approval: PendingApproval }> {
-    for (const home of ConversationStore.homesWithPrompts(this.parts.database)) {
+    for (const home of this.homes()) {
       const approval = (await this.listIn(home)).find((each) => each.id === id);
       if (approval) return { home, approval };
     }
@@ -81,19 +87,20 @@ export class Approvals {
   private stored(home: string): PendingApproval[] {
     return new ConversationStore(this.parts.database, home)
       .waiting()
-      .flatMap(({ id: conversationId, folder, title, prompts, updatedAt }) =>
+      .flatMap(({ id: conversationId, folder, title, variables, prompts, updatedAt }) =>
         prompts.map((prompt) => {
           return {
             id: approvalId(prompt),
             conversationId,
             folder,
             title,
+            isFromEvent: variables !== undefined,
+            isInOtherHome: home !== this.parts.home,
             prompt,
             at: prompt.at ?? updatedAt,
           };
         }),
-      )
-      .sort((a, b) => a.at - b.at);
+      );
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Monitor } from '../../../shared/monitors';
 import type { Approvals, Projects } from '../../conversations';
 import type { Runs } from '../../gate';
 import type { FromPlatform } from '../../platform/platform';
@@ -52,17 +53,29 @@ async function readState(sources: InboxSources): Promise<InboxState> {
     sources.monitors.list(),
     sources.schedules.list(),
   ]);
+  const worktrees = jobs.listChangedWorktrees().map((changed) => {
+    const { outcome, isKept } = jobs.get(changed.jobId) ?? {};
+    return { ...changed, isUnfinished: outcome?.status !== 'done' && !isKept };
+  });
+  const needsDeliveries = ({ id, failed, retrying }: Monitor): boolean =>
+    failed + retrying > 0 || worktrees.some(({ owner, isUnfinished }) => owner === id && isUnfinished);
+  const openJobs = await Promise.all(
+    [...monitors, ...schedules].flatMap(({ id, owner }) =>
+      // A paused monitor has no owner, but its jobs go on.
+      jobs.listOpen(id).map(async (job) => ({ ...job, isCutOff: !owner && !(await jobs.isRunning(job.id)) })),
+    ),
+  );
   return {
     approvals,
     runs,
     groups,
     schedules,
-    worktrees: jobs.listChangedWorktrees(),
+    worktrees,
     monitors: monitors.map((monitor) => ({
       ...monitor,
-      deliveries: monitor.failed + monitor.retrying > 0 ? sources.monitors.deliveries(monitor.id) : [],
+      deliveries: needsDeliveries(monitor) ? sources.monitors.deliveries(monitor.id) : [],
     })),
-    openJobs: [...monitors, ...schedules].flatMap(({ id }) => jobs.listOpen(id)),
+    openJobs,
     locate: (folder) => ({
       folder: projects.worktreeOf(folder)?.origin ?? folder,
       project: projects.nameOf(folder),

@@ -22,12 +22,21 @@ export interface InboxState {
   readonly worktrees: readonly ChangedWorktreeState[];
   readonly monitors: readonly (Monitor & { readonly deliveries: readonly DeliveryRecord[] })[];
   readonly schedules: readonly Schedule[];
-  readonly openJobs: readonly Pick<JobRecord, 'owner' | 'runId' | 'conversationId'>[];
+  readonly openJobs: readonly OpenJob[];
   /** The project that a folder, which may be in a worktree, belongs to. */
   locate(folder: string): Pick<InboxItem, 'folder' | 'project'>;
 }
 
-type ChangedWorktreeState = Omit<ChangedWorktree, 'worktree'> & Required<Pick<InboxItem, 'worktree'>>;
+interface OpenJob extends Pick<JobRecord, 'owner' | 'runId' | 'conversationId'> {
+  /** No process runs it, or is about to. */
+  readonly isCutOff?: boolean;
+}
+
+interface ChangedWorktreeState
+  extends Omit<ChangedWorktree, 'worktree'>, Required<Pick<InboxItem, 'worktree'>> {
+  /** Its job ended before its turn had completed. */
+  readonly isUnfinished?: boolean;
+}
 
 const KIND_ORDER = Object.keys(INBOX_KINDS);
 const TAKE_RESULT: readonly InboxAction[] = [
@@ -41,9 +50,9 @@ export function inboxItems(state: InboxState): InboxItem[] {
   const others = [
     ...state.runs.flatMap((run) => runItem(run, state) ?? []),
     ...state.groups.map(groupItem),
-    ...state.worktrees.map((changed) => worktreeItem(changed, state)),
-    ...state.monitors.flatMap((monitor) => monitorItem(monitor) ?? []),
-    ...state.schedules.flatMap((schedule) => scheduleItem(schedule) ?? []),
+    ...state.worktrees.flatMap((changed) => worktreeItem(changed, state) ?? []),
+    ...state.monitors.flatMap((monitor) => monitorItem(monitor, state) ?? []),
+    ...state.schedules.flatMap((schedule) => scheduleItem(schedule, state) ?? []),
   ];
   const rank = ({ kind }: InboxItem): number => KIND_ORDER.indexOf(kind);
   return [
@@ -74,7 +83,7 @@ function isQuestion(prompt: Prompt): boolean {
 
 /** It also stands for the run that waits for it. */
 function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
-  const { id, conversationId, folder, prompt, at } = approval;
+  const { id, conversationId, isFromEvent, isInOtherHome, folder, prompt, at } = approval;
   const run = state.runs.find((each) =>
     [each, ...each.tasks].some((part) => part.conversationId === conversationId),
   );
@@ -85,7 +94,7 @@ function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
     id,
     kind: isQuestion(prompt) ? 'question' : 'approval',
     title,
-    publicTitle: publicTitleOf(title, run?.startedBy ?? job?.owner, state),
+    publicTitle: publicTitleOf(isFromEvent ? '' : title, run?.startedBy ?? job?.owner, state),
     folder,
     reason: promptSummary(prompt),
     request: promptText(prompt),
@@ -97,6 +106,7 @@ function promptItem(approval: PendingApproval, state: InboxState): InboxItem {
       'prompt.decline',
     ],
     conversationId,
+    isInOtherHome,
     runId: run?.id,
   };
 }
@@ -202,15 +212,24 @@ function groupItem(group: AttemptGroup): InboxItem {
   };
 }
 
-function worktreeItem(changed: ChangedWorktreeState, state: InboxState): InboxItem {
+function worktreeItem(changed: ChangedWorktreeState, state: InboxState): InboxItem | undefined {
   const { jobId, owner, title, folder, worktree, conversationId, at } = changed;
+  const delivery = state.monitors
+    .find(({ id }) => id === owner)
+    ?.deliveries.find(({ workId }) => workId === jobId);
+  const isUnfinished = changed.isUnfinished && delivery?.status !== 'handled';
+  if (isUnfinished && isLeftToOwner(changed, delivery, state)) return undefined;
+  const kind = isUnfinished ? 'interrupted' : 'worktree';
+  const ending = isUnfinished
+    ? 'Its turn did not finish, so the changes may be incomplete.'
+    : 'No checks were run.';
   return {
-    id: itemId('worktree', jobId),
-    kind: 'worktree',
+    id: itemId(kind, jobId),
+    kind,
     title,
     publicTitle: publicTitleOf(title, owner, state),
     folder,
-    reason: `Codex changed files in the worktree ${worktree.name}. No checks were run.`,
+    reason: `Codex changed files in the worktree ${worktree.name}. ${ending}`,
     at,
     actions: ['worktree.open', 'worktree.apply', 'worktree.remove', 'dismiss'],
     conversationId,
@@ -218,23 +237,48 @@ function worktreeItem(changed: ChangedWorktreeState, state: InboxState): InboxIt
   };
 }
 
+/** Whether the item of its monitor or schedule stands for the unfinished job, or the job is about to go on. */
+function isLeftToOwner(
+  { owner, jobId }: ChangedWorktreeState,
+  delivery: DeliveryRecord | undefined,
+  state: InboxState,
+): boolean {
+  const schedule = state.schedules.find(({ id, lastRun }) => id === owner && lastRun?.id === jobId);
+  if (schedule) return scheduleItem(schedule, state) !== undefined;
+  if (!delivery?.status || delivery.status === 'dismissed') return false;
+  return hasFailed(delivery) || findOwner(state, owner)?.owner !== undefined;
+}
+
+/** A gated run that was cut off has an item of its own. */
+function cutOffReason(
+  ownerId: string,
+  what: 'monitor' | 'schedule',
+  { openJobs }: InboxState,
+): string | undefined {
+  return openJobs.some(({ owner, runId, isCutOff }) => owner === ownerId && isCutOff && runId === undefined)
+    ? `Its work was cut off, and no process runs the ${what}. Open its project in the editor, or start the service.`
+    : undefined;
+}
+
 /** A delivery that has a gated run is left to that run's item. */
-function monitorItem(monitor: InboxState['monitors'][number]): InboxItem | undefined {
-  const { id, name, folder, paused, waitsForModel, deliveries } = monitor;
-  const problem = monitorProblem(monitor);
+function monitorItem(monitor: InboxState['monitors'][number], state: InboxState): InboxItem | undefined {
+  const { id, name, folder, paused, waitsForModel, waitsForQuota, deliveries } = monitor;
+  const problem = waitsForQuota ? undefined : monitorProblem(monitor);
+  const cutOff = cutOffReason(id, 'monitor', state);
   const failed = deliveries.filter((delivery) => hasFailed(delivery) && delivery.runId === undefined);
   const [newest] = failed;
-  if (!problem && !newest) return undefined;
+  if (!problem && !cutOff && !newest) return undefined;
   const actions: (InboxAction | false | undefined)[] = [
     'monitor.diagnose',
     (newest ?? waitsForModel) && 'monitor.retry',
-    !!problem && (paused ? 'monitor.resume' : 'monitor.pause'),
+    paused ? !!(problem ?? cutOff) && 'monitor.resume' : !!problem && 'monitor.pause',
     // Hiding the row would also hide the failures that are added to it later.
     newest ? 'monitor.giveUp' : 'dismiss',
   ];
-  const reasons = [problem, newest && describeFailedDeliveries(failed.length), newest?.message];
+  const reasons = [problem, cutOff, newest && describeFailedDeliveries(failed.length), newest?.message];
   return {
-    id: itemId('monitor', id, failed.at(-1)?.id ?? monitor.state),
+    // Not by its state: work that cannot start is failing and waiting by turns.
+    id: itemId('monitor', id, failed.at(-1)?.id ?? cutOff ?? (paused ? 'paused' : 'problem')),
     kind: 'monitor',
     title: name,
     publicTitle: name,
@@ -247,11 +291,12 @@ function monitorItem(monitor: InboxState['monitors'][number]): InboxItem | undef
 }
 
 /** A gated run that went wrong is left to that run's item. */
-function scheduleItem(schedule: Schedule): InboxItem | undefined {
+function scheduleItem(schedule: Schedule, state: InboxState): InboxItem | undefined {
   const { id, name, folder, status, problem, lastRun } = schedule;
-  const reason = scheduleError(schedule);
-  const isOwn = problem !== undefined || lastRun?.runId === undefined || lastRun.waitsForModel;
-  if (!reason || !isOwn || status === 'paused') return undefined;
+  const isOwn = lastRun?.waitsForModel ? !lastRun.waitsForQuota : lastRun?.runId === undefined;
+  const error = status !== 'paused' && (problem !== undefined || isOwn) ? scheduleError(schedule) : undefined;
+  const reason = cutOffReason(id, 'schedule', state) ?? error;
+  if (!reason) return undefined;
   const actions: (InboxAction | false)[] = [
     'schedule.open',
     lastRun?.status !== 'running' && 'schedule.runNow',

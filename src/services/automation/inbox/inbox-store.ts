@@ -4,7 +4,7 @@ import type { Database } from '../../platform/database/database';
 
 /** An item that returns within this time, such as a monitor that fails on and off, is not new. */
 const REMEMBER_MS = 60 * 60 * 1000;
-/** Runs and their attempts belong to every Codex home. */
+/** Prompts, runs and attempts are listed in every Codex home. */
 const EVERY_HOME = '';
 const VISIBLE = `home IN ('${EVERY_HOME}', @home) AND ended_at IS NULL`;
 
@@ -85,7 +85,7 @@ export class InboxStore {
   }
 
   private homeOf(item: InboxItem): string {
-    return !isPromptItem(item) && (item.runId ?? item.groupId) ? EVERY_HOME : this.home;
+    return isPromptItem(item) || (item.runId ?? item.groupId) ? EVERY_HOME : this.home;
   }
 
   private ids(sql: string): string[] {

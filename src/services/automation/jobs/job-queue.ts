@@ -13,6 +13,8 @@ import type { JobRecord, JobSpec, JobStore } from './job-store';
 
 const WRITE_RETRY_MS = 5000;
 
+const leaseName = (id: string): string => `work:${id}`;
+
 /** Runs the jobs that monitors and schedules start. Each job starts once, even if a process is killed. */
 export class JobQueue {
   private readonly changed = new Emitter<string>();
@@ -106,6 +108,11 @@ export class JobQueue {
     return this.store.listOpen(owner);
   }
 
+  /** In any process. */
+  isRunning(id: string): Promise<boolean> {
+    return this.leases.isOwned(leaseName(id));
+  }
+
   tokensSince(owner: string, at: number): number {
     return this.store.tokensSince(owner, at);
   }
@@ -163,7 +170,7 @@ export class JobQueue {
     this.running.set(id, stop);
     this.leases
       .withLease(
-        `work:${id}`,
+        leaseName(id),
         () => this.run(id, stop.signal),
         (owner) => this.takeOverWhenGone(id, owner.id),
       )

@@ -269,12 +269,12 @@ function statusChangeFor(
   const isWaiting = delivery.status === 'waiting';
   // Progress is unknown. Only `running` is cleared: work that is known not to have run must still be sent again.
   if (!progress) return delivery.status === 'running' ? { status: undefined, message: undefined } : {};
-  const { status, message, outage, hasOutput, isFinal } = progress;
+  const { status, message, outage, waitsForQuota, hasOutput, isFinal } = progress;
   if (outage && delivery.isOvertaken && status === 'failed' && !hasOutput && !isOutOfQuota(message))
     return { status, message: `The model answers other events, but fails on this one. ${message}`, isFinal };
   if (outage) {
     const waitingSince = isWaiting ? delivery.waitingSince : now;
-    return { status: 'waiting', message, waitingSince, isOvertaken: undefined };
+    return { status: 'waiting', message, waitingSince, waitsForQuota, isOvertaken: undefined };
   }
   if (isWaiting && status === 'running' && !hasOutput) return {};
   return { status, message, isFinal, ...(hasOutput && { isOvertaken: undefined }) };

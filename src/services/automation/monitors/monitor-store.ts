@@ -19,6 +19,8 @@ export interface StoredDelivery extends DeliveryRecord {
   readonly resend?: { readonly id: string; readonly sentTo?: DeliveryReceipt };
   /** When the outage began. `triedAt` is when the work was last tried. */
   readonly waitingSince?: number;
+  /** While it is `waiting`: for a quota that resets. */
+  readonly waitsForQuota?: boolean;
   readonly triedAt?: number;
   /** A person asked for a retry now, or changed the monitor's settings. */
   readonly isDue?: boolean;

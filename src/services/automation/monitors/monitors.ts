@@ -218,8 +218,16 @@ export class Monitors {
     const owned = { ...monitor, owner: other?.label ?? label, ownedHere: !other };
     if (failing) return { ...owned, state: 'failing' };
     const waiting = unhandled.findLast((each) => each.status === 'waiting');
-    if (waiting)
-      return { ...owned, state: 'waiting', detail: describeOutage(waiting.message), waitsForModel: true };
+    if (waiting) {
+      const { message, waitsForQuota } = waiting;
+      return {
+        ...owned,
+        state: 'waiting',
+        detail: describeOutage(message),
+        waitsForModel: true,
+        waitsForQuota,
+      };
+    }
     const queued = unhandled.find((each) => each.status === 'queued');
     const detail = status.detail ?? queued?.message ?? sourceWaitsFor;
     if (sourceFault) return { ...owned, state: 'failing', detail, lastError: sourceFault };

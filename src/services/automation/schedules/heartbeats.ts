@@ -41,7 +41,7 @@ export class Heartbeats {
       // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outage || read().dueAt === undefined) return { status, message };
       since ??= Date.now();
-      update({ message: describeOutage(message), waitsForModel: true });
+      update({ message: describeOutage(message), waitsForModel: true, waitsForQuota: undefined });
       await sleep(outageRetryDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return { status, message };
       await this.retry(beat);
@@ -79,7 +79,8 @@ export class Heartbeats {
         if (signal.aborted || (progress?.status !== 'running' && !isUnconfirmed)) return progress;
         wasStopped = progress?.status === 'stopped';
         const message = progress?.outage ? describeOutage(progress.message) : undefined;
-        if (message !== read().message) update({ message, waitsForModel: progress?.outage });
+        if (message !== read().message)
+          update({ message, waitsForModel: progress?.outage, waitsForQuota: progress?.waitsForQuota });
         const pause = wasStopped ? sleep(POLL_MS, undefined, { signal }) : changed.wait(POLL_MS, signal);
         await pause.catch(() => undefined);
       }

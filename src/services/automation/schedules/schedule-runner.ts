@@ -117,7 +117,11 @@ export class ScheduleRunner {
       // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outcome?.outage || run.dueAt === undefined) return result;
       since ??= Date.now();
-      this.updateRun(spec.id, { message: describeOutage(outcome.message), waitsForModel: true });
+      this.updateRun(spec.id, {
+        message: describeOutage(outcome.message),
+        waitsForModel: true,
+        waitsForQuota: undefined,
+      });
       await sleep(outageRetryDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
       const settings = scheduleJobSettings(this.repository.store.get(spec.owner));
       if (signal.aborted || !settings || !this.jobs.retry(spec.id, settings)) return result;
@@ -134,7 +138,8 @@ export class ScheduleRunner {
     for (let shown: string | undefined; !this.closing && isOpen();) {
       const progress = await this.jobs.getProgress(id).catch(() => undefined);
       const message = progress?.outage ? describeOutage(progress.message) : undefined;
-      if (message !== shown) this.updateRun(id, { message, waitsForModel: message ? true : undefined });
+      const waits = { waitsForModel: message ? true : undefined, waitsForQuota: progress?.waitsForQuota };
+      if (message !== shown) this.updateRun(id, { message, ...waits });
       shown = message;
       if (message && signal.aborted) this.jobs.stop(id);
       await hasEnded.wait(PROGRESS_POLL_MS);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/errors';
 import { formatNumber } from '../../../shared/format';
-import { HELD_BACK, MAX_WAITING_RESULTS } from '../../../shared/monitor-text';
+import { COULD_NOT_START, HELD_BACK, MAX_WAITING_RESULTS } from '../../../shared/monitor-text';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations';
 import type { Git } from '../../platform/git/git';
@@ -126,7 +126,7 @@ export class JobTarget implements DeliveryTarget {
   }
 
   private recordFailure(message: string): Error {
-    const cause = `The work could not start. ${message}`;
+    const cause = `${COULD_NOT_START} ${message}`;
     this.retry = { at: Date.now() + FIRST_RETRY_MS * RETRY_GROWTH ** this.failures++, cause };
     return new Error(cause);
   }

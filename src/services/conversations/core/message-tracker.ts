@@ -113,6 +113,8 @@ export class MessageTracker implements ConversationFeature {
     else if (canContinue && isRetrying) progress = { status: 'running', actions, outage: true, message };
     else if (this.isWaitStopped(turn))
       progress = { ...progress, status: 'stopped', outage: undefined, message: WAIT_STOPPED };
+    if (progress.outage && progress.status === 'running' && state.current.retry?.waitsForQuota)
+      progress = { ...progress, waitsForQuota: true };
     if (isWaiting && progress.status === 'running') progress = { ...progress, waitsForPerson: true };
     return { progress, turn, isActive };
   }

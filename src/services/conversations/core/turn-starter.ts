@@ -1,7 +1,7 @@
 import type { TurnSettings } from '../../../shared/conversation';
+import { WORKTREE_NOT_READY } from '../../../shared/monitor-text';
 import type { LiveThread, ThreadEvent } from '../../codex/protocol';
 import type { TurnRecorder } from '../../review';
-import { WORKTREE_NOT_READY } from '../store/error-messages';
 import type { OutboxReader } from '../store/outbox';
 import type { TranscriptModel } from '../transcript/transcript-model';
 import type { ConversationFeature } from './feature';

@@ -1,3 +1,4 @@
+import { QUEUE_BEING_EDITED, TARGET_ARCHIVED, WORKTREE_NOT_READY } from '../../../shared/monitor-text';
 import type { MonitorConfig } from '../../../shared/monitors';
 import { answerAdvice, promptSummary } from '../../../shared/prompt-text';
 import type { OnApproval, Prompt } from '../../../shared/prompts';
@@ -16,7 +17,6 @@ import type { OpenPrompts } from '../core/open-prompts';
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { TurnController } from '../core/turn-controller';
-import { WORKTREE_NOT_READY } from '../store/error-messages';
 import { checkMessage } from '../store/message-text';
 import type { MessagePayload, OutboxEntry } from '../store/outbox';
 import type { Projects } from '../store/projects';
@@ -155,7 +155,7 @@ export class AutomatedMessages {
 
   private async whyNotQueued({ mode }: AutomatedMessage): Promise<string | undefined> {
     const hasOwner = mode === 'steer' && (this.ownership.thread ?? (await this.ownership.findOtherOwner()));
-    if (this.stored.read().archived) return 'The conversation is archived. Restore it to go on.';
+    if (this.stored.read().archived) return TARGET_ARCHIVED;
     if (mode === 'steer' && !(hasOwner && this.state.isTurnActive))
       return 'No turn is running that it could steer.';
     return undefined;
@@ -185,8 +185,7 @@ export class AutomatedMessages {
     const { activity } = this.state;
     const { ready, banners } = this.services.setup.current;
     if (state === 'paused') return 'The conversation was stopped, which holds its queue for half a minute.';
-    if (this.queue.entries.pending().some((entry) => entry.state === 'editing'))
-      return 'A queued message is being edited.';
+    if (this.queue.entries.pending().some((entry) => entry.state === 'editing')) return QUEUE_BEING_EDITED;
     if (!this.services.projects.allowsTurns(this.state.current.folder)) return WORKTREE_NOT_READY;
     if (!ready && !this.ownership.otherOwner) return banners[0]?.title;
     const { prompts, retry } = this.state.current;

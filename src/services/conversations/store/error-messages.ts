@@ -2,7 +2,6 @@
 
 export const NO_MESSAGES = 'The conversation has no messages yet.';
 export const ARCHIVED = 'This conversation is archived. Restore it to go on.';
-export const WORKTREE_NOT_READY = 'The conversation’s worktree is not set up, or is gone.';
 export const CODEX_NOT_READY = 'Codex is not ready. The chat says why.';
 export const TURN_RUNNING = 'Wait for the running turn, or stop it.';
 export const MESSAGE_GONE = 'That message is no longer in the conversation.';

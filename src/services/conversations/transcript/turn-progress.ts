@@ -10,6 +10,8 @@ export interface TurnProgress {
   readonly message?: string;
   /** The model is down or out of quota. While the status is `running`, the turn is still being tried. */
   readonly outage?: boolean;
+  /** The outage is a quota that resets, and the turn then goes on by itself. */
+  readonly waitsForQuota?: boolean;
   /** It is `running`, but does nothing until a person answers a prompt. */
   readonly waitsForPerson?: boolean;
   /** The model has answered in the latest try. */

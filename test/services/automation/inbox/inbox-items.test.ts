@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { inboxLines } from '../../../../src/cli/output/inbox-text';
 import { inboxItems, type InboxState } from '../../../../src/services/automation/inbox/inbox-items';
 import type { AttemptGroup } from '../../../../src/shared/attempts';
+import { COULD_NOT_START, QUEUE_BEING_EDITED, TARGET_ARCHIVED } from '../../../../src/shared/monitor-text';
+import type { DeliveryStatus } from '../../../../src/shared/monitors';
 import type { PendingApproval } from '../../../../src/shared/prompts';
 import type { Schedule } from '../../../../src/shared/schedules';
 import { sampleRun } from '../../../support/sample-run';
@@ -90,6 +92,59 @@ describe('the items of the inbox', () => {
     const state = { runs, openJobs: [{ owner: 's1', runId: 'run-1' }] };
     assert.deepEqual(kinds({ ...state, schedules: [schedule] }), []);
     assert.deepEqual(kinds({ ...state, schedules: [{ ...schedule, owner: undefined }] }), ['failed']);
+  });
+
+  it('keeps one item for a monitor whose events wait until a person acts', () => {
+    const ids = (more: Partial<typeof monitor>) =>
+      items({ monitors: [{ ...monitor, ...more }] }).map(({ id }) => id);
+    const failing = ids({ state: 'failing', lastError: { message: COULD_NOT_START, at: 1 } });
+    assert.equal(failing.length, 1);
+    for (const detail of [`${COULD_NOT_START} No network.`, TARGET_ARCHIVED, QUEUE_BEING_EDITED])
+      assert.deepEqual(ids({ state: 'waiting', detail }), failing);
+    assert.deepEqual(ids({ state: 'waiting', detail: 'A turn is running.' }), []);
+  });
+
+  it('lists work that waits for the model, unless that is for a quota that resets', () => {
+    const waiting = (waitsForQuota: boolean): Partial<InboxState> => {
+      const waits = { waitsForModel: true, waitsForQuota };
+      const lastRun = { id: 'r', startedAt: 1, status: 'running', message: 'Down.', ...waits } as const;
+      return {
+        monitors: [{ ...monitor, state: 'waiting', detail: 'Down.', ...waits }],
+        schedules: [{ ...schedule, lastRun }],
+      };
+    };
+    assert.deepEqual([kinds(waiting(false)), kinds(waiting(true))], [['monitor', 'schedule'], []]);
+  });
+
+  it('lists a monitor or schedule whose conversation was cut off with its process', () => {
+    const withJobs = (job: { isCutOff: boolean; runId?: string }) =>
+      kinds({
+        monitors: [{ ...monitor, state: 'unattended' }],
+        schedules: [{ ...schedule, owner: undefined }],
+        openJobs: ['m1', 's1'].map((owner) => ({ owner, ...job })),
+      });
+    assert.deepEqual(withJobs({ isCutOff: true }), ['monitor', 'schedule']);
+    assert.deepEqual(withJobs({ isCutOff: false }), []);
+    assert.deepEqual(withJobs({ isCutOff: true, runId: 'run-1' }), []);
+  });
+
+  it('has one item for a job that left half of a change, and never calls that ready', () => {
+    const worktree = { name: 'fix', path: '/trees/fix' };
+    const left = (owner: string) => [{ ...approval, jobId: 'j', owner, worktree, isUnfinished: true }];
+    const ofMonitor = (status: DeliveryStatus) => {
+      const deliveries = [{ id: 'j', workId: 'j', at: 1, events: 1, title: '', status }];
+      return kinds({ worktrees: left('m1'), monitors: [{ ...monitor, deliveries }] });
+    };
+    const ofSchedule = (status: 'failed' | 'stopped') => {
+      const lastRun = { id: 'j', startedAt: 1, status, message: 'It ended.' };
+      return kinds({ worktrees: left('s1'), schedules: [{ ...schedule, lastRun }] });
+    };
+    assert.deepEqual([ofMonitor('stopped'), ofMonitor('handled')], [['monitor'], ['worktree']]);
+    assert.deepEqual([ofSchedule('failed'), ofSchedule('stopped')], [['schedule'], ['interrupted']]);
+  });
+
+  it('gives out no title of an event’s conversation after its job has ended', () => {
+    assert.equal(items({ approvals: [{ ...approval, isFromEvent: true }] })[0]!.publicTitle, '');
   });
 
   it('gives out a monitor’s name in place of a title that quotes its event', () => {

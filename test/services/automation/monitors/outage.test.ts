@@ -342,6 +342,7 @@ describe('the work that a monitor’s events start', () => {
     const { agmsg, id, log, waits, reaches } = await watch(NEW_CONVERSATION);
     agmsg.send('One');
     await waits(/usage limit/);
+    assert.deepEqual(await window.inbox.list(), []);
     await window.monitors.retry(id);
     const conversation = window.conversations.get(log()[0]!.conversationId!)!;
     await poll('the second wait', () => conversation.state.retry?.attempt === 2);
@@ -355,6 +356,7 @@ describe('the work that a monitor’s events start', () => {
     });
     window.schedules.start();
     await poll('the wait', () => window.schedules.history(schedule.id)[0]?.waitsForModel);
+    assert.ok((await window.inbox.list()).every(({ kind }) => kind !== 'schedule'));
     await window.schedules.setPaused(schedule.id, true);
     await poll('the end of the run', () => window.schedules.history(schedule.id)[0]!.endedAt);
     assert.equal(fixture.model.requests.length, 3);

@@ -107,6 +107,11 @@ describe('a monitor that starts jobs', () => {
     rmdirSync(folder);
     agmsg.send('Kept');
     await waitForMonitor(window, id, ({ lastError }) => lastError?.message.includes('no folder at'));
+    await waitForMonitor(
+      window,
+      id,
+      (now) => now.state === 'waiting' && monitorProblem(now)?.includes('no folder at'),
+    );
     mkdirSync(folder);
     await window.monitors.setPaused(id, true);
     await window.monitors.setPaused(id, false);

@@ -4,6 +4,7 @@ import { nextEvent } from '../../../support/codex-fixture';
 import * as gated from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { ask, escalatedExec, text } from '../../../support/replies';
+import { tempDir } from '../../../support/temp';
 import { assertStopped, QUICK, runWhen, useRuns } from '../runs-fixture';
 
 const ACCEPT = { kind: 'decision', decision: 'accept' } as const;
@@ -18,12 +19,19 @@ describe('a run in which Codex asks', function () {
     const other = suite.fixture.openWindow('Other');
     suite.model.push(escalatedExec('touch a'), escalatedExec('touch b'), text('A.'), text('B.'));
     const changed = nextEvent(other.approvals.onChange);
+    const home = tempDir();
+    const elsewhere = suite.fixture.openWindow('Elsewhere', { settings: () => ({ home }) });
+    const changedElsewhere = nextEvent(elsewhere.approvals.onChange);
+    await elsewhere.inbox.list();
     const driving = drive();
-    await changed;
+    await Promise.all([changed, changedElsewhere]);
     const [first, second] = await poll('both approvals', async () => {
       const all = await other.approvals.list();
       return all.length === 2 && all;
     });
+    const foreign = { kind: 'approval', isInOtherHome: true };
+    assert.partialDeepStrictEqual(await elsewhere.inbox.list(), [foreign, foreign]);
+    await elsewhere.close();
     const before = await runWhen(other.runs, id, ({ waiting }) => waiting);
     assert.match(JSON.stringify(before.waiting), /"prompt".*Codex asks for approval to run “touch [ab]”/);
 
