@@ -108,9 +108,13 @@ export function viewGroup(
     isOverBudget: record.isOverBudget ?? false,
     updatedAt: Math.max(record.updatedAt, ...all.map(({ run }) => run?.updatedAt ?? 0)),
   };
+  const isLastLeft = ranking.length === 1 && all.filter(({ run }) => run?.status === 'FINISHED').length > 1;
+  const whyBest = isLastLeft
+    ? `Attempt ${best?.number} is the only one left of those that passed.`
+    : explainWin(ranking);
   const reason =
     winner?.number === best?.number
-      ? explainWin(ranking)
+      ? whyBest
       : `You chose attempt ${winner?.number}${best ? `, although attempt ${best.number} ranks first` : ''}.`;
   return { ...group, message: describeGroup(group, reason) };
 }

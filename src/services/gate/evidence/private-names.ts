@@ -17,6 +17,14 @@ const EXPORT_LIST = /\b(?:module\.exports\s*=|export)\s*\{([^{}]*)\}/g;
 const MISSING =
   /is not (a function|a constructor|defined)|not provide an export|no exported member|cannot (find|import)|has no attribute|no module named|undefined: |unresolved import|is private/i;
 
+const COMMENT_OR_STRING = /(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\/\/.*|\/\*[^]*?\*\/|(?<=^|\s)#(?![[!]).*/gm;
+/** A variable that a test sets, unless to a module. */
+const LOCAL = new RegExp(
+  String.raw`(?<![.\p{L}\p{N}_$])${NAME}\s*:?=(?![=>]|\s*(?:require|await import)\b)`,
+  'gu',
+);
+const OPTION_KEY = new RegExp(String.raw`(?<=[{,]\s*)${NAME}\s*:(?!:)`, 'gu');
+
 type Source = Pick<ChangedText, 'path' | 'change' | 'before' | 'after'>;
 
 /** The names that one attempt's source introduces, and that the objective does not ask for. */
@@ -37,7 +45,7 @@ export class PrivateNames {
 
   /** Whether a test with this code failed, with this message, for want of such a name. */
   explains(code: string, message: string): boolean {
-    const used = wordsIn(code);
+    const used = namesUsedIn(code);
     const missed = wordsIn(
       message
         .split('\n')
@@ -67,6 +75,19 @@ function declaredNames(text: string): string[] {
     ...DECLARATIONS.flatMap((form) => [...text.matchAll(form)].flatMap(([, name]) => name ?? [])),
     ...[...text.matchAll(EXPORT_LIST)].flatMap(([, list = '']) => list.match(WORD) ?? []),
   ];
+}
+
+/** What a test takes from elsewhere. A word in its title, a comment or a variable of its own is none of that. */
+function namesUsedIn(test: string): Set<string> {
+  const paths: string[] = [];
+  const code = test.replace(COMMENT_OR_STRING, (text, quote?: string) => {
+    if (quote) paths.push(...(text.match(/\/[\p{L}\p{N}_-]+/gu) ?? []));
+    return ' ';
+  });
+  const locals = new Set([...code.matchAll(LOCAL)].map(([, name]) => name));
+  const isMember = (name: string): boolean => code.includes(`.${name}`);
+  const words = [...wordsIn(code.replace(OPTION_KEY, ''))];
+  return new Set([...words.filter((name) => !locals.has(name) || isMember(name)), ...paths]);
 }
 
 /** The words of a text, and the modules that it names in a path or in one of Python's imports. */

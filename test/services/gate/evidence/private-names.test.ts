@@ -33,6 +33,20 @@ describe('the names that only one attempt has', () => {
     assert.equal(inFile.explains("require('../src/range')", ''), false);
   });
 
+  it('explain no failure of a test that merely has the same word', () => {
+    const names = new PrivateNames(changed('a.js', 'function lower() {}'), [], OBJECTIVE);
+    for (const code of [
+      '// Below the lower bound.\nassert.equal(clamp(-1), 0);',
+      'assert clamp(-1) == 0  # the lower bound',
+      "test('keeps the lower bound', () => assert.equal(clamp(-1), 0));",
+      'const lower = 0; assert.equal(clamp(-1, lower), lower);',
+      'assert.equal(clamp(-1, { lower: 0 }), 0);',
+      'assert clamp(-1, lower=0) == 0',
+    ])
+      assert.equal(names.explains(code, 'AssertionError: -1 !== 0'), false, code);
+    assert.equal(names.explains('const lower = lib.lower;', ''), true);
+  });
+
   it('count against an attempt that has the same name, unless a test cannot reach it there', () => {
     const source = changed('a.js', 'function lower() {}');
     const names = new PrivateNames(source, source, OBJECTIVE);
