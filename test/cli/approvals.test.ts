@@ -73,10 +73,7 @@ describe('answering from a terminal', function () {
       await cli.exits(0, ['answer', question, 'blue']);
       assert.equal((await cli.json(0, ['decline', await again])).outcome, 'declined');
       assert.equal((await run).exitCode, 0);
-      assert.match(
-        JSON.stringify(cli.model.requests.map(({ body }) => body.input.at(-1))),
-        /answers\W+Blue/,
-      );
+      assert.match(JSON.stringify(cli.model.requests.map(({ body }) => body.input.at(-1))), /answers\W+Blue/);
       assert.equal(readFileSync(log, 'utf8'), 'ran\nran\n');
     } finally {
       run.kill();
