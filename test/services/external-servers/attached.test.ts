@@ -38,7 +38,7 @@ describe('a chat that is attached to a running server', () => {
     const second = attach();
     const view = second.show(before.id);
     const prompt = await view.prompt();
-    assert.deepEqual({ ...prompt, id: '' }, { ...asked, id: '' });
+    assert.deepEqual({ ...prompt, id: '', at: 0 }, { ...asked, id: '', at: 0 });
     await view.until(() => view.state.activity === 'waiting' && view.turns[0]?.status === 'running');
     await accept(view, prompt.id);
     assert.equal((await view.ended()).status, 'completed');

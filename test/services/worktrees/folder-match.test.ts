@@ -38,6 +38,6 @@ describe('A worktree whose name is the start of another’s', () => {
     for (const [index, folder] of folders.entries()) insert.run({ id: `chat-${index}`, folder, index });
 
     const worktree = { path: join(root, 'x') } as Worktree;
-    assert.equal(new WorktreeStore(database, root).lastConversationIn(worktree), 'chat-1');
+    assert.equal(new WorktreeStore(database, root).lastConversationIn(worktree)?.id, 'chat-1');
   });
 });
