@@ -13,6 +13,7 @@ import { CheckLog, checkLogPath } from './check-log';
 import { confineCheck, type CheckSandbox, type CopySource } from './check-sandbox';
 import type { TestCollector } from './collect/test-collector';
 import { errorExcerpt } from './error-excerpt';
+import { withMountRetry } from './mount-retry';
 import { expectReport, type ParsedReport } from './reports/expect-report';
 import { runProcess, type ProcessResult } from './run-process';
 
@@ -61,7 +62,10 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   const log = new CheckLog(logPath, context.secrets, (text) => context.onOutput?.(check, text));
   const asFailure = (error: unknown): Outcome => ({ kind: 'failed', summary: messageOf(error) });
   const collector = await startCollecting(check, context).catch(() => undefined);
-  const outcome = await execute(check, context, log, collector).catch(asFailure);
+  const outcome = await withMountRetry(
+    (onOutput) => execute(check, context, onOutput, collector),
+    (text) => log.add(text),
+  ).catch(asFailure);
   const { kind, exitCode, parsed } = outcome;
   if (kind !== 'exited') log.add(`\n[${outcome.summary}]\n`);
   log.close();
@@ -104,7 +108,7 @@ async function startCollecting(check: Check, context: CheckContext): Promise<Tes
 async function execute(
   given: Check,
   context: CheckContext,
-  log: CheckLog,
+  onOutput: (text: string) => void,
   collector: TestCollector | undefined,
 ): Promise<Outcome> {
   const { root, env, signal, watchdog, secrets } = context;
@@ -116,7 +120,6 @@ async function execute(
   const readReport = check.report && (await expectReport(check.report, { root, cwd }, secrets));
   if (signal?.aborted) return { kind: 'cancelled', summary: 'cancelled' };
   const { timeoutSec } = check;
-  const onOutput = (text: string): void => log.add(text);
   const result = await runProcess({ ...invocation, timeoutSec, signal, watchdog, onOutput });
   return { ...result, parsed: await readReport?.() };
 }

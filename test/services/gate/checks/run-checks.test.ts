@@ -18,6 +18,18 @@ describe('running checks', () => {
     assert.deepEqual(events, ['a', 'fail, exit code 7', 'b', 'pass, exit code 0']);
   });
 
+  it('starts again if the sandbox lost a folder that it was to hide, but not for ever', async () => {
+    const refusal = `echo >> tries; echo "bwrap: Can't mkdir /gone: Read-only file system"; exit 1`;
+    const root = projectWith();
+    const passed = await verifyOne(root, sh(`[ -e tries ] || { ${refusal}; }; echo Started`));
+    assert.deepEqual([passed.status, read(passed.logPath)], ['pass', 'Started\n']);
+    const failed = await verifyOne(root, sh(refusal));
+    assert.deepEqual([failed.status, read(root, 'tries').length], ['fail', 6]);
+    assert.equal(read(failed.logPath), "bwrap: Can't mkdir /gone: Read-only file system\n");
+    await verifyOne(root, sh(`echo A test ran; ${refusal}`));
+    assert.equal(read(root, 'tries').length, 7);
+  });
+
   it('runs a group at once, and what follows after it', async () => {
     // Each end of a named pipe waits for the other.
     const group = { parallel_group: 'both', timeout_sec: 20 };
