@@ -33,7 +33,6 @@ export class Approvals {
       this.lastIds = ids;
     };
     parts.onActivity(check);
-    parts.peers.on('historyChanged', ({ home }) => home !== parts.home && check());
     parts.peers.onPeerExit(() => this.changed.fire());
   }
 

@@ -1,5 +1,6 @@
 import type { PromptStore } from '../codex/prompt-rules';
 import type { Codex } from '../codex/setup';
+import { Emitter } from '../platform/events';
 import type { FromPlatform } from '../platform/platform';
 import { Approvals } from './approvals';
 import { Conversations } from './conversations';
@@ -66,7 +67,10 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
   conversations.onSummaryChange(() => history.publishChange());
   server.onConnected(() => history.invalidate());
   peers.onPeerExit(() => history.invalidate());
-  peers.on('historyChanged', (message) => message.home === home && history.invalidate());
+  const activity = new Emitter<void>();
+  history.onChange(() => activity.fire());
+  // Another Codex home has a history of its own, but its approvals are listed here too.
+  peers.on('historyChanged', (message) => (message.home === home ? history.invalidate() : activity.fire()));
   const forks = new Forks(conversations, threadHistory, parts.promptStore);
   const exporter = new MarkdownExporter(threadHistory, store);
   const approvals = new Approvals({
@@ -76,7 +80,7 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
     home,
     conversations,
     rules: approvalRules,
-    onActivity: history.onChange,
+    onActivity: activity.event,
   });
   return { conversations, approvals, store, history, forks, exporter, hasOwner };
 }

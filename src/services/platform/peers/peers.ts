@@ -53,6 +53,7 @@ export class Peers {
 
   /** A topic has one handler. The sender's `request` or `notifyAll` waits for the promise that it returns. */
   on<T extends PeerTopic>(topic: T, handler: (message: PeerMessage & { type: T }) => unknown): void {
+    if (this.handlers.has(topic)) throw new Error(`The topic ${topic} has a handler already.`);
     this.handlers.set(topic, handler);
   }
 
