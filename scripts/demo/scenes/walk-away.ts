@@ -21,9 +21,9 @@ export const walkAway: Scene = {
     if (message.startsWith('Plan this work')) return text(JSON.stringify({ tasks: [BULK_TASK] }));
     if (!message.startsWith('Do this task')) return answer('I still think that the test was wrong.');
 
-    // Every attempt gets the same message, but the name of its worktree begins with its number.
+    // Every attempt gets the same message, but the name of its worktree has its number.
     const files = yield run('pwd; cat src/cart.js test/cart.test.js');
-    const number = Number(/[\\/](\d)-make-/.exec(files)?.[1] ?? 0);
+    const number = Number(/attempt-(\d)-/.exec(files)?.[1] ?? 0);
     const ways = [
       [remark('The comparison leaves out exactly ten.'), patch(fixDiscount(files))],
       [remark('I’ll have the test expect what the code gives.'), patch(expectPrice(files, 1000))],
