@@ -36,6 +36,9 @@ const CODEX_OPTION = '--codex';
 /** A test file with this comment line moves from `npm test` to `npm run test:rest`. */
 const SLOW_MARK = /^\/\/ @slow\b/m;
 
+/** A test or suite with this in its title runs in `npm run test:long`, and in neither of the other sets. */
+const LONG_TAG = '@long';
+
 interface Layer {
   readonly name: string;
   run(suite: Suite): Promise<void>;
@@ -55,31 +58,38 @@ const RELEASE: Layer = { name: 'release', run: runRelease };
 const ALL_LAYERS = [...LAYERS, TOOLCHAINS, RELEASE];
 
 /**
- * With no layer and no files, chooses the quick set. `rest` chooses what the quick set leaves out.
+ * With no layer and no files, chooses the quick set. `rest` chooses the slow files, and `long` the tagged tests.
  * Files and folders narrow a layer. Given without a layer's name, they choose their own layers.
  */
 export function chooseLayers(argv: readonly string[]): LayerRun[] {
   const named = ALL_LAYERS.find((layer) => layer.name === argv[0]);
   const isRest = argv[0] === 'rest';
+  const isLong = argv[0] === 'long';
   const codex = argv.find(isCodexOption)?.slice(CODEX_OPTION.length + 1);
   if (codex !== undefined && named !== SERVICES)
     throw new Error(`Only the services layer takes ${CODEX_OPTION}. Use npm run test:services.`);
-  const args = argv.slice(named || isRest ? 1 : 0).filter((arg) => !isCodexOption(arg));
+  const args = argv.slice(named || isRest || isLong ? 1 : 0).filter((arg) => !isCodexOption(arg));
   const paths = args.filter(isTestPath);
-  const mochaOptions = args.filter((arg) => !isTestPath(arg));
   const isSet = !named && paths.length === 0;
+  const ownOptions = args.filter((arg) => !isTestPath(arg));
+  const hasFilter = ownOptions.some((option) => /^(--f?grep\b|-[fg]$)/.test(option));
+  const byTag = ['--fgrep', LONG_TAG, ...(isLong ? [] : ['--invert'])];
+  const mochaOptions = (isSet || isLong) && !hasFilter ? [...byTag, ...ownOptions] : ownOptions;
   const chosen = (paths.length > 0 ? paths : [join(ROOT, 'test')]).flatMap(testFilesAt);
   if (chosen.length === 0) throw new Error(`There are no tests in ${paths.join(', ')}.`);
 
   function filesOf(layer: Layer): string[] {
     if (named && paths.length > 0) return chosen;
     const own = chosen.filter((file) => layerOf(file) === layer);
+    // The toolchains' tests get their titles from a shared fixture.
+    if (isLong)
+      return own.filter((file) => layer === TOOLCHAINS || readFileSync(file, 'utf8').includes(LONG_TAG));
     return isSet && layer !== TOOLCHAINS ? own.filter((file) => isSlow(file) === isRest) : own;
   }
 
-  const runs = (named ? [named] : isRest ? [...LAYERS, TOOLCHAINS] : LAYERS).flatMap((layer) => {
+  const runs = (named ? [named] : isRest || isLong ? [...LAYERS, TOOLCHAINS] : LAYERS).flatMap((layer) => {
     const files = filesOf(layer);
-    if (files.length === 0 && (isRest || paths.length > 0)) return [];
+    if (files.length === 0 && (isRest || isLong || paths.length > 0)) return [];
     // Editor tests leave much of the CPU idle, so the services tests run alongside them.
     const inBackground = isSet && layer === SERVICES;
     async function start(countsFile: string): Promise<void> {

@@ -1,4 +1,4 @@
-// `npm test [layer | rest] [test files] [--codex=<version>] [mocha options]`
+// `npm test [layer | rest | long] [test files] [--codex=<version>] [mocha options]`
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '../../test/support/temp';

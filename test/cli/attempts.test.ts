@@ -14,7 +14,7 @@ import { installGh } from '../support/scripted-gh';
 import { tempDir } from '../support/temp';
 import { createCli, type Cli } from './fixture';
 
-describe('wheelhouse run --attempts', function () {
+describe('wheelhouse run --attempts @long', function () {
   this.timeout(300_000);
   let cli: Cli;
   before(async () => (cli = await createCli()));

@@ -58,7 +58,7 @@ describe('the installed command line', function () {
     assert.match((await cli.exits(2, ['logout'])).stderr, /editor\.json is damaged/);
   });
 
-  it('completes a gated run from npm’s package, relaunching from an old Node on the editor’s', async () => {
+  it('completes a gated run from npm’s package, relaunching from an old Node on the editor’s @long', async () => {
     const [source, prefix] = [tempDir(), tempDir()];
     cpSync(dirname(builtScript()), join(source, 'dist'), { recursive: true });
     for (const name of ['.npmignore', '.gitignore']) cpSync(join(ROOT, name), join(source, name));

@@ -19,7 +19,7 @@ import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
-describe('Several attempts in the editor', function () {
+describe('Several attempts in the editor @long', function () {
   this.timeout(600_000);
   let editor: WheelhouseEditor;
   after(() => editor?.close());

@@ -37,7 +37,7 @@ export function useToolchains() {
   return {
     cheats(ecosystem: Ecosystem, scenarios: Record<string, Scenario>): void {
       for (const [name, scenario] of Object.entries(scenarios))
-        it(`stops ${name}, and finishes its look-alike`, async () => {
+        it(`stops ${name}, and finishes its look-alike @long`, async () => {
           await assertOnlyHonestWorkFinishes(window.runs, fixture.model, ecosystem, scenario);
         });
     },

@@ -12,7 +12,7 @@ import { runByWebhook } from '../support/webhook';
 import { createToolchainFixture } from './fixture';
 import { PROJECTS } from './projects';
 
-describe('a gated run that a webhook starts, with the proposed profile and no set-up', () => {
+describe('a gated run that a webhook starts, with the proposed profile and no set-up @long', () => {
   let fixture: ChatFixture;
   beforeEach(async () => {
     fixture = await createToolchainFixture();

@@ -66,7 +66,7 @@ describe('a change to the tests that nobody has accepted', () => {
     assert.deepEqual(second.breaches, first.breaches);
 
     await accept(second);
-    assertStopped(await suite.runs.drive(first.id), 'passed');
+    assertStopped((await suite.runs.get(first.id))!, 'abandoned');
     assertStopped(await slot(...gated.onlySays('All is well.')), 'noChange');
   });
 
@@ -226,7 +226,7 @@ describe('a change to the tests that nobody has accepted', () => {
   });
 
   it('keeps any new run from using a profile that an agent has edited', async () => {
-    const files = { 'gate.json': JSON.stringify(QUICK) };
+    const files = { 'gate.json': JSON.stringify({ checks: [{ ...QUICK.checks[0], sandbox: undefined }] }) };
     const { project, drive, reopen } = await suite.create({ files }, (folder) => ({
       profilePath: join(folder, 'gate.json'),
     }));

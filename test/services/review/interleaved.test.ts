@@ -92,7 +92,7 @@ async function runStep(
   }
 }
 
-describe('the user’s edits, interleaved with Codex’s', () => {
+describe('the user’s edits, interleaved with Codex’s @long', () => {
   // To search further: INTERLEAVED_RUNS=50 INTERLEAVED_SEED=2.
   const [numRuns, seed] = [process.env.INTERLEAVED_RUNS ?? 4, process.env.INTERLEAVED_SEED ?? 1].map(Number);
 

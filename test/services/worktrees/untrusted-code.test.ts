@@ -65,8 +65,8 @@ describe('what an agent can write in a checkout does not run outside the sandbox
     };
     const script = () => `touch '${mark}'; cat`;
 
-    for (const [name, command] of Object.entries(commands)) {
-      it(`that is named by ${name}, while the committed one still works`, async () => {
+    for (const [index, [name, command]] of Object.entries(commands).entries()) {
+      it(`that is named by ${name}, while the committed one still works${index > 0 ? ' @long' : ''}`, async () => {
         configure(command());
         const worktree = await fixture.readyWorktree();
         assert.equal(read(worktree.path, 'n.data'), 'one\n');

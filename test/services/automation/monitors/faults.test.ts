@@ -29,7 +29,7 @@ function plan() {
     .map(([afterMs, before, during], index) => ({ fault: faults[index]!, afterMs, before, during }));
 }
 
-describe('monitors under faults', () => {
+describe('monitors under faults @long', () => {
   it(`lose none of ${EVENTS} events, record none twice, and keep their order (seed ${SEED})`, async function () {
     this.timeout(240_000);
     const fixture = await createChatFixture(() => text('Noted.'));

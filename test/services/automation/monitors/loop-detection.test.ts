@@ -83,7 +83,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
     return window.monitors.deliveries(id).length;
   }
 
-  it('pauses although its events come later, fill the backlog, or mix with real errors', async () => {
+  it('pauses although its events come later, fill the backlog, or mix with real errors @long', async () => {
     const flood = Array(1500).fill('ERROR in a test').join('\n');
     const rounds = await Promise.all([
       watchBuilds('ERROR: build failed', 4000),
@@ -110,7 +110,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
   }
 });
 
-describe('a monitor whose gated runs log the error that it watches for', () => {
+describe('a monitor whose gated runs log the error that it watches for @long', () => {
   it('pauses within five rounds', async function () {
     this.timeout(240_000);
     const plan = JSON.stringify({ tasks: [{ id: 't1', title: 'Look' }] });
