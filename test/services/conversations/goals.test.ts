@@ -106,6 +106,7 @@ describe('goals', () => {
       await conversation.goals.perform('continue');
     }
     await conversation.stop();
+    assert.equal(conversation.state.goal?.status, 'paused');
   });
 
   it('stays paused after its window closes, and a message does not resume it', async () => {

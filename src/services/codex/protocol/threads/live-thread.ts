@@ -23,6 +23,8 @@ export class LiveThread {
   private readonly progressed = new Emitter<void>();
   private open = true;
   private compacting = false;
+  /** How often Codex has reported a goal that is not active. */
+  private goalStops = 0;
   /** The access parameters that the thread has now. Undefined until we have sent them. */
   private access?: AccessParams;
   /** Set from the call of `restoreProfile` until access is granted again. */
@@ -132,7 +134,7 @@ export class LiveThread {
   async interrupt(): Promise<void> {
     try {
       // The goal may have started a turn whose `turn/started` has not arrived yet.
-      const goalTurnId = (await this.goal.pause()) && (await runningTurn(this.connection, this.id));
+      const goalTurnId = (await this.pauseGoal()) && (await runningTurn(this.connection, this.id));
       if (goalTurnId) this.join(goalTurnId);
       for (const turnId of this.openTurns.keys()) {
         // Codex refuses to interrupt a turn that it has only acknowledged.
@@ -194,11 +196,20 @@ export class LiveThread {
       this.open = false;
       this.openTurns.clear();
     }
+    if (event.type === 'goal' && event.goal?.status !== 'active') this.goalStops++;
     // Codex repeats a thread's last token count when it loads the thread.
     if (event.type === 'tokens' && !this.isWorking) return;
     this.backgroundTasks.receive(event);
     this.listener(event);
     this.progressed.fire();
+  }
+
+  /** Returns whether the goal was active. Waits for the event of the pause, which can come after the response. */
+  private async pauseGoal(): Promise<boolean> {
+    const stops = this.goalStops;
+    const wasActive = await this.goal.pause();
+    if (wasActive) await this.waitUntil(() => !this.open || this.goalStops > stops);
+    return wasActive;
   }
 
   /** The review's own turn gets no `turn/started`. Its id comes with the acknowledgement or its first item. */
