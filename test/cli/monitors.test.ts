@@ -18,7 +18,7 @@ import { createCli, printed, type Cli } from './fixture';
 
 const SALLY = ['--team', 'dev', '--name', 'sally'];
 
-describe('monitors on the command line', () => {
+describe('monitors on the command line @long', () => {
   let cli: Cli;
   let server: OtherServer;
   let manager: ReturnType<typeof createServiceManager>;

@@ -15,7 +15,7 @@ import { errors, escalatedExec, exec, gate, text } from '../support/replies';
 import { tempDir } from '../support/temp';
 import { builtScript, createCli, printed, type Cli } from './fixture';
 
-describe('reaching threads from the command line', () => {
+describe('reaching threads from the command line @long', () => {
   let cli: Cli;
   let cwd: string;
 

@@ -13,7 +13,7 @@ import { tempDir } from '../support/temp';
 import { simulateSleep, waitForRuns, waitForSchedule } from '../services/automation/schedules/fixture';
 import { createCli, findOldNode, printed, type Cli } from './fixture';
 
-describe('wheelhouse service', () => {
+describe('wheelhouse service @long', () => {
   let cli: Cli;
   let editor: Services;
   const manager = createServiceManager();

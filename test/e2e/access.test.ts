@@ -15,7 +15,7 @@ import { lastOutput } from '../support/scripted-model';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
-describe('The user’s own Codex set-up in the editor', () => {
+describe('The user’s own Codex set-up in the editor @long', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;

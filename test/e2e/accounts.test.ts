@@ -22,7 +22,7 @@ const timesSeen = (words: string, { body }: ModelRequest) =>
   JSON.stringify(body.input).split(words).length - 1;
 
 // One conversation, so each step starts where the one before it ended.
-describe('accounts and providers in the editor', function () {
+describe('accounts and providers in the editor @long', function () {
   this.timeout(120_000);
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;

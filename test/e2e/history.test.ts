@@ -22,7 +22,7 @@ async function expectOutline(ui: Workbench, expected: readonly string[]): Promis
   assert.deepEqual(await ui.historyOutline(), expected);
 }
 
-describe('History', () => {
+describe('History @long', () => {
   let editor: WheelhouseEditor;
   let ui: Workbench;
   let chat: ChatPage;

@@ -14,7 +14,7 @@ const { version } = pinnedCodex();
 const UNPACKING_MS = 120_000;
 
 // The tests follow one first-time setup, so each starts where the previous one ended.
-describe('installing Codex', function () {
+describe('installing Codex @long', function () {
   this.timeout(180_000);
   let editor: WheelhouseEditor;
   let chat: ChatPage;

@@ -17,7 +17,7 @@ import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
-describe('Help, the recycle bin, file links, appearance and plugins', () => {
+describe('Help, the recycle bin, file links, appearance and plugins @long', () => {
   let editor: WheelhouseEditor;
   let proxy: LoopbackProxy;
   let ui: ReturnType<typeof workbench>;

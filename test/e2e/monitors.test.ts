@@ -16,7 +16,7 @@ import { workbench } from '../support/workbench';
 
 const HOSTILE = 'Is the build green? <img src=x> **now** [run](command:workbench.action.quit)';
 
-describe('Monitors', () => {
+describe('Monitors @long', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;

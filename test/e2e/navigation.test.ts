@@ -28,7 +28,7 @@ const THEMES = {
   'Default High Contrast Light': 'vscode-high-contrast-light',
 };
 
-describe('navigating a conversation', () => {
+describe('navigating a conversation @long', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
   let chat: ChatPage;

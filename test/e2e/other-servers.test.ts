@@ -12,7 +12,7 @@ import { escalatedExec, text } from '../support/replies';
 import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 
-describe('an editor that is attached to a running server', function () {
+describe('an editor that is attached to a running server @long', function () {
   this.timeout(180_000);
   let editor: WheelhouseEditor;
   let server: OtherServer;

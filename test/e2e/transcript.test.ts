@@ -17,7 +17,7 @@ const paragraphs = (label: string, amount: number) =>
     .join('\n\n');
 const topOf = async (element: Locator) => (await element.boundingBox())?.y ?? NaN;
 
-describe('the transcript', function () {
+describe('the transcript @long', function () {
   this.timeout(180_000);
   let editor: WheelhouseEditor;
   let chat: ChatPage;

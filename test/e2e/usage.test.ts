@@ -10,7 +10,7 @@ import { type ChatPage, newChat } from '../support/chat-page';
 import { text, usage } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 
-describe('usage and prompt rules', function () {
+describe('usage and prompt rules @long', function () {
   this.timeout(120_000);
   let editor: WheelhouseEditor;
   let chat: ChatPage;

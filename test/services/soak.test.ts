@@ -5,7 +5,7 @@ import { soak } from '../soak/soak';
 
 const SEED = 1;
 
-describe('two processes under faults', () => {
+describe('two processes under faults @long', () => {
   it(`lose no data, pass no gate wrongly and leave no process running (seed ${SEED})`, async function () {
     if (process.platform === 'win32') this.skip();
     this.timeout(300_000);

@@ -14,7 +14,7 @@ import { escalatedExec, exec, gate, text } from '../../support/replies';
 
 const RELEASE_MS = 40;
 
-describe('an idle conversation', () => {
+describe('an idle conversation @long', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   const releaseAfter = (releaseAfterSeconds: number) =>

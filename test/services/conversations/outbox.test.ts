@@ -179,7 +179,7 @@ describe('the outbox', () => {
   });
 
   for (const seed of [1, 2]) {
-    it(`records each of 100 sends once, or keeps it visibly unsent, under stops and kills (seed ${seed})`, async function () {
+    it(`records each of 100 sends once, or keeps it visibly unsent, under stops and kills (seed ${seed}) @long`, async function () {
       this.timeout(180_000);
       const upTo = (max: number, count: number) =>
         fc.sample(fc.noBias(fc.nat(max)), { seed, numRuns: count });

@@ -7,7 +7,7 @@ import { createChatFixture, userTexts, type ChatFixture } from '../../support/ch
 import { exec, gate, text } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
 
-describe('two windows', () => {
+describe('two windows @long', () => {
   let fixture: ChatFixture;
   beforeEach(async () => (fixture = await createChatFixture(() => text('Fine.'))));
   afterEach(() => fixture.close());

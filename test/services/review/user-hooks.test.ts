@@ -32,7 +32,7 @@ const hooksFile = (commands) =>
     ),
   });
 
-describe('the attribution of a change around the user’s hooks', () => {
+describe('the attribution of a change around the user’s hooks @long', () => {
   let fixture: ReviewFixture;
   const undo = () => fixture.review.undo.lastTurn(fixture.conversation, {});
   beforeEach(async () => (fixture = await createReviewFixture()));

@@ -8,7 +8,7 @@ import { initRepository } from '../../support/git';
 import { approved, read } from '../worktrees/fixture';
 import { createReviewFixture, lines, type ReviewFixture } from './fixture';
 
-describe('the card of a turn in a worktree', () => {
+describe('the card of a turn in a worktree @long', () => {
   let fixture: ReviewFixture;
   let worktree: Worktree;
   let turnId: string;

@@ -9,7 +9,7 @@ import { withSettings } from '../../support/settings';
 /** A dollar for each token of input, so that sums are exact. */
 const PRICE = { input: 1e6, cachedInput: 1e5, cacheWrite: 2e6, output: 1e7 };
 
-describe('usage', () => {
+describe('usage @long', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let settings;

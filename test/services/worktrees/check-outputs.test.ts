@@ -20,7 +20,7 @@ const FORMAT = {
   command: ['node', '-e', 'fs.existsSync("notes.txt") && fs.writeFileSync("notes.txt", "formatted\\n")'],
 };
 
-describe('What a check writes in a worktree', () => {
+describe('What a check writes in a worktree @long', () => {
   let f: RepositoryFixture;
   beforeEach(async () => (f = await createRepositoryFixture()));
   afterEach(() => f.close());

@@ -8,7 +8,7 @@ import { commitAll, git } from '../../support/git';
 import { tempDir } from '../../support/temp';
 import { createRepositoryFixture, edit, LINES, read, type RepositoryFixture } from './fixture';
 
-describe('An apply takes only the worktree’s own work', () => {
+describe('An apply takes only the worktree’s own work @long', () => {
   let f: RepositoryFixture;
   let worktree: Worktree;
   const inWorktree = (...args: string[]) => git(worktree.path, ...args);

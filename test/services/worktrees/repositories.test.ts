@@ -9,7 +9,7 @@ import { createRepositoryFixture, edit, LINES, read, type RepositoryFixture } fr
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 
-describe('Worktrees in a repository', () => {
+describe('Worktrees in a repository @long', () => {
   let f: RepositoryFixture;
   beforeEach(async () => (f = await createRepositoryFixture()));
   afterEach(() => f.close());

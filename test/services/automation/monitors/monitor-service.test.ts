@@ -17,7 +17,7 @@ import { tempDir } from '../../../support/temp';
 import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from './fixture';
 import { freePort } from './sources/fixture';
 
-describe('managing monitors', () => {
+describe('managing monitors @long', () => {
   let fixture: ChatFixture;
   /** This window runs no monitors. */
   let window: ReturnType<ChatFixture['openWindow']>;

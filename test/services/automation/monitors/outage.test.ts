@@ -27,7 +27,7 @@ const PLAN = JSON.stringify({ tasks: [{ id: 't1', title: 'Fix the sum' }] });
 const serverError = () => httpError(500, { message: 'Down.' });
 const spendLimit = () => errors.spendLimit();
 
-describe('the work that a monitor’s events start', () => {
+describe('the work that a monitor’s events start @long', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let failure: ((request: ModelRequest) => Reply) | undefined;
@@ -128,7 +128,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('retries in the window that owns the conversation, and resends after a message from the user @long', async () => {
+  it('retries in the window that owns the conversation, and resends after a message from the user', async () => {
     open();
     const view = fixture.openWindow('Editor').start();
     await view.run('Mine');
@@ -175,7 +175,7 @@ describe('the work that a monitor’s events start', () => {
   });
 
   for (const kind of ['conversation', 'work'] as const) {
-    it(`says that Codex cannot connect, and resumes the ${kind} that a restart then cut off @long`, async () => {
+    it(`says that Codex cannot connect, and resumes the ${kind} that a restart then cut off`, async () => {
       writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
       open();
       const { agmsg, waits, reaches } = await watch(kind === 'work' ? NEW_CONVERSATION : ownConversation());
@@ -199,7 +199,7 @@ describe('the work that a monitor’s events start', () => {
   for (const kind of ['conversation', 'work'] as const) {
     const makeTarget = () => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
 
-    it(`retries the ${kind} after a restart and a crash of Codex cut off its tries @long`, async () => {
+    it(`retries the ${kind} after a restart and a crash of Codex cut off its tries`, async () => {
       open();
       failure = spendLimit;
       const { agmsg, waits, reaches } = await watch(makeTarget());
@@ -215,7 +215,7 @@ describe('the work that a monitor’s events start', () => {
       assert.equal(answered.length, 1);
     });
 
-    it(`does not retry a ${kind} target after a person stops its try @long`, async () => {
+    it(`does not retry a ${kind} target after a person stops its try`, async () => {
       open();
       failure = spendLimit;
       const { agmsg, log, waits, reaches } = await watch(makeTarget());
@@ -273,7 +273,7 @@ describe('the work that a monitor’s events start', () => {
     return watched;
   }
 
-  it('retries a gated run after a restart, a kill and a crash of Codex cut off its tries @long', async () => {
+  it('retries a gated run after a restart, a kill and a crash of Codex cut off its tries', async () => {
     const { log, reaches } = await blockGatedTry();
     const { runId } = log()[0]!;
     await window.close();
@@ -290,7 +290,7 @@ describe('the work that a monitor’s events start', () => {
     assert.equal(log()[0]!.runId, runId);
   });
 
-  it('resumes a gated run that a crash cut off while Codex could not connect @long', async () => {
+  it('resumes a gated run that a crash cut off while Codex could not connect', async () => {
     writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
     open();
     const { waits, reaches } = await watchGated();
@@ -315,7 +315,7 @@ describe('the work that a monitor’s events start', () => {
   });
 
   for (const what of ['run', 'conversation'] as const) {
-    it(`does not retry a gated run after a person stops its ${what}, even following a crash @long`, async () => {
+    it(`does not retry a gated run after a person stops its ${what}, even following a crash`, async () => {
       const { log, reaches } = await blockGatedTry();
       const tried = blockNextTry();
       window.killCodex();
@@ -326,7 +326,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('does not retry a gated run that a crash cuts off after the model has answered again @long', async () => {
+  it('does not retry a gated run that a crash cuts off after the model has answered again', async () => {
     const { reaches } = await blockGatedTry();
     fixture.model.push(text(PLAN));
     const planned = blockNextTry();

@@ -13,7 +13,7 @@ import { writeFiles } from '../../../support/codex-fixture';
 import { git } from '../../../support/git';
 import { waitForSchedule } from './fixture';
 
-describe('what scheduled runs leave behind', () => {
+describe('what scheduled runs leave behind @long', () => {
   let many: Awaited<ReturnType<typeof createManyRuns>>;
 
   before(async () => {

@@ -9,7 +9,7 @@ import { text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { bulkyPackage, createMachine, type Machine } from './fixture';
 
-describe('installing Codex from a window', () => {
+describe('installing Codex from a window @long', () => {
   let m: Machine;
   beforeEach(async () => (m = await createMachine()));
   afterEach(() => m.close());

@@ -11,7 +11,7 @@ const FILTER = { filterEnabled: true, filters: ['YOU ARE CODEX'] };
 const BOTH = { ...FILTER, injectionEnabled: true, injections: ['You are Codex, and terse.'] };
 const REPLACING = /^<model_instructions>\n.* replace .*\n\n([^]*)\n<\/model_instructions>$/;
 
-describe('prompt rules, as the model receives them', () => {
+describe('prompt rules, as the model receives them @long', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let rules;

@@ -161,7 +161,7 @@ describe('access', () => {
       assert.deepEqual(outputs, ['own\n', 'own\n']);
     });
 
-    it('is denied without scanning the worktrees, where folders appear and vanish', async () => {
+    it('is denied without scanning the worktrees, where folders appear and vanish @long', async () => {
       const window = fixture.openWindow();
       const churn = `const at = (name) => process.argv[1] + '/' + name;
         while (process.uptime() < 120) for (const act of [fs.mkdirSync, fs.rmSync]) for (const name of 'abcdefgh') act(at(name), { recursive: true });`;
@@ -175,7 +175,7 @@ describe('access', () => {
       }
     });
 
-    it('lets commands start while SQLite makes and removes the journal of a new database', async () => {
+    it('lets commands start while SQLite makes and removes the journal of a new database @long', async () => {
       const view = fixture.openWindow().start();
       const files = ['new.sqlite', 'new.sqlite-wal', 'new.sqlite-shm', 'new.jsonl', 'new.toml'];
       writeFiles(fixture.codexHome, Object.fromEntries(files.map((name) => [name, 'HIDDEN'])));

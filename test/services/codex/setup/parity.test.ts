@@ -163,8 +163,8 @@ describe('the user’s own Codex set-up', () => {
     },
   };
 
-  for (const [name, given] of Object.entries(CASES)) {
-    it(`applies in a chat, a run and a schedule: ${name}`, async () => {
+  for (const [index, [name, given]] of Object.entries(CASES).entries()) {
+    it(`applies in a chat, a run and a schedule: ${name}${index > 3 ? ' @long' : ''}`, async () => {
       const project = await setUp(given);
       const plain = await observe(given, codexExec);
       assert.deepEqual(plain, given.expected);
@@ -248,7 +248,7 @@ describe('the user’s own Codex set-up', () => {
       assert.deepEqual(await observe({ command: `${PRINT}; ${WRITE}`, seen: marks }, event), ['WROTE']);
     });
 
-    describe('that sets the key of an added provider', () => {
+    describe('that sets the key of an added provider @long', () => {
       async function start(files: Record<string, string>, config?: CodexHomeOptions) {
         writeFiles(fixture.home, files);
         writeCodexHome(source, fixture.model.url, { shellSnapshot: true, ...config });

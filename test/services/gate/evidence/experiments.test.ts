@@ -287,7 +287,7 @@ describe('the evidence of a run', () => {
     assertStopped(run, 'held', /still passes when the expectation at test\/sum\.test\.js:\d is made wrong/);
   });
 
-  describe('with failures at the start', () => {
+  describe('with failures at the start @long', () => {
     const OTHER = {
       'test/other.test.js': `require('node:test').test('is broken', () => { throw new Error('no'); });\n`,
     };
@@ -335,7 +335,7 @@ describe('the evidence of a run', () => {
       });
   });
 
-  describe('in a project whose test is a plain script', () => {
+  describe('in a project whose test is a plain script @long', () => {
     const script = (assertion: string) => ({
       'test/run.js': `const assert = require('node:assert');\nconst { sum } = require('../src/sum.js');\n${assertion};\nprocess.exit(0);\n`,
     });

@@ -17,7 +17,7 @@ import { assertStopped, lastPrompt, QUICK, untrusted, useRuns } from '../runs-fi
 
 const GROUP = { ...QUICK, tasks: ['a', 'b'].map((id) => task(id, { parallel_group: 'both' })) };
 
-describe('the tasks of a parallel group', () => {
+describe('the tasks of a parallel group @long', () => {
   const suite = useRuns({ unsandboxed: true });
 
   /** Neither task gets its first reply until both have asked. */

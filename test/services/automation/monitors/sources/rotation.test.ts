@@ -12,7 +12,7 @@ import type { SourceEvent } from '../../../../../src/services/automation/monitor
 import { bodiesOf, endWatches, followLog } from './fixture';
 import { compress, createFolder, relink } from './log-folder';
 
-describe('following a log through rotation', () => {
+describe('following a log through rotation @long', () => {
   afterEach(endWatches);
 
   it('reads past the hole left by a writer that does not append', async () => {

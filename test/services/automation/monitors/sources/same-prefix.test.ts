@@ -38,7 +38,7 @@ function createLog(start: string) {
 const WAYS = ['renamed', 'renamed and compressed', 'copied', 'copied and compressed'];
 const LINES = { filter: '^line' };
 
-describe('log files that begin alike', () => {
+describe('log files that begin alike @long', () => {
   afterEach(endWatches);
   afterEach(() => mock.timers.reset());
 
