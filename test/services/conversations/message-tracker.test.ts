@@ -47,10 +47,13 @@ describe('what became of a message', () => {
     const respond = (request: ModelRequest) =>
       userTexts(request).includes('Delegate') ? parent.shift()!() : [subagent.step, text('Helped.')];
     fixture.model.push(respond, respond, respond);
-    const { conversation } = windows[0].start();
+    const view = windows[0].start();
+    const { conversation } = view;
     const { status } = await conversation.runAutomated({ id: 'delegate', label: 'Task', text: 'Delegate' });
 
-    assert.deepEqual([status, conversation.state.activity], ['failed', 'running']);
+    assert.equal(status, 'failed');
+    // Finding a subagent's conversation takes a request, which the turn's end can overtake.
+    await view.until(() => conversation.state.activity === 'running');
     await conversation.stop();
     subagent.open();
   });
