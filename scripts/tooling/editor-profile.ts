@@ -32,7 +32,7 @@ export function prepareProfile(dir: string, settings: object = {}): EditorProfil
   writeSettings(join(dataDir, 'User'), { ...QUIET_SETTINGS, ...settings });
   // code-server shows a remote window, which reads machine-scoped settings from a separate file.
   const ofMachine = Object.entries(settings).filter(([key]) =>
-    /^wheelhouse\.(codex|usage|promptRules)\./.test(key),
+    /^wheelhouse\.(codex|inbox|usage|promptRules)\./.test(key),
   );
   writeSettings(join(dataDir, 'Machine'), Object.fromEntries(ofMachine));
   return { dir, extensionsDir, args: [`--user-data-dir=${dataDir}`, `--extensions-dir=${extensionsDir}`] };
