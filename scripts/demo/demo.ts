@@ -2,12 +2,12 @@ import { execa } from 'execa';
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { endBackgroundProcesses } from '../../test/support/background';
-import { PLAN_AND_ASK, writeCodexHome } from '../../test/support/codex-home';
+import { DEFAULT_MODEL, PLAN_AND_ASK, writeCodexHome } from '../../test/support/codex-home';
 import { defaultCodexHome } from '../../test/support/private-environment';
 import { startModel } from '../../test/support/scripted-model';
 import { tempDir } from '../../test/support/temp';
 import { demoSideReply } from './side-replies';
-import { DEMO_MODEL, demoReply, THINGS_TO_TRY } from './model';
+import { demoReply, THINGS_TO_TRY } from './model';
 
 /** A fresh copy of the sample, and a data folder whose Codex talks to the scripted model. */
 export async function startDemo() {
@@ -21,7 +21,7 @@ export async function startDemo() {
   const model = await startModel(demoReply, { side: demoSideReply });
   const codexHome = writeCodexHome(defaultCodexHome(dataDir), model.url, {
     ...PLAN_AND_ASK,
-    model: DEMO_MODEL,
+    model: DEFAULT_MODEL,
     providerName: 'Scripted demo model',
   });
   return {

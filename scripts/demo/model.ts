@@ -1,11 +1,8 @@
 // The demo's model. It keeps no state: each request says which scene is playing and how far it has got.
 import type { Reply } from '../../test/support/replies';
-import type { ModelRequest } from '../../test/support/scripted-model';
+import { toolOutputs, type ModelRequest } from '../../test/support/scripted-model';
 import { answer, type Scene } from './scene';
 import { SCENES } from './scenes';
-
-/** Codex gives newer models other tools than the ones the scenes call. */
-export const DEMO_MODEL = 'gpt-5.5';
 
 export const THINGS_TO_TRY = SCENES.map(({ example, shows }) => `- **${example}**: ${shows}`).join('\n');
 
@@ -26,9 +23,7 @@ export function demoReply({ body }: ModelRequest): Reply {
   const message = typedText(input[start]) ?? '';
   const scene = SCENES.find(({ keywords }) => keywords.test(message));
   if (!scene) return answer(HELP);
-  if (body.model !== DEMO_MODEL)
-    return answer(`The scenes are written for ${DEMO_MODEL}. Choose it and ask again.`);
-  return nextReply(scene, message, input.slice(start).flatMap(toolOutput));
+  return nextReply(scene, message, toolOutputs(input.slice(start)));
 }
 
 function nextReply(scene: Scene, message: string, outputs: readonly string[]): Reply {
@@ -44,9 +39,4 @@ function nextReply(scene: Scene, message: string, outputs: readonly string[]): R
 function typedText(item: InputItem | undefined): string | undefined {
   if (item?.role !== 'user') return undefined;
   return item.content?.find(({ text }) => text && !/^\s*<(\w+)[\s>].*<\/\1>\s*$/s.test(text))?.text;
-}
-
-function toolOutput({ type, output = '' }: InputItem): string[] {
-  if (!type.endsWith('_call_output')) return [];
-  return [typeof output === 'string' ? output : output.map(({ text }) => text).join('\n')];
 }

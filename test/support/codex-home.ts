@@ -2,8 +2,14 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceFile } from '../../src/services/platform/files/atomic-write';
 
+/** The model that the pinned Codex chooses by itself. Like all but one of its catalog, it works only in code mode. */
+export const DEFAULT_MODEL = 'gpt-6.3-astra';
+
+/** The only model of the catalog that takes plain tool calls, as other providers' models do. */
+export const PLAIN_MODEL = 'gpt-5.5';
+
 export interface CodexHomeOptions {
-  /** The default is the only bundled model that takes plain tool calls. */
+  /** By default `WHEELHOUSE_TEST_MODEL`, or else `PLAIN_MODEL`. */
   readonly model?: string;
   readonly providerName?: string;
   readonly retries?: number;
@@ -30,7 +36,8 @@ export const PLAN_AND_ASK = {
 
 /** Writes a config.toml that uses only the model at `url` and turns off what would contact other hosts. */
 export function writeCodexHome(dir: string, url: string, options: CodexHomeOptions = {}): string {
-  const { model = 'gpt-5.5', providerName = 'Scripted', retries = 0 } = options;
+  const { model = process.env.WHEELHOUSE_TEST_MODEL ?? PLAIN_MODEL } = options;
+  const { providerName = 'Scripted', retries = 0 } = options;
   const { top = '', features = '', provider = '', tables = '' } = options;
   mkdirSync(dir, { recursive: true });
   const file = join(dir, 'config.toml');

@@ -17,6 +17,8 @@ export interface HttpReply {
   readonly status: number;
   readonly headers?: Headers;
   readonly body?: unknown;
+  /** Sent as it is, in place of `body` as JSON. */
+  readonly raw?: string;
 }
 
 export type Reply =
@@ -78,6 +80,9 @@ export const call = (name: string, args: object, extra: object = {}) => [
 export const customCall = (name: string, input: string) => [
   done({ type: 'custom_tool_call', call_id: newId('call'), name, input }),
 ];
+
+/** A script for a model in code mode. The server makes one by itself of each call that such a model cannot make directly. */
+export const script = (code: string) => customCall('exec', code);
 
 export const exec = (cmd: string, args: object = {}) => call('exec_command', { cmd, ...args });
 

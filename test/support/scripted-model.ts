@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { zstdDecompressSync } from 'node:zlib';
+import { inCodeMode } from './code-mode';
 import { created, CUT, httpError, usage } from './replies';
 import type { HttpReply, Reply, Step, StreamEvent } from './replies';
 
@@ -53,7 +54,8 @@ export async function startModel(script: Script = [], { other, side }: ModelOpti
 
   const server = createServer(async (incoming, response) => {
     try {
-      await send(response, await answer(await readRequest(incoming)));
+      const request = await readRequest(incoming);
+      await send(response, await answer(request), request);
     } catch (error) {
       if (response.headersSent) response.destroy();
       else await send(response, httpError(400, { message: `The script threw: ${error}` }));
@@ -94,10 +96,10 @@ async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
   return { method, path, headers, body: isJson ? JSON.parse(raw.toString()) : undefined };
 }
 
-async function send(response: ServerResponse, reply: Reply): Promise<void> {
+async function send(response: ServerResponse, reply: Reply, request?: ModelRequest): Promise<void> {
   if ('status' in reply) {
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
-    response.end(JSON.stringify(reply.body ?? {}));
+    response.end(reply.raw ?? JSON.stringify(reply.body ?? {}));
     return;
   }
   const { steps, headers } = 'steps' in reply ? reply : { steps: reply, headers: {} };
@@ -109,7 +111,7 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
       await step();
       continue;
     }
-    await writeEvent(response, step);
+    await writeEvent(response, inCodeMode(step, request?.body));
     if (step.type === 'response.completed' || step.type === 'response.failed') break;
   }
   response.end();
@@ -125,12 +127,26 @@ function writeEvent(response: ServerResponse, event: StreamEvent): Promise<unkno
   });
 }
 
-/** Codex hands untrusted text to the model as a tool's output. */
-export function untrustedIn({ body }: ModelRequest): string[] {
-  return body.input
-    .filter(({ type }) => type === 'function_call_output')
-    .map(({ output }) => (typeof output === 'string' ? output : output.map(({ text }) => text).join('')));
+interface InputItem {
+  readonly type: string;
+  readonly output?: string | readonly { readonly text?: string }[];
 }
 
+/** What Codex puts before the output of a script in code mode. */
+const SCRIPT_HEADER = /^Script \w+\nWall time .*\nOutput:\n/;
+
+/** The text that each tool call in `input` returned, the same for a plain call and for one in code mode. */
+export function toolOutputs(input: readonly InputItem[]): string[] {
+  return input
+    .filter(({ type }) => type.endsWith('_call_output'))
+    .map(({ output = '' }) => (typeof output === 'string' ? output : output.map(({ text }) => text).join('')))
+    .map((output) => output.replace(SCRIPT_HEADER, ''));
+}
+
+/** Codex hands untrusted text to the model as a function's output. */
+export const untrustedIn = ({ body }: ModelRequest): string[] =>
+  toolOutputs(body.input.filter(({ type }) => type === 'function_call_output'));
+
 /** What the agent's latest command or tool call returned. */
-export const lastOutput = ({ requests }: ScriptedModel): string => untrustedIn(requests.at(-1)!).at(-1)!;
+export const lastOutput = ({ requests }: ScriptedModel): string =>
+  toolOutputs(requests.at(-1)!.body.input).at(-1)!;

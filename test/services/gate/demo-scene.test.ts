@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEMO_MODEL, demoReply } from '../../../scripts/demo/model';
+import { demoReply } from '../../../scripts/demo/model';
 import { demoSideReply } from '../../../scripts/demo/side-replies';
 import { ROOT } from '../../../scripts/tooling/paths';
 import { createChatFixture } from '../../support/chat-fixture';
+import { DEFAULT_MODEL } from '../../support/codex-home';
 import { PROFILE_FILE } from '../../support/gated-project';
 import { initRepository } from '../../support/git';
 import { tempDir } from '../../support/temp';
@@ -25,7 +26,7 @@ describe('the demo’s gated run', () => {
       folder,
       objective: 'Give ten of an item the bulk discount',
       profilePath: join(folder, PROFILE_FILE),
-      model: DEMO_MODEL,
+      model: DEFAULT_MODEL,
     });
     const run = await results.drive(id);
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { DEMO_MODEL, demoReply } from '../../../../scripts/demo/model';
+import { demoReply } from '../../../../scripts/demo/model';
 import { createChatFixture, type ChatFixture } from '../../../support/chat-fixture';
+import { DEFAULT_MODEL } from '../../../support/codex-home';
 import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { tempDir } from '../../../support/temp';
@@ -11,9 +12,8 @@ describe('the demo', () => {
   let window: ReturnType<ChatFixture['openWindow']>;
 
   before(async () => {
-    fixture = await createChatFixture(({ body, ...request }) =>
-      demoReply({ ...request, body: { ...body, model: DEMO_MODEL } }),
-    );
+    fixture = await createChatFixture(demoReply);
+    fixture.configure({ model: DEFAULT_MODEL });
     window = fixture.openWindow('Demo');
   });
   after(() => fixture.close());
