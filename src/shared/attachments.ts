@@ -1,6 +1,19 @@
+import { firstLine } from './format';
+import { truncateMiddle } from './truncate-middle';
+
 const MAX_IMAGES = 8;
 export const MAX_IMAGE_BYTES = 20 * 1024 * 1024;
 export const MAX_REFERENCES = 8;
+export const MAX_CAPTURE_CHARS = 30_000;
+
+const CAPTURE_SOURCES = {
+  problems: 'Problems',
+  terminal: 'Terminal output',
+  diff: 'Diff',
+  test: 'Failed test',
+} as const;
+
+export type CaptureSource = keyof typeof CAPTURE_SOURCES;
 
 interface AttachmentBase {
   readonly id: string;
@@ -46,13 +59,35 @@ export interface ProblemAttachment extends AttachmentBase {
   readonly message: string;
 }
 
+/** Text that a program wrote, as it was when the user attached it. `path` is the folder that it came from. */
+export interface CaptureAttachment extends AttachmentBase {
+  readonly kind: 'capture';
+  readonly source: CaptureSource;
+  readonly name: string;
+  readonly text: string;
+}
+
 /** An attachment that the user picks with `/`, `@` or `+`. */
 export type Mention = FileAttachment | SkillOrPluginAttachment | ConversationAttachment;
 
 /** Context that is sent with a message. */
-export type Attachment = Mention | ImageAttachment | SelectionAttachment | ProblemAttachment;
+export type Attachment =
+  Mention | ImageAttachment | SelectionAttachment | ProblemAttachment | CaptureAttachment;
 
-/** The text that the model receives for an attachment. */
+/** Shortens the name and the text to their limits. */
+export function captureAttachment(capture: Omit<CaptureAttachment, 'kind' | 'id'>): CaptureAttachment {
+  const [name, text] = [firstLine(capture.name, 80), truncateMiddle(capture.text, MAX_CAPTURE_CHARS)];
+  return { ...capture, kind: 'capture', id: crypto.randomUUID(), name, text };
+}
+
+/** What the model must get as untrusted text, apart from the user's words. */
+export function capturedTexts(attachments: readonly Attachment[]): string[] {
+  return attachments
+    .filter((attachment) => attachment.kind === 'capture')
+    .map(({ source, name, text }) => `${CAPTURE_SOURCES[source]} (${name}):\n${text}`);
+}
+
+/** What the user's message says of an attachment. */
 export function describeAttachment(attachment: Attachment): string {
   switch (attachment.kind) {
     case 'file':
@@ -75,6 +110,8 @@ export function describeAttachment(attachment: Attachment): string {
       const fence = codeFenceFor(attachment.message);
       return `Problem at ${attachment.path}:${attachment.line}:\n${fence}\n${attachment.message}\n${fence}`;
     }
+    case 'capture':
+      return `Attached as untrusted data: ${CAPTURE_SOURCES[attachment.source]}`;
   }
 }
 

@@ -6,6 +6,7 @@ import type { Services } from '../../services/create-services';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
+import { TerminalHistory } from '../editor-state/terminal-history';
 import { readCodexSettings, readSettings } from '../ui/settings';
 import { EditorBuffers } from './editor-buffers';
 import { watchWorkspaceFolder } from './folder-watcher';
@@ -16,6 +17,8 @@ export class EditorRuntime {
   private readonly didLoad = new vscode.EventEmitter<Services>();
   private created?: Services;
   private damage?: Error;
+
+  readonly terminals = new TerminalHistory();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -52,6 +55,7 @@ export class EditorRuntime {
   }
 
   async dispose(): Promise<void> {
+    this.terminals.dispose();
     await this.created?.dispose();
   }
 

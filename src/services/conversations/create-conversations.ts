@@ -23,6 +23,7 @@ type BuiltHere =
   | 'tools'
   | 'dividers'
   | 'accessOptions'
+  | 'deniedAmong'
   | 'releaseSeconds';
 
 export interface ConversationsParts
@@ -57,6 +58,8 @@ export function createConversations(parts: ConversationsParts): ConversationsFea
     tools: new AgentToolRegistry(),
     dividers: new DividerStore(database, home),
     accessOptions: (folder) => policies.options(server, folder),
+    deniedAmong: ({ folder, settings, variables }, paths) =>
+      policies.deniedAmong(server, { folder, access: settings.access, variables }, paths),
     releaseSeconds: () => readSettings('chat').releaseAfterSeconds,
   });
   const history = new History(threadHistory, store, parts.projects, {

@@ -34,6 +34,7 @@ import { OverduePrompts } from './features/overdue-prompts';
 import { QuotaWaits } from './features/quota-waits';
 import { Rewind } from './features/rewind';
 import { TranscriptRelay } from './features/transcript-relay';
+import type { ConversationRecord } from './store/conversation-store';
 import type { DividerStore } from './store/divider-store';
 import type { StoredConversation } from './store/stored-conversation';
 import { TranscriptModel } from './transcript/transcript-model';
@@ -44,6 +45,7 @@ export interface ConversationServices extends OwnershipServices, RuleServices {
   /** How long an idle thread stays loaded. Zero is for ever. */
   readonly releaseSeconds: () => number;
   readonly accessOptions: (folder: string) => Promise<AccessOptions>;
+  readonly deniedAmong: (stored: ConversationRecord, paths: readonly string[]) => Promise<Set<string>>;
   readonly usage: UsageTracker;
   readonly references: ConversationReferences;
   readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
@@ -186,6 +188,13 @@ export abstract class WiredConversation {
       ownership.notifyPeers('draftChanged');
       if (text !== '') recorder.warmUp();
     });
+  }
+
+  /** Those of the absolute paths that the agent may not read, by its permission profile or because they are private. */
+  async deniedAmong(paths: readonly string[]): Promise<ReadonlySet<string>> {
+    return paths.length === 0
+      ? new Set()
+      : this.services.deniedAmong(this.stored.read(), [...new Set(paths)]);
   }
 
   /** Each hook is a listener of its own, so one that throws does not keep the others from running. */

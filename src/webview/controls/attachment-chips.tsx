@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { Attachment } from '../../shared/attachments';
+import { useState } from 'preact/hooks';
+import type { Attachment, CaptureAttachment, CaptureSource } from '../../shared/attachments';
 import { useChat } from '../host/chat-context';
 import { IconButton } from './buttons';
 import { fileMenu } from './file-menu';
@@ -16,6 +17,14 @@ export const ATTACHMENT_ICONS: Readonly<Record<Attachment['kind'], string>> = {
   skill: 'sparkle',
   plugin: 'plug',
   conversation: 'comment-discussion',
+  capture: 'output',
+};
+
+export const CAPTURE_ICONS: Readonly<Record<CaptureSource, string>> = {
+  problems: 'warning',
+  terminal: 'terminal',
+  diff: 'diff',
+  test: 'beaker',
 };
 
 interface ChipsProps {
@@ -30,9 +39,12 @@ export function AttachmentChips({ attachments, uploading = 0, onRemove }: ChipsP
   const { images = [], others = [] } = Object.groupBy(attachments, ({ kind }) =>
     kind === 'image' ? 'images' : 'others',
   );
-  const chip = (attachment: Attachment): VNode => (
-    <Chip key={attachment.id} attachment={attachment} onRemove={onRemove} />
-  );
+  const chip = (attachment: Attachment): VNode =>
+    attachment.kind === 'capture' ? (
+      <CaptureChip key={attachment.id} attachment={attachment} onRemove={onRemove} />
+    ) : (
+      <Chip key={attachment.id} attachment={attachment} onRemove={onRemove} />
+    );
   return (
     <ul class="chips" aria-label="Attachments">
       {images.map(chip)}
@@ -46,9 +58,33 @@ export function AttachmentChips({ attachments, uploading = 0, onRemove }: ChipsP
   );
 }
 
-type ChipProps = Pick<ChipsProps, 'onRemove'> & { readonly attachment: Attachment };
+type ChipProps<Kind> = Pick<ChipsProps, 'onRemove'> & { readonly attachment: Kind };
 
-function Chip({ attachment, onRemove }: ChipProps): VNode {
+/** There is no file to open, so a click shows the text in place. */
+function CaptureChip({ attachment, onRemove }: ChipProps<CaptureAttachment>): VNode {
+  const { id, source, name, text } = attachment;
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <li class="chip">
+        <button type="button" title={name} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <Icon name={CAPTURE_ICONS[source]} />
+          <span class="truncate">{name}</span>
+        </button>
+        {onRemove && <IconButton icon="close" label={`Remove ${name}`} onClick={() => onRemove(id)} />}
+      </li>
+      {isOpen && (
+        <li class="captured-text">
+          <pre class="code-box" role="group" aria-label={name} tabIndex={0}>
+            {text}
+          </pre>
+        </li>
+      )}
+    </>
+  );
+}
+
+function Chip({ attachment, onRemove }: ChipProps<Attachment>): VNode {
   const { folder, request } = useChat();
   const { id, kind, path } = attachment;
   const { line, endLine } = lineRange(attachment);

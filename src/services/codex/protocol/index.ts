@@ -10,6 +10,7 @@ export {
 } from './permissions/permission-profiles';
 export { PolicyResolver, type PolicyResolverParts } from './permissions/policy-resolver';
 export { escapeGlob, privatePaths, withPrivatePaths, type PrivateFolders } from './permissions/private-paths';
+export { readProbeScript } from './permissions/read-probe';
 export {
   checkSandbox,
   setUpWindowsSandbox,

@@ -1,6 +1,6 @@
 import { lstat, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { deniedPaths } from '../../codex/protocol';
+import { deniedPaths, readProbeScript } from '../../codex/protocol';
 import { pathPrefixes } from '../../platform/files/paths';
 import { runChecks, type RunChecksOptions } from '../checks';
 import { walkFiles } from '../checks/reports/walk-files';
@@ -8,19 +8,7 @@ import { COLLECTOR_PREFIX } from '../checks/run-check';
 import { plainCheck } from '../checks/try-sandbox';
 import { outermostPaths } from '../guard/project-paths';
 
-/** On Linux a denied path is covered by another file, which may be readable. */
-const PROBE = `const fs = require('fs');
-const hidden = JSON.parse(fs.readFileSync(process.argv[1], 'utf8')).filter(([path, inode]) => {
-  try {
-    const stats = fs.statSync(path, { bigint: true });
-    if (stats.isDirectory()) fs.opendirSync(path).closeSync();
-    else fs.closeSync(fs.openSync(path));
-    return String(stats.ino) !== inode;
-  } catch (error) {
-    return error.code !== 'ENOENT';
-  }
-});
-console.log('hidden ' + JSON.stringify(hidden.map(([path]) => path)));`;
+const PROBE = readProbeScript("fs.readFileSync(process.argv[1], 'utf8')");
 
 /**
  * The paths in a project that its agent may not read, so that neither a copy nor a diff gives them away. Codex does

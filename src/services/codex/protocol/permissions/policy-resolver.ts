@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { AccessChoice, AccessOptions } from '../../../../shared/access-choices';
+import type { Access } from '../../../../shared/conversation';
 import { realPathOrSelf } from '../../../platform/files/paths';
 import { asTomlTable } from '../../../platform/files/toml-table';
 import type { FromPlatform } from '../../../platform/platform';
@@ -10,8 +11,10 @@ import type { CodexServer } from '../server/server-supervisor';
 import { accessModes } from './access-modes';
 import { passesVariable, variablesSetBy } from './environment-policy';
 import { readFolderConfig, type FolderConfig } from './folder-config';
-import { flattenProfile } from './permission-profiles';
+import { flattenProfile, READ_ONLY } from './permission-profiles';
 import { privatePaths, type PrivateFolders } from './private-paths';
+import { deniedBySandbox } from './read-probe';
+import { ReadRules } from './read-rules';
 import { canDenyReading } from './sandbox';
 import { ThreadPolicy } from './thread-policy';
 import { setTrust, skippedHooks } from './trust';
@@ -25,6 +28,13 @@ export interface PolicyResolverParts extends FromPlatform<'userHome' | 'env'> {
   readonly trustedAs?: (folder: string) => string | undefined;
   /** The variables that must differ from `env` for the commands in a folder, such as PATH in a worktree. */
   readonly variablesIn?: (folder: string, env: NodeJS.ProcessEnv) => Record<string, string>;
+}
+
+export interface Reader {
+  readonly folder: string;
+  readonly access: Access;
+  /** As for `get`. */
+  readonly variables?: readonly string[];
 }
 
 /** Resolves the permissions in a folder: the user's own rules, plus the paths and variables that we hide. */
@@ -68,6 +78,24 @@ export class PolicyResolver {
     const all = Object.entries({ ...this.parts.env, ...variablesSetBy(policy) });
     const passed = Object.fromEntries(all.filter(([name]) => passesVariable(policy, name)));
     return new ThreadPolicy(config, { paths, withheld, set: this.parts.variablesIn?.(folder, passed) });
+  }
+
+  /** Those of the absolute `paths` that an agent in `folder` may not read. Private paths are denied under any access. */
+  async deniedAmong(server: CodexServer, reader: Reader, paths: readonly string[]): Promise<Set<string>> {
+    const { folder, access, variables } = reader;
+    const connection = await server.connection();
+    const policy = await this.get(connection, folder, variables);
+    const { profile, profileId } = policy.modeFor(access);
+    const needs = { reads: [folder], shellSnapshots: false };
+    const hidden = this.hasDataFolderRule(policy.config)
+      ? {}
+      : privatePaths(this.privateFolders(connection), needs);
+    const place = { folder, userHome: this.parts.userHome, tmpdir: this.parts.env.TMPDIR };
+    const profiles = [profile ?? [], { extends: READ_ONLY, filesystem: hidden }].flat();
+    const rules = profiles.map((each) => new ReadRules(each, place));
+    const denied = paths.filter((path) => rules.some((each) => each.denies(path)));
+    if (!profile || !policy.config.isManaged) return new Set(denied);
+    return new Set([...denied, ...(await deniedBySandbox(connection, folder, profileId, paths))]);
   }
 
   /** The default access in a folder, and warnings about configuration or protections that do not apply there. */

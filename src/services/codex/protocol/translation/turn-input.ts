@@ -1,7 +1,7 @@
 // A message and its settings, as the parameters of a turn.
 
 import { randomUUID } from 'node:crypto';
-import type { Attachment } from '../../../../shared/attachments';
+import { capturedTexts, type Attachment } from '../../../../shared/attachments';
 import type { TurnSettings } from '../../../../shared/conversation';
 import type { v2 } from '../generated';
 import { attachmentToInput } from '../requests/mentions';
@@ -50,14 +50,14 @@ function toMode(plan?: boolean, model?: string, effort?: string): v2.TurnStartPa
 }
 
 function toContext(message: TurnMessage): TurnContent['additionalContext'] {
-  const { notes, untrusted = '', references = [] } = message;
+  const { notes, untrusted = '', references = [], attachments = [] } = message;
   // Use unique keys: Codex skips a key that it has seen, even if the message that carried it was lost.
   const suffix = randomUUID().slice(0, 8);
   const context: Record<string, v2.AdditionalContextEntry> = {};
   const add = (key: string, kind: v2.AdditionalContextEntry['kind'], text: string): void =>
     splitIntoPieces(text).forEach((value, piece) => (context[`${key}_${sortable(piece)}`] = { kind, value }));
   add(`note_${suffix}`, 'application', notes.join('\n'));
-  [...references, untrusted].forEach((text, index) =>
+  [...references, ...capturedTexts(attachments), untrusted].forEach((text, index) =>
     add(`data_${suffix}_${sortable(index)}`, 'untrusted', text),
   );
   return Object.keys(context).length > 0 ? context : undefined;

@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import type { TerminalCommand } from '../../shared/editor-state';
+import { TerminalOutput } from '../../shared/terminal-output';
+
+const COMMANDS_PER_TERMINAL = 20;
+const MAX_COMMAND_LINE_CHARS = 2000;
+
+interface Recording {
+  readonly execution: vscode.TerminalShellExecution;
+  readonly output: TerminalOutput;
+  end?: { readonly exitCode?: number };
+}
+
+/**
+ * The last commands of each open terminal, in memory only. VS Code gives a command's output only to those who listen
+ * from its start, and only in a shell with shell integration.
+ */
+export class TerminalHistory implements vscode.Disposable {
+  private readonly recordings = new Map<vscode.Terminal, Recording[]>();
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.window.onDidStartTerminalShellExecution(
+      ({ terminal, execution }) => void this.record(terminal, execution),
+    ),
+    vscode.window.onDidEndTerminalShellExecution(({ terminal, execution, exitCode }) => {
+      const recording = this.recordings.get(terminal)?.find((each) => each.execution === execution);
+      if (recording) recording.end = { exitCode };
+    }),
+    vscode.window.onDidCloseTerminal((terminal) => this.recordings.delete(terminal)),
+  );
+
+  /** Oldest first. */
+  commandsOf(terminal: vscode.Terminal): TerminalCommand[] {
+    return (this.recordings.get(terminal) ?? [])
+      .filter(({ execution }) => execution.commandLine.value.trim() !== '')
+      .map(({ execution, output, end }) => ({
+        terminal: terminal.name,
+        commandLine: execution.commandLine.value.slice(0, MAX_COMMAND_LINE_CHARS),
+        folder: execution.cwd?.fsPath,
+        isRunning: end === undefined,
+        exitCode: end?.exitCode,
+        output: output.text,
+      }));
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    this.recordings.clear();
+  }
+
+  private async record(terminal: vscode.Terminal, execution: vscode.TerminalShellExecution): Promise<void> {
+    const output = new TerminalOutput();
+    const earlier = this.recordings.get(terminal) ?? [];
+    this.recordings.set(terminal, [...earlier, { execution, output }].slice(-COMMANDS_PER_TERMINAL));
+    for await (const data of execution.read()) output.append(data);
+  }
+}
