@@ -231,7 +231,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const search = new MentionSearch(() => server.connection(), history);
   const titleAndSuggestions = new TitleAndSuggestions(threadHistory, () => readSettings('chat'), log);
   const composer = new ComposerService({ conversations, runs, log, images, search, titleAndSuggestions });
-  const chatServices = { conversations, setup, accounts, checkouts, runs, usage, composer, log };
+  const chatServices = { conversations, history, setup, accounts, checkouts, runs, usage, composer, log };
   const trash = new Trash({
     home,
     server,

@@ -6,6 +6,7 @@ import type { OutputHit } from './find';
 import type { GoalAction, GoalDraft } from './goal';
 import type { ConversationView, Patch } from './patches';
 import type { Answer } from './prompts';
+import type { RecentConversation } from './recent';
 import type { ReviewRequest } from './review';
 import type { RunAction } from './run-actions';
 import type { RunCard } from './run-card';
@@ -36,6 +37,8 @@ export type ToWebview =
   | { readonly type: 'checkout'; readonly checkout?: Checkout }
   /** The current conversation's gated run. The view clears it when it shows another conversation. */
   | { readonly type: 'run'; readonly run?: RunCard }
+  /** For the page of a conversation that has no message yet. */
+  | { readonly type: 'recent'; readonly recent: readonly RecentConversation[] }
   | { readonly type: 'usage'; readonly usage: ConversationUsage }
   | { readonly type: 'appearance'; readonly appearance: Appearance }
   | { readonly type: 'background'; readonly dataUrl?: string }
@@ -57,6 +60,10 @@ export type ConversationRequest =
   | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
   /** Sends an option of a reply's question as a message, steering if a turn runs. Leaves the draft alone. */
   | { readonly type: 'sendOption'; readonly text: string }
+  /** Leaves plan mode, and has Codex carry out its plan, or the user's version of it. Leaves the draft alone. */
+  | { readonly type: 'carryOutPlan'; readonly edited?: string }
+  /** `quote` is the selected part of the plan, and may be empty. */
+  | { readonly type: 'commentOnPlan'; readonly quote: string }
   | { readonly type: 'removeAttachment'; readonly attachmentId: string }
   | { readonly type: 'configure'; readonly settings: TurnSettings }
   | { readonly type: 'stop' }
@@ -117,6 +124,8 @@ export type EditorRequest =
     }
   /** Opens a copy of the conversation that ends with this turn. */
   | { readonly type: 'fork'; readonly turnId: string }
+  /** Shows this entry of History in the same view. Without one, the user picks it. */
+  | { readonly type: 'switchConversation'; readonly entryId?: string }
   | { readonly type: 'attachFiles' }
   | { readonly type: 'attachFolders' }
   /** Files that were dragged from the Explorer or from a tab. */
@@ -125,8 +134,8 @@ export type EditorRequest =
   | { readonly type: 'saveFiles' }
   | { readonly type: 'showUsage' }
   | { readonly type: 'checkoutAction'; readonly action: CheckoutAction }
-  /** Starts a gated run with the draft as its objective. */
-  | { readonly type: 'startRun' }
+  /** Starts a gated run. Its objective is the plan, or else the draft. */
+  | { readonly type: 'startRun'; readonly plan?: string }
   /** `itemIds` identify the checks or violations that were shown when the user clicked. */
   | {
       readonly type: 'runAction';

@@ -47,6 +47,8 @@ export type SetupAction = (typeof SETUP_ACTIONS)[number];
 export interface Banner {
   readonly id: string;
   readonly severity: 'info' | 'progress' | 'warning' | 'error';
+  /** An expected step of setting up. The chat shows it as part of its welcome, and never as an error. */
+  readonly isFirstRun?: boolean;
   readonly title: string;
   /** Plain text, perhaps of several lines. */
   readonly detail?: string;

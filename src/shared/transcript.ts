@@ -38,6 +38,8 @@ export interface ReplyItem extends ItemWithStatus {
   readonly kind: 'reply';
   /** Markdown. */
   readonly text: string;
+  /** The plan that Codex proposes in plan mode. */
+  readonly isProposal?: boolean;
   /** Questions that do not block the turn. The answer is an ordinary message. */
   readonly questions?: readonly { readonly title: string; readonly options: readonly string[] }[];
 }

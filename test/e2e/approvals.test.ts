@@ -53,7 +53,7 @@ describe('Approvals in a small window', () => {
     await editor.page.setViewportSize(size);
     await poll('the workbench and the chat to follow', async () => {
       const bar = (await editor.page.locator('.part.statusbar').boundingBox())!;
-      const pane = (await editor.page.locator('.sidebar .pane-body').first().boundingBox())!;
+      const pane = (await editor.page.locator('.part.auxiliarybar .pane-body').first().boundingBox())!;
       const height = await chat.frame.evaluate(() => innerHeight);
       return Math.abs(bar.y + bar.height - size.height) < 10 && Math.abs(pane.height - height) < 5;
     });

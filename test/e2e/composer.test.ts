@@ -218,12 +218,12 @@ describe('the composer', function () {
     const usual = await chat.frame.evaluate(() => innerWidth);
     async function resizeTo(width: number) {
       const { mouse } = editor.page;
-      const panel = (await editor.page.locator('.part.sidebar').boundingBox())!;
-      const edge = panel.x + panel.width;
+      const panel = (await editor.page.locator('.part.auxiliarybar').boundingBox())!;
+      const edge = panel.x - 2;
       const by = width - (await chat.frame.evaluate(() => innerWidth));
       await mouse.move(edge, 400);
       await mouse.down();
-      await mouse.move(edge + by, 400, { steps: 3 });
+      await mouse.move(edge - by, 400, { steps: 3 });
       await mouse.up();
       await chat.frame.waitForFunction((wanted) => Math.abs(innerWidth - wanted) <= 2, width);
     }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { basename } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { newChat, type ChatPage } from '../support/chat-page';
+import { violationsIn } from '../support/accessibility';
 import { pathWithoutCodex, realPackage, tinyPackage } from '../support/codex-packages';
 import { startProxy, type LoopbackProxy } from '../support/loopback-proxy';
 import { startReleaseServer, type ReleaseServer } from '../support/release-server';
@@ -44,7 +45,7 @@ describe('installing Codex @long', function () {
     proxy?.close();
   });
 
-  const banners = () => chat.frame.locator('.banners');
+  const banners = () => chat.frame.locator('.banners, .first-run');
   const shown = (words: string | RegExp) => banners().getByText(words).first().waitFor();
   const press = (name: string) => banners().getByRole('button', { name, exact: true }).click();
   const row = (words: string) =>
@@ -52,6 +53,11 @@ describe('installing Codex @long', function () {
 
   it('downloads, with a cancel and a resume, starts, and replies', async () => {
     await shown('Codex is not installed');
+    await chat.frame.getByRole('heading', { name: 'Welcome to Wheelhouse' }).waitFor();
+    assert.deepEqual(await banners().locator('vscode-button').allInnerTexts(), ['Download and Start']);
+    assert.equal(await chat.frame.getByRole('alert').count(), 0);
+    await editor.screenshot('install-welcome');
+    assert.deepEqual(await violationsIn(chat.frame), []);
     await chat.send('Are you there?');
     await chat.frame.getByText('Waiting for Codex').waitFor();
     await editor.screenshot('install-missing');

@@ -179,8 +179,7 @@ describe('Help, the recycle bin, file links, appearance and plugins @long', () =
   });
 
   it('installs, disables and removes a plugin of a local marketplace', async () => {
-    for (const name of ['Chat Section', 'History Section'])
-      await editor.page.getByRole('button', { name }).click({ position: { x: 30, y: 10 } });
+    await editor.page.getByRole('button', { name: 'History Section' }).click({ position: { x: 30, y: 10 } });
     await editor.runCommand('Wheelhouse: Add Plugin Marketplace…');
     await answer('Add Marketplace', writeMarketplace());
     await ui.picker.getByText('Orders and refunds').waitFor();

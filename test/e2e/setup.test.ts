@@ -41,7 +41,7 @@ describe('setting up Codex', function () {
     auth?.close();
   });
 
-  const banners = () => chat.frame.locator('.banners');
+  const banners = () => chat.frame.locator('.banners, .first-run');
   const shown = (words: string | RegExp) => banners().getByText(words).first().waitFor();
   const press = (name: string) => banners().getByRole('button', { name, exact: true }).click();
   const toast = (words: string) => editor.page.locator('.notification-toast').getByText(words).first();

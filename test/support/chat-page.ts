@@ -10,8 +10,16 @@ export async function findChat(window: EditorWindow): Promise<ChatPage> {
   return chatPage(await window.webview('main.chat'));
 }
 
-/** Runs New Conversation, and waits until the chat is empty and has the focus. */
+/** Shows History and the other trees in the side bar. */
+export async function showTrees({ page }: EditorWindow): Promise<void> {
+  const icon = page.locator('.activitybar').getByRole('tab', { name: /^Wheelhouse/ });
+  if ((await icon.getAttribute('aria-selected')) !== 'true') await icon.dispatchEvent('click');
+  await page.locator('.part.sidebar').getByRole('button', { name: 'History Section' }).waitFor();
+}
+
+/** Runs New Conversation beside the trees, and waits until the chat is empty and has the focus. */
 export async function newChat(window: EditorWindow): Promise<ChatPage> {
+  await showTrees(window);
   await window.runCommand('Wheelhouse: New Conversation');
   return chatPage(await window.webview('main.chat:has(.no-turns h1) textarea:focus'));
 }

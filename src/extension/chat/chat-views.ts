@@ -107,6 +107,18 @@ export class ChatViews
     return this.reveal(next);
   }
 
+  /** Shows `next` in the view that was used last, unless it has a tab already. */
+  switchTo(next: Conversation): Promise<void> {
+    const tabs = [...this.tabs.values()];
+    const [last] = this.visibleSurfaces().sort((a, b) => b.usedAt - a.usedAt);
+    if (last && tabs.includes(last) && !tabs.some(({ conversation }) => conversation === next)) {
+      last.show(next);
+      this.updateTitles();
+      this.shownChanged.fire();
+    }
+    return this.reveal(next);
+  }
+
   /** Closes the conversation's tab. If the panel shows it, the panel gets a blank conversation. */
   close(conversationId: string): void {
     for (const [tab, { conversation }] of this.tabs) if (conversation.id === conversationId) tab.dispose();
@@ -136,7 +148,6 @@ export class ChatViews
 
   updateTitles(): void {
     for (const [tab, { conversation }] of this.tabs) tab.title = tabTitle(conversation);
-    if (this.panel) this.panel.view.description = this.panel.surface.conversation.state.title;
   }
 
   private visibleSurfaces(): ChatSurface[] {
@@ -148,7 +159,6 @@ export class ChatViews
     this.inPanel = conversation;
     void this.context.workspaceState.update(PANEL_CONVERSATION_KEY, conversation.id);
     this.panel?.surface.show(conversation);
-    this.updateTitles();
     this.shownChanged.fire();
   }
 

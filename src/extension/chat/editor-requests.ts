@@ -36,6 +36,8 @@ export async function performEditorRequest(
       return editMessage(request, conversation, services);
     case 'fork':
       return runCommand('forkConversation', { conversationId, turnId: request.turnId });
+    case 'switchConversation':
+      return runCommand('history.search', { conversationId, entryId: request.entryId });
     case 'attachFiles':
       return conversation.composer.attach((await pickFiles(folder)).map(fileAttachment));
     case 'attachFolders':
@@ -50,7 +52,7 @@ export async function performEditorRequest(
     case 'showUsage':
       return runCommand('showUsage');
     case 'startRun':
-      return runCommand('run.start', { conversationId });
+      return runCommand('run.start', { conversationId, plan: request.plan });
     case 'runAction':
       return runCommand(`run.${request.action}`, { runId: request.runId, itemIds: request.itemIds });
     case 'chooseAccount':

@@ -1,20 +1,9 @@
 import * as vscode from 'vscode';
 import type { TrashEntry } from '../../services/trash';
-import type { Activity } from '../../shared/conversation';
 import { formatAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
+import { entryStyle } from '../../shared/recent';
 
-interface EntryStyle {
-  readonly icon: string;
-  readonly color?: string;
-  readonly status?: string;
-}
-
-const ACTIVE_STYLES: Readonly<Record<Exclude<Activity, 'idle'>, EntryStyle>> = {
-  running: { icon: 'loading~spin', status: 'running' },
-  waiting: { icon: 'bell-dot', color: 'list.warningForeground', status: 'waiting for you' },
-  retrying: { icon: 'history', color: 'list.warningForeground', status: 'retrying' },
-  failed: { icon: 'error', color: 'list.errorForeground', status: 'failed' },
-};
+const TONE_COLORS = { warning: 'list.warningForeground', error: 'list.errorForeground' };
 
 export const TRASH_ITEM: vscode.TreeItem = {
   id: 'bin',
@@ -40,7 +29,7 @@ export function deletedItem(entry: TrashEntry): vscode.TreeItem {
 }
 
 export function entryItem(entry: HistoryEntry, showsProject: boolean, generation: number): vscode.TreeItem {
-  const { icon, color, status = formatAge(entry.updatedAt, Date.now()) } = entryStyle(entry);
+  const { icon, tone, status } = entryStyle(entry, Date.now());
   const project = entry.project ?? NO_PROJECT;
   const updated = new Date(entry.updatedAt).toLocaleString();
   const place = entry.worktree && (entry.worktree.gone ? 'worktree removed' : 'worktree');
@@ -51,17 +40,10 @@ export function entryItem(entry: HistoryEntry, showsProject: boolean, generation
     description,
     tooltip: [entry.title, entry.project ? entry.folder : project, updated].join('\n'),
     accessibilityInformation: { label: `${entry.title}, ${description}` },
-    iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
+    iconPath: new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(TONE_COLORS[tone])),
     contextValue: contextValueOf(entry),
     command: { title: 'Open', command: 'wheelhouse.history.open', arguments: [{ entry }] },
   };
-}
-
-function entryStyle({ activity, unsent, threadId, worktree }: HistoryEntry): EntryStyle {
-  if (activity !== 'idle') return ACTIVE_STYLES[activity];
-  if (unsent > 0) return { icon: 'debug-pause', color: 'list.warningForeground', status: `${unsent} unsent` };
-  if (!threadId) return { icon: 'edit', status: 'draft' };
-  return { icon: worktree ? 'worktree' : 'comment-discussion' };
 }
 
 /** The menus in package.json match on these values. */

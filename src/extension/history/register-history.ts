@@ -6,7 +6,7 @@ import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import type { EditorLog } from '../ui/log';
 import { HistoryTree } from './history-tree';
-import { searchHistory } from './search-history';
+import { switchConversation, type SwitchArgs } from './switch-conversation';
 import { syncSelection } from './sync-selection';
 import { TrashCommands, type TrashArgs } from './trash-commands';
 
@@ -40,10 +40,7 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
       tree.refresh();
     },
     'bin.empty': () => trashCommands.empty(),
-    async 'history.search'() {
-      const entry = await searchHistory(runtime.services.history);
-      if (entry) await chats.reveal(chats.resolve({ entry }));
-    },
+    'history.search': (args?: SwitchArgs) => switchConversation(runtime.services.history, chats, args),
   };
 
   return vscode.Disposable.from(

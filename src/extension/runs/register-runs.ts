@@ -54,12 +54,14 @@ export function registerRuns(
     await (conversation ? chats.reveal(conversation) : vscode.commands.executeCommand(`${RUNS_VIEW}.focus`));
   }
 
-  async function start(target?: { readonly conversationId?: string }): Promise<void> {
+  async function start(target?: { readonly conversationId?: string; readonly plan?: string }): Promise<void> {
     const { services } = runtime;
     const source = services.conversations.get(target?.conversationId ?? '');
-    const run = await (source
-      ? starter.fromComposer(services, source)
-      : starter.fromQuestions(services, chats.current));
+    const run = await (!source
+      ? starter.fromQuestions(services, chats.current)
+      : target?.plan === undefined
+        ? starter.fromComposer(services, source)
+        : starter.fromPlan(services, source, target.plan));
     if (!run) return;
     const conversation = services.conversations.get(run.conversationId ?? '');
     // The run is shown even if it cannot be driven, so that it can be resumed.

@@ -42,6 +42,15 @@ export class RunStarter {
     return started.run;
   }
 
+  /** The whole plan becomes the objective, so that the reviewer judges the work by it. */
+  async fromPlan(services: Services, conversation: Conversation, plan: string): Promise<Run | undefined> {
+    const { folder, project } = conversation.state;
+    if (project === undefined) throw new Error('A gated run needs a project. This conversation has none.');
+    // The first line names the run.
+    const objective = plan.trim().replace(/^#+\s+/, '');
+    return (await this.create(services, conversation, { folder, objective }))?.run;
+  }
+
   /** Undefined if the user cancels. Several attempts start by themselves, and give no `run` to drive. */
   private async create(
     services: Services,

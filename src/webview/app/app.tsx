@@ -3,6 +3,7 @@ import { useMemo, useReducer, useState } from 'preact/hooks';
 import { isTurnActive } from '../../shared/conversation';
 import type { ConversationView } from '../../shared/patches';
 import { AccountPicker, PendingSwitchNote } from '../accounts/account-picker';
+import { OpenProposalContext, openProposalId } from '../cards/messages/open-proposal';
 import { WorktreeSetupNote } from '../composer/checkout';
 import { Composer } from '../composer/composer';
 import { CompactionNote, OpenElsewhereNote, UnsavedNote } from '../composer/notes';
@@ -23,6 +24,7 @@ import { type Chat, ChatContext } from '../host/chat-context';
 import { postToHost } from '../host/host';
 import { FatalError, LoadError, Loading, EmptyTranscript } from './placeholders';
 import type { TextEvent, ViewState } from '../host/state';
+import { TitleBar } from './title-bar';
 import { useFocusFallback } from './use-focus-fallback';
 
 export function App({ state }: { readonly state: ViewState }): VNode {
@@ -53,24 +55,36 @@ function Conversation({ state, view }: ConversationProps): VNode {
   const usageContext = useMemo(() => ({ usage: state.usage, lastTurnId }), [state.usage, lastTurnId]);
   useFocusFallback();
   const hasRows = view.turns.length > 0 || outgoing.length > 0;
+  const proposalId = useMemo(() => (busy ? undefined : openProposalId(view)), [busy, view]);
+  const { banners } = state.setup;
+  const firstRun = hasRows ? undefined : banners.find(({ isFirstRun }) => isFirstRun);
+  const otherBanners = useMemo(
+    () => banners.filter(({ isFirstRun }) => hasRows || !isFirstRun),
+    [banners, hasRows],
+  );
 
   return (
     <ChatContext.Provider value={chat}>
       <main class={prompts.length > 0 ? 'chat has-prompt' : 'chat'}>
-        <Banners banners={state.setup.banners} />
-        {state.run && <RunPanel key={state.run.id} run={state.run} sendCount={sendCount} />}
+        {view.state.title !== '' && <TitleBar title={view.state.title} />}
+        <Banners banners={otherBanners} />
+        {state.run && (
+          <RunPanel key={state.run.id} run={state.run} sendCount={sendCount} promptId={prompts[0]?.id} />
+        )}
         {hasRows ? (
           <UsageContext.Provider value={usageContext}>
-            <Transcript
-              key={id}
-              view={view}
-              outgoing={outgoing}
-              sendCount={sendCount}
-              hasOpenRun={state.run?.isOpen}
-            />
+            <OpenProposalContext.Provider value={outgoing.length > 0 ? undefined : proposalId}>
+              <Transcript
+                key={id}
+                view={view}
+                outgoing={outgoing}
+                sendCount={sendCount}
+                hasOpenRun={state.run?.isOpen}
+              />
+            </OpenProposalContext.Provider>
           </UsageContext.Provider>
         ) : (
-          <EmptyTranscript state={view.state} />
+          <EmptyTranscript state={view.state} recent={state.recent} firstRun={firstRun} />
         )}
         <div class="dock column" key={`dock ${id}`}>
           {hasRows && loadError !== undefined && <LoadError message={loadError} />}
@@ -96,6 +110,7 @@ function Conversation({ state, view }: ConversationProps): VNode {
           draft={state.draft}
           focusRequests={state.focusRequests}
           busy={busy}
+          hasOpenPlan={proposalId !== undefined}
           onSent={countSend}
           footerEnd={accountPicker}
         />

@@ -1,11 +1,15 @@
 import type { VNode } from 'preact';
 import type { ConversationState } from '../../shared/conversation';
+import type { RecentConversation } from '../../shared/recent';
+import type { Banner } from '../../shared/setup';
 import { Button } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';
 import { useChat } from '../host/chat-context';
 import { postToHost } from '../host/host';
+import { FirstRunStep } from '../setup/first-run';
 import './placeholders.css';
+import { RecentList } from './recent-list';
 
 export function Loading(): VNode {
   return (
@@ -39,19 +43,42 @@ export function LoadError({ message }: { readonly message: string }): VNode {
   );
 }
 
+interface EmptyTranscriptProps {
+  readonly state: ConversationState;
+  readonly recent?: readonly RecentConversation[];
+  /** What must be set up before anything can be sent. */
+  readonly firstRun?: Banner;
+}
+
 /** Shown instead of the transcript while it has no rows. */
-export function EmptyTranscript({ state }: { readonly state: ConversationState }): VNode {
+export function EmptyTranscript({ state, recent = [], firstRun }: EmptyTranscriptProps): VNode {
   return (
     <div class="no-turns" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
-      {state.loadError !== undefined ? (
+      {firstRun ? (
+        <FirstRun banner={firstRun} />
+      ) : state.loadError !== undefined ? (
         <div class="placeholder">
           <LoadError message={state.loadError} />
         </div>
       ) : state.loading ? (
         <Loading />
       ) : (
-        <Welcome project={state.project} />
+        <>
+          <Welcome project={state.project} />
+          {recent.length > 0 && <RecentList recent={recent} />}
+        </>
       )}
+    </div>
+  );
+}
+
+function FirstRun({ banner }: { readonly banner: Banner }): VNode {
+  return (
+    <div class="placeholder">
+      <Icon name="comment-discussion" />
+      <h1>Welcome to Wheelhouse</h1>
+      <p>Chat with Codex, review what it changed, and let it work until your checks pass.</p>
+      <FirstRunStep banner={banner} />
     </div>
   );
 }
@@ -62,7 +89,7 @@ function Welcome({ project }: { readonly project?: string }): VNode {
       <Icon name="comment-discussion" />
       <h1>{project === undefined ? 'Work with Codex' : `Work on ${project} with Codex`}</h1>
       <p>Ask a question or describe a change. Codex reads the code, edits files and runs commands.</p>
-      <p class="placeholder-tip">To add a selection, a file or a problem, right-click it in the editor.</p>
+      <p class="placeholder-tip">Type @ to add files and other context, or / for commands.</p>
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { Divider } from './divider';
 import { FileChangeCard, FileChangeStep } from './changes/file-change';
 import { GeneratedImage, ViewedImage } from './steps/image';
 import { PlanCard } from './plan';
+import { ProposalCard } from './messages/proposal-card';
 import { ReplyCard } from './messages/reply-card';
 import { DetailStep, NoticeCard, ReasoningStep, SearchStep, ToolStep } from './steps/simple-steps';
 import { UserMessage } from './messages/user-message';
@@ -23,7 +24,7 @@ export function ItemCard({ id, item, isResult, asStep }: ItemCardProps): VNode {
     case 'user':
       return <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />;
     case 'reply':
-      return <ReplyCard item={item} copyable={isResult} />;
+      return item.isProposal ? <ProposalCard item={item} /> : <ReplyCard item={item} copyable={isResult} />;
     case 'reasoning':
       return <ReasoningStep id={id} item={item} />;
     case 'command':

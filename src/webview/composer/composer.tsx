@@ -22,7 +22,7 @@ import { ArchivedNote } from './notes';
 import { SendButtons } from './send-buttons';
 import { isPlainKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
-import { ContextRing, SettingPickers } from './setting-pickers';
+import { ContextRing, ModelPickers, ModePickers } from './setting-pickers';
 import { useCompletion } from './use-completion';
 import { useDraft } from './use-draft';
 import { useImages } from './use-images';
@@ -38,6 +38,8 @@ interface ComposerProps {
   readonly focusRequests: number;
   /** Whether there is a turn to stop or steer. */
   readonly busy: boolean;
+  /** Whether a proposed plan waits for the user's decision. */
+  readonly hasOpenPlan: boolean;
   readonly onSent: () => void;
   readonly footerEnd?: ComponentChildren;
 }
@@ -140,7 +142,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
         <TextBox
           inputRef={draft.input}
           label="Message"
-          placeholder={suggestion ?? placeholderFor(settings, busy)}
+          placeholder={suggestion ?? placeholderFor(settings, props)}
           aria-description={suggestion && `Suggestion: ${suggestion}. Tab takes it, and Escape drops it.`}
           {...completionAria(completion)}
           value={text}
@@ -159,9 +161,18 @@ export const Composer = memo((props: ComposerProps): VNode => {
           </div>
         )}
         <div class="composer-toolbar">
-          <AddMenu onImages={images.add} />
-          <SettingPickers settings={shownSettings} access={conversation.access} setup={setup} />
-          <SendButtons hasProject={project !== undefined} {...{ busy, hasContent, canSend }} onSend={queue} />
+          <div class="composer-model">
+            <AddMenu onImages={images.add} />
+            <ModelPickers settings={shownSettings} setup={setup} />
+          </div>
+          <div class="composer-mode">
+            <ModePickers settings={shownSettings} access={conversation.access} />
+            <SendButtons
+              hasProject={project !== undefined}
+              {...{ busy, hasContent, canSend }}
+              onSend={queue}
+            />
+          </div>
         </div>
       </div>
       <div class="composer-footer">
@@ -191,7 +202,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
   );
 });
 
-function placeholderFor({ plan }: TurnSettings, busy: boolean): string {
+function placeholderFor({ plan }: TurnSettings, { busy, hasOpenPlan }: ComposerProps): string {
   if (busy) return 'Queue a message or steer Codex';
+  if (plan && hasOpenPlan) return 'Say what to change in the plan';
   return plan ? 'Describe what Codex should plan' : 'Ask Codex, or type / or @';
 }

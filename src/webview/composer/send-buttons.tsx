@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
 
 interface SendButtonsProps {
   readonly hasProject: boolean;
@@ -15,12 +16,16 @@ export function SendButtons({ hasProject, busy, hasContent, canSend, onSend }: S
   return (
     <div class="composer-send">
       {!busy && hasProject && (
-        <IconButton
-          icon="verified"
-          label="Start Gated Run"
+        <button
+          type="button"
+          class="picker-button"
+          aria-label="Start Gated Run"
           title="Start Gated Run: Codex works on this until the project’s checks pass"
           onClick={() => request({ type: 'startRun' })}
-        />
+        >
+          <Icon name="verified" />
+          Gated Run
+        </button>
       )}
       {(!busy || hasContent) && (
         <IconButton

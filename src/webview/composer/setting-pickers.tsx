@@ -11,18 +11,12 @@ import { contextSummary, effortChoices, modelChoices, withModel } from './picker
 
 const NEARLY_FULL_PERCENT = 85;
 
-interface SettingPickersProps {
-  readonly settings: TurnSettings;
-  readonly access?: EffectiveAccess;
-  readonly setup: Setup;
-}
+type ModelPickersProps = { readonly settings: TurnSettings; readonly setup: Setup };
 
-export const SettingPickers = memo(({ settings, access, setup }: SettingPickersProps) => {
+export const ModelPickers = memo(({ settings, setup }: ModelPickersProps) => {
   const { request } = useChat();
   const configure = (changed: TurnSettings): void => request({ type: 'configure', settings: changed });
   const models = modelChoices(settings, setup);
-  const current = access?.current ?? settings.access;
-  const choices = access?.choices ?? [accessChoice(current)];
   const efforts = effortChoices(settings, setup);
   return (
     <>
@@ -33,6 +27,19 @@ export const SettingPickers = memo(({ settings, access, setup }: SettingPickersP
         <Picker name="Effort" {...efforts} onPick={(effort) => configure({ ...settings, effort })} />
       )}
       <FastToggle settings={settings} setup={setup} />
+    </>
+  );
+});
+
+type ModePickersProps = { readonly settings: TurnSettings; readonly access?: EffectiveAccess };
+
+export const ModePickers = memo(({ settings, access }: ModePickersProps) => {
+  const { request } = useChat();
+  const configure = (changed: TurnSettings): void => request({ type: 'configure', settings: changed });
+  const current = access?.current ?? settings.access;
+  const choices = access?.choices ?? [accessChoice(current)];
+  return (
+    <>
       <Picker
         name="Access"
         icon={accessChoice(current).icon}
@@ -42,14 +49,14 @@ export const SettingPickers = memo(({ settings, access, setup }: SettingPickersP
       />
       <button
         type="button"
-        class="picker-button plan-toggle"
+        class="picker-button"
         aria-label="Plan mode"
         aria-pressed={settings.plan === true}
         title="Plan mode: Codex explores, asks and proposes a plan before it changes anything"
         onClick={() => configure({ ...settings, plan: !settings.plan })}
       >
         <Icon name="checklist" />
-        <span class="truncate">Plan</span>
+        Plan
       </button>
     </>
   );

@@ -3,6 +3,7 @@ import type { Checkout } from '../../shared/checkout';
 import type { ComposerState } from '../../shared/composer';
 import type { ToWebview } from '../../shared/messages';
 import { applyPatch, type ConversationView } from '../../shared/patches';
+import type { RecentConversation } from '../../shared/recent';
 import type { RunCard } from '../../shared/run-card';
 import type { Setup } from '../../shared/setup';
 import type { ConversationUsage } from '../../shared/usage';
@@ -21,6 +22,7 @@ export interface ViewState {
   readonly unsaved: readonly string[];
   readonly checkout?: Checkout;
   readonly run?: RunCard;
+  readonly recent?: readonly RecentConversation[];
   readonly usage?: ConversationUsage;
   readonly composing?: ComposerState;
   readonly focusRequests: number;
@@ -43,7 +45,7 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
       if (conversation.state.id === state.conversation?.state.id) return { ...state, conversation };
       const error = state.conversation ? undefined : state.error;
       const cleared = { checkout: undefined, run: undefined, usage: undefined, composing: undefined };
-      return { ...state, conversation, draft: { text: draft }, error, ...cleared };
+      return { ...state, conversation, draft: { text: draft }, error, recent: undefined, ...cleared };
     }
     case 'patches':
       if (!state.conversation) return state;
@@ -60,6 +62,8 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
       return { ...state, checkout: message.checkout };
     case 'run':
       return { ...state, run: message.run };
+    case 'recent':
+      return { ...state, recent: message.recent };
     case 'usage': {
       const turns = { ...state.usage?.turns, ...message.usage.turns };
       return { ...state, usage: { ...message.usage, turns } };

@@ -23,13 +23,20 @@ interface RunPanelProps {
   readonly run: RunCard;
   /** How many messages the user has sent from this view. */
   readonly sendCount: number;
+  /** The approval or question that waits below the card. */
+  readonly promptId?: string;
 }
 
 /** Stays above the transcript, because a run spans many turns. */
-export const RunPanel = memo(({ run, sendCount }: RunPanelProps): VNode => {
+export const RunPanel = memo(({ run, sendCount, promptId }: RunPanelProps): VNode => {
   const isHeld = run.violations.total > 0;
   const needsDecision = isHeld || run.actions.includes('review');
-  const [isFolded, setFolded] = useState(false);
+  const [foldedByUser, setFolded] = useState(false);
+  // A prompt gets the card's room, unless the user unfolds the card for this one.
+  const [unfoldedFor, setUnfoldedFor] = useState<string>();
+  const isFolded = promptId === undefined ? foldedByUser : unfoldedFor !== promptId;
+  const toggle = (): void =>
+    promptId === undefined ? setFolded(!isFolded) : setUnfoldedFor(isFolded ? promptId : undefined);
   // Such a card can cover the transcript, where the reply to a message will be.
   useEffect(() => setFolded((was) => was || needsDecision), [sendCount]);
   // A new status unfolds the card, since it may need a decision.
@@ -42,7 +49,7 @@ export const RunPanel = memo(({ run, sendCount }: RunPanelProps): VNode => {
           <IconButton
             icon={isFolded ? 'chevron-right' : 'chevron-down'}
             label={isFolded ? 'Unfold the run' : 'Fold the run'}
-            onClick={() => setFolded(!isFolded)}
+            onClick={toggle}
           />
           <h2 class="truncate" title={run.name}>
             {run.name}

@@ -14,18 +14,24 @@ export const Banners = memo(({ banners }: { readonly banners: readonly Banner[] 
   </div>
 ));
 
+export function BannerCode({ code }: { readonly code: string }): VNode {
+  const { request } = useChat();
+  return (
+    <div class="banner-code">
+      <pre class="code-box">{code}</pre>
+      <CopyButton label="Copy" onCopy={() => request({ type: 'copy', text: code })} />
+    </div>
+  );
+}
+
 function BannerView({ banner }: { readonly banner: Banner }): VNode {
   const { request } = useChat();
-  const { severity, title, detail, code, actions } = banner;
+  const { title, detail, code, actions } = banner;
+  const severity = banner.isFirstRun && banner.severity === 'error' ? 'info' : banner.severity;
   const role = severity === 'error' ? 'alert' : 'status';
   return (
     <Callout severity={severity} role={role} title={title} detail={detail}>
-      {code && (
-        <div class="banner-code">
-          <pre class="code-box">{code}</pre>
-          <CopyButton label="Copy" onCopy={() => request({ type: 'copy', text: code })} />
-        </div>
-      )}
+      {code && <BannerCode code={code} />}
       {actions.length > 0 && (
         <div class="actions">
           {actions.map(({ label, action }, index) => (

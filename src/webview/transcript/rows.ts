@@ -161,7 +161,11 @@ function foldedItems(items: readonly Item[], isWork: (item: Item) => boolean): S
     else if (isStep(item) || item.kind === 'fileChange') workFollows = true;
 
     const isCommentary =
-      item.kind === 'reply' && workFollows && item !== lastReply && !item.questions?.length;
+      item.kind === 'reply' &&
+      workFollows &&
+      item !== lastReply &&
+      !item.questions?.length &&
+      !item.isProposal;
     const isInfoNotice = item.kind === 'notice' && item.severity === 'info';
     if (isWork(item) || isCommentary || isInfoNotice) folded.add(item);
   }

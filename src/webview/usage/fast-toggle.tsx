@@ -4,7 +4,6 @@ import { resolveSettings } from '../../shared/model-choice';
 import type { Setup } from '../../shared/setup';
 import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
-import './fast-toggle.css';
 
 type FastToggleProps = { readonly settings: TurnSettings; readonly setup: Setup };
 
@@ -17,13 +16,14 @@ export function FastToggle({ settings, setup }: FastToggleProps): VNode | null {
   return (
     <button
       type="button"
-      class="icon-button fast-toggle"
+      class="picker-button"
       aria-label="Fast mode"
       aria-pressed={fast}
       title={`Fast mode is ${fast ? 'on' : 'off'}: ${description}. It costs more, and applies from the next turn.`}
       onClick={() => request({ type: 'configure', settings: { ...settings, fast: !fast } })}
     >
       <Icon name="zap" />
+      Fast
     </button>
   );
 }

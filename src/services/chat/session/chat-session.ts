@@ -5,7 +5,7 @@ import type { ConversationRequest, EditorRequest, ToWebview } from '../../../sha
 import type { RunCard } from '../../../shared/run-card';
 import type { Accounts } from '../../codex/accounts';
 import type { CodexSetup } from '../../codex/setup';
-import type { Conversation, Conversations } from '../../conversations';
+import type { Conversation, Conversations, History } from '../../conversations';
 import type { Runs } from '../../gate';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { FromPlatform } from '../../platform/platform';
@@ -13,7 +13,9 @@ import type { UsageTracker } from '../../usage';
 import type { Checkouts } from '../../worktrees';
 import { isComposerRequest, type ComposerService } from '../composer';
 import { PatchBatcher } from './patch-batcher';
+import { carryOutPlan, commentOnPlan } from './plan-requests';
 import { fromWebview, isEditorRequest } from './request-schema';
+import { watchRecent } from './watch-recent';
 import { watchRun } from './watch-run';
 
 /** The editor's side of one chat view. */
@@ -24,6 +26,7 @@ export interface ChatPort {
 
 export interface ChatServices extends FromPlatform<'log'> {
   readonly conversations: Conversations;
+  readonly history: History;
   readonly setup: CodexSetup;
   readonly accounts: Accounts;
   readonly checkouts: Pick<Checkouts, 'watch'>;
@@ -44,7 +47,7 @@ export class ChatSession {
   private checkout?: Checkout;
   private run?: RunCard;
   /** Set only while the page is connected. */
-  private usageChanges?: Disposable;
+  private pageSubscriptions: Disposable[] = [];
 
   /** Fires when the page has loaded and has been sent the conversation. */
   readonly onReady = this.ready.event;
@@ -82,7 +85,7 @@ export class ChatSession {
   /** Stops sending messages while the view is hidden. */
   disconnect(): void {
     this.connected = false;
-    this.usageChanges?.dispose();
+    this.watchForPage();
     this.batcher.drain();
   }
 
@@ -125,6 +128,11 @@ export class ChatSession {
         return void composer.send(request.text, request.mode, this);
       case 'sendOption':
         return void composer.sendText(request.text);
+      case 'carryOutPlan':
+        return carryOutPlan(conversation, request.edited);
+      case 'commentOnPlan':
+        commentOnPlan(conversation, request.quote);
+        return this.post({ type: 'focusComposer' });
       case 'removeAttachment':
         return composer.detach(request.attachmentId);
       case 'markEditing':
@@ -210,6 +218,7 @@ export class ChatSession {
     this.subscribe(this.shown);
     this.post({ type: 'checkout', checkout: this.checkout });
     this.post({ type: 'run', run: this.run });
+    this.watchForPage();
   }
 
   private async handleComposerRequest(request: ComposerRequest, conversation: Conversation): Promise<void> {
@@ -235,9 +244,17 @@ export class ChatSession {
     this.post({ type: 'checkout', checkout: this.checkout });
     this.post({ type: 'composing', composing: this.services.composer.betweenTurns(this.shown).state });
     if (this.run) this.post({ type: 'run', run: this.run });
-    this.usageChanges?.dispose();
-    if (this.connected)
-      this.usageChanges = this.services.usage.watch(state.id, (usage) => this.post({ type: 'usage', usage }));
+    this.watchForPage();
+  }
+
+  private watchForPage(): void {
+    for (const subscription of this.pageSubscriptions.splice(0)) subscription.dispose();
+    if (!this.connected) return;
+    const { usage, history, log } = this.services;
+    this.pageSubscriptions = [
+      usage.watch(this.shown.id, (used) => this.post({ type: 'usage', usage: used })),
+      watchRecent(history, this.shown, log, (recent) => this.post({ type: 'recent', recent })),
+    ];
   }
 
   private async sendEarlier(conversation: Conversation, beforeTurnId: string): Promise<void> {

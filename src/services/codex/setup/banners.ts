@@ -7,7 +7,7 @@ import { INSTALL_BUTTONS, installBanner, updateBanner } from './install-banner';
 import { sandboxBanner } from './sandbox-banner';
 import { configError, isReady, isStarting, type SetupFacts } from './setup-facts';
 import { signInBanner } from './sign-in-banner';
-import { StartError } from './start-error';
+import { NotInstalledError, StartError } from './start-error';
 
 const RECONNECT = { label: 'Reconnect', action: 'reconnect' } as const;
 const SHOW_LOG = { label: 'Show Log', action: 'showLog' } as const;
@@ -55,7 +55,11 @@ function toBanners(facts: SetupFacts): Banner[] {
 
 function serverBanner(facts: SetupFacts): Banner | undefined {
   const { server, slow } = facts;
-  if (server.state === 'failed') return installBanner(facts.install) ?? failureBanner(server.error);
+  if (server.state === 'failed') {
+    const banner = installBanner(facts.install) ?? failureBanner(server.error);
+    const isFirstRun = server.error instanceof NotInstalledError && facts.install?.state !== 'failed';
+    return isFirstRun ? { ...banner, isFirstRun } : banner;
+  }
   const progress = { id: 'server', severity: 'progress', actions: [SHOW_LOG] } as const;
   if (server.state === 'restarting') return { ...progress, title: 'Codex stopped. Starting it again…' };
   return slow && isStarting(facts) ? { ...progress, title: 'Starting Codex…' } : undefined;
@@ -111,6 +115,7 @@ function ownHomeBanner({ offeredHome, signIn }: SetupFacts): Banner | undefined 
   return {
     id: 'ownHome',
     severity: 'info',
+    isFirstRun: true,
     title: 'Use your Codex login and history?',
     detail: `Wheelhouse can work in ${offeredHome}. Otherwise it follows your settings there, with a login and history of its own.`,
     actions: [

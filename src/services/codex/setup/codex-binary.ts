@@ -8,7 +8,7 @@ import { OLDEST_VERSION } from '../protocol';
 import type { ConfiguredValue } from './codex-settings';
 import type { InstalledVersions } from './installed-versions';
 import { selectManagedVersion } from './managed-binary';
-import { StartError } from './start-error';
+import { NotInstalledError, StartError } from './start-error';
 
 const NPM_INSTALL = 'npm install -g @openai/codex@latest';
 /** A virus scanner can delay the first run of a large binary for a long time. */
@@ -45,8 +45,7 @@ async function findBinary(chosen: ConfiguredValue | undefined, env: NodeJS.Proce
   if (found) return found;
   if (chosen)
     throw pathError(chosen, isName ? 'is not on PATH outside the project' : await whyNotRunnable(command));
-  const detail = 'Wheelhouse can download it from OpenAI’s releases on GitHub, and keep it up to date.';
-  throw new StartError('install', 'Codex is not installed', detail);
+  throw new NotInstalledError();
 }
 
 /** Resolves with the version, if the program runs, is Codex, and is new enough. */

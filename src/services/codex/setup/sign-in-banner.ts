@@ -17,9 +17,9 @@ export function signInBanner({ signIn, account, remote }: SetupFacts): Banner | 
     : [BROWSER, DEVICE_CODE, API_KEY];
   const needed = account !== undefined && 'needsSignIn' in account && account.needsSignIn;
 
-  if (signIn.state === 'starting')
-    return { id, severity: 'progress', title: 'Signing in…', actions: [CANCEL] };
-  if (signIn.state === 'waiting') return { id, severity: 'progress', ...waiting(signIn.url, signIn.code) };
+  const progress = { id, severity: 'progress', isFirstRun: needed } as const;
+  if (signIn.state === 'starting') return { ...progress, title: 'Signing in…', actions: [CANCEL] };
+  if (signIn.state === 'waiting') return { ...progress, ...waiting(signIn.url, signIn.code) };
   if (signIn.state === 'failed') {
     const actions = needed ? methods : [...methods, CANCEL];
     return { id, severity: 'error', title: 'The sign-in did not work', code: signIn.reason, actions };
@@ -42,7 +42,8 @@ export function signInBanner({ signIn, account, remote }: SetupFacts): Banner | 
   }
   if (!needed) return undefined;
   const detail = 'Use your ChatGPT plan, or an OpenAI API key that is billed by use.';
-  return { id, severity: 'info', title: 'Sign in to Codex', detail, actions: [...methods, PROVIDER] };
+  const actions = [...methods, PROVIDER];
+  return { id, severity: 'info', isFirstRun: true, title: 'Sign in to Codex', detail, actions };
 }
 
 function waiting(url: string, code?: string): Omit<Banner, 'id' | 'severity'> {

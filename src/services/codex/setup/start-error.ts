@@ -14,3 +14,11 @@ export class StartError extends Error {
     super([`${title}.`, detail, code, remedy].filter(Boolean).join(' '));
   }
 }
+
+/** There has never been a Codex here, so nothing has gone wrong yet. */
+export class NotInstalledError extends StartError {
+  constructor() {
+    const detail = 'Wheelhouse can download it from OpenAI’s releases on GitHub, and keep it up to date.';
+    super('install', 'Codex is not installed', detail);
+  }
+}

@@ -38,7 +38,7 @@ export function toItem(item: v2.ThreadItem, phase: 'running' | 'done'): Item {
       return { kind: 'reply', id, status, text: item.text, questions };
     }
     case 'plan':
-      return { kind: 'reply', id, status, text: item.text };
+      return { kind: 'reply', id, status, text: item.text, isProposal: true };
     case 'reasoning':
       return { kind: 'reasoning', id, status, text: item.summary.join('\n\n') };
     case 'commandExecution':

@@ -1,0 +1,99 @@
+import type { VNode } from 'preact';
+import { useContext, useRef, useState } from 'preact/hooks';
+import type { ReplyItem } from '../../../shared/transcript';
+import { Button, CopyButton, IconButton } from '../../controls/buttons';
+import { Icon } from '../../controls/icon';
+import { messageLengthError } from '../../controls/sending';
+import { TextBox, TextError } from '../../controls/text-box';
+import { useChat, useSingleRequest } from '../../host/chat-context';
+import { Markdown } from '../../markdown/markdown';
+import { OpenProposalContext } from './open-proposal';
+import './proposal-card.css';
+
+/** A plan that Codex proposes in plan mode. */
+export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
+  const { request } = useChat();
+  const isOpen = useContext(OpenProposalContext) === item.id;
+  const [edited, setEdited] = useState<string>();
+  const body = useRef<HTMLDivElement>(null);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const text = edited ?? item.text;
+
+  function comment(): void {
+    const selection = getSelection();
+    const isInPlan = selection && body.current?.contains(selection.anchorNode);
+    request({ type: 'commentOnPlan', quote: isInPlan ? selection.toString() : '' });
+  }
+
+  function edit(): void {
+    setEdited(item.text);
+    requestAnimationFrame(() => input.current?.focus());
+  }
+
+  return (
+    <div class="card proposal" role="group" aria-label="Proposed plan">
+      <div class="card-header">
+        <Icon name="checklist" />
+        <span class="truncate">{text === item.text ? 'Proposed plan' : 'Plan, edited by you'}</span>
+        <CopyButton label="Copy plan" onCopy={() => request({ type: 'copy', text })} />
+        {edited !== undefined && (
+          <IconButton icon="discard" label="Discard edits" onClick={() => setEdited(undefined)} />
+        )}
+      </div>
+      {edited === undefined ? (
+        <div class="proposal-body" ref={body}>
+          <Markdown text={text} streaming={item.status === 'running'} onRequest={request} />
+        </div>
+      ) : (
+        <TextBox inputRef={input} label="Plan" value={edited} onChange={setEdited} onKeyDown={() => {}} />
+      )}
+      {isOpen && (
+        <div class="proposal-footer">
+          <CarryOut plan={text} isEdited={text !== item.text} />
+          {edited === undefined && (
+            <div class="proposal-revise">
+              <button
+                type="button"
+                class="picker-button"
+                title="Select a part first to quote it"
+                onClick={comment}
+              >
+                <Icon name="comment" /> Comment
+              </button>
+              <button type="button" class="picker-button" onClick={edit}>
+                <Icon name="edit" /> Edit
+              </button>
+            </div>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function CarryOut({ plan, isEdited }: { readonly plan: string; readonly isEdited: boolean }): VNode {
+  const { request } = useChat();
+  const once = useSingleRequest();
+  const error = messageLengthError(plan, []);
+  const disabled = once.sent || error !== undefined || !/\S/.test(plan);
+  return (
+    <div class="actions">
+      {error && <TextError message={error} />}
+      <Button
+        title="Leave plan mode, and have Codex do it in this conversation"
+        disabled={disabled}
+        onClick={() => once.request({ type: 'carryOutPlan', edited: isEdited ? plan : undefined })}
+      >
+        Carry Out
+      </Button>
+      <Button
+        secondary
+        title="Codex works on the plan until the project’s checks pass"
+        disabled={disabled}
+        onClick={() => request({ type: 'startRun', plan })}
+      >
+        Run with Gate…
+      </Button>
+    </div>
+  );
+}
