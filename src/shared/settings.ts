@@ -50,6 +50,7 @@ export const SETTINGS = {
     suggestNextMessage: offUnlessTrue,
     automaticTitles: offUnlessTrue,
     shareRunningConversations: offUnlessTrue,
+    shareActiveFile: onUnlessFalsy,
     /** Writes titles and suggestions. Undefined leaves the choice to us. */
     sideModel: { parse: (value) => text.parse(value)?.trim() || undefined },
     fontSize: clamped(12, 24, 14),
