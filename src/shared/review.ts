@@ -53,4 +53,5 @@ export type RestoreScope = (typeof RESTORE_SCOPES)[number];
 export type ReviewTarget =
   | { readonly kind: 'uncommitted' }
   | { readonly kind: 'branch'; readonly branch: string }
-  | { readonly kind: 'commit'; readonly sha: string; readonly title: string };
+  | { readonly kind: 'commit'; readonly sha: string; readonly title: string }
+  | { readonly kind: 'custom'; readonly instructions: string };

@@ -286,5 +286,6 @@ function toPricingKey({ model, fast }: TurnSettings): PricingKey {
 function toWireTarget(target: ReviewTarget): v2.ReviewTarget {
   if (target.kind === 'uncommitted') return { type: 'uncommittedChanges' };
   if (target.kind === 'branch') return { type: 'baseBranch', branch: target.branch };
+  if (target.kind === 'custom') return { type: 'custom', instructions: target.instructions };
   return { type: 'commit', sha: target.sha, title: target.title };
 }
