@@ -55,6 +55,7 @@ interface Results {
   'thread/read': v2.ThreadReadResponse;
   'thread/resume': v2.ThreadResumeResponse;
   'thread/search': v2.ThreadSearchResponse;
+  'thread/searchOccurrences': v2.ThreadSearchOccurrencesResponse;
   'thread/section/move': v2.ThreadSectionMoveResponse;
   'thread/settings/update': v2.ThreadSettingsUpdateResponse;
   'thread/start': v2.ThreadStartResponse;
