@@ -4,6 +4,7 @@ import esbuild from 'esbuild';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import './scripts/generate-protocol.mjs';
+import { FORMULA_STYLES } from './scripts/formula-styles.mjs';
 import { importVscodeOnce } from './scripts/import-vscode-once.mjs';
 import { noticesOf } from './scripts/notices.mjs';
 
@@ -42,7 +43,7 @@ const host = {
   plugins: [importVscodeOnce],
 };
 
-/** Split, so that the highlighter and each grammar load only when a code block needs them. */
+/** Split, so that KaTeX, the highlighter and each grammar load only when a reply needs them. */
 const webview = {
   ...common,
   entryPoints: {
@@ -58,7 +59,9 @@ const webview = {
   loader: { '.ttf': 'file' },
 };
 
-const builds = withWebview ? [host, webview] : [host];
+const formulaStyles = { ...common, ...FORMULA_STYLES, outdir: webview.outdir };
+
+const builds = withWebview ? [host, webview, formulaStyles] : [host];
 
 rmSync(outdir, { recursive: true, force: true });
 // better-sqlite3 looks for this platform's binary in ../prebuilds, relative to the bundle.

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 const PACKAGE_FOLDER = /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//;
 const LICENCE_FILE = /^(licen[cs]e|copying|notice|third.?party)/i;
 const SQLITE = 'better-sqlite3 also holds SQLite, which is in the public domain.';
+const KATEX_FONTS = `KaTeX's fonts are copyright 2009-2010 Design Science, Inc. and 2014-2018 Khan Academy, with their
+names reserved, and are licensed under the SIL Open Font License, Version 1.1: http://scripts.sil.org/OFL`;
 
 /** Builds the text of the third-party notices from esbuild's metafiles. */
 export function noticesOf(metafiles) {
@@ -23,6 +25,7 @@ function noticeOf(folder) {
   const texts = readdirSync(folder)
     .filter((file) => LICENCE_FILE.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  if (name === 'katex') texts.push(KATEX_FONTS);
   if (!license && texts.length === 0) throw new Error(`${name} is bundled, and states no licence.`);
   return [`${name} ${version}${license ? ` (${license})` : ''}`, ...texts].join('\n\n');
 }

@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import { basename, extname, resolve } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
+import { FORMULA_STYLES } from '../../scripts/formula-styles.mjs';
 import { browserPath } from '../../scripts/tooling/browser';
 import type { EditorRequest } from '../../src/shared/messages';
 
@@ -32,6 +33,8 @@ export interface MarkdownPage {
   readonly page: Page;
   /** Errors, violations of the CSP, and requests for anything but the bundle. */
   readonly problems: string[];
+  /** The names of the bundle's files that the page has asked for. */
+  readonly loaded: string[];
 }
 
 /** The real component under the webview's CSP. Every request is answered from memory. */
@@ -45,11 +48,18 @@ export async function openMarkdownPage(): Promise<MarkdownPage> {
     outdir: 'unwritten',
     write: false,
   });
-  const files = new Map(outputFiles.map(({ path, contents }) => [basename(path), Buffer.from(contents)]));
+  const styles = await build({ ...FORMULA_STYLES, outdir: 'unwritten', write: false });
+  const files = new Map(
+    [...outputFiles, ...styles.outputFiles].map(({ path, contents }) => [
+      basename(path),
+      Buffer.from(contents),
+    ]),
+  );
 
   const browser = await chromium.launch({ executablePath: browserPath() });
   const page = await browser.newPage({ viewport: { width: 300, height: 900 } });
   const problems: string[] = [];
+  const loaded: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => problems.push(message.text()));
   await page.route('**', (route) => {
@@ -57,10 +67,11 @@ export async function openMarkdownPage(): Promise<MarkdownPage> {
     if (url === `${ORIGIN}/`) return route.fulfill({ contentType: 'text/html', body: HTML });
     const name = basename(new URL(url).pathname);
     const body = files.get(name);
+    loaded.push(name);
     if (body) return route.fulfill({ contentType: TYPES[extname(name)], body });
     problems.push(`Requested ${url}`);
     return route.abort();
   });
   await page.goto(ORIGIN);
-  return { browser, page, problems };
+  return { browser, page, problems, loaded };
 }

@@ -9,8 +9,9 @@ describe('Markdown in a browser', () => {
   let browser: Browser;
   let page: Page;
   let problems: string[];
+  let loaded: string[];
 
-  before(async () => ({ browser, page, problems } = await openMarkdownPage()));
+  before(async () => ({ browser, page, problems, loaded } = await openMarkdownPage()));
   after(() => browser?.close());
   afterEach(() => assert.deepEqual(problems.splice(0), []));
 
@@ -193,5 +194,91 @@ describe('Markdown in a browser', () => {
     const dark = await color();
     await page.evaluate(() => (document.body.className = 'vscode-light'));
     assert.notEqual(await color(), dark);
+  });
+
+  it('opens citations, comments and escaped paths, and keeps a comment’s HTML as text', async () => {
+    await render(
+      String.raw`my\_file.py:5 \&amp; :codex-file-citation{path="C:\_a & b.md"}
+::code-comment{title="<b>T</b>" body="<img src=x>" file="a.ts" start=3 end=4}`,
+    );
+    for (const link of await page.getByRole('link').all()) await link.click();
+    assert.deepEqual(await sent(), [
+      { type: 'openFile', path: 'my_file.py', line: 5 },
+      { type: 'openFile', path: 'C:\\_a & b.md' },
+      { type: 'openFile', path: 'a.ts', line: 3, endLine: 4 },
+    ]);
+    assert.equal(
+      await page.locator('main').innerText(),
+      'my_file.py:5 &amp; _a & b.md\n<b>T</b>\na.ts:3-4\n<img src=x>',
+    );
+  });
+
+  describe('formulas', () => {
+    const drawn = (count: number) =>
+      poll(`${count} formulas`, async () => (await page.locator('.katex').count()) === count);
+
+    it('loads KaTeX only with the first one, and draws it within the CSP', async () => {
+      const ofKatex = () => loaded.filter((name) => /katex|typeset/i.test(name));
+      await render('From $5 to $10, `$x$`');
+      assert.deepEqual(ofKatex(), []);
+
+      await render(
+        String.raw`\(\vec{a}\) $\pmb{b}$ \[\left(\begin{matrix}1\\2\\3\\4\\5\end{matrix}\right)\]`,
+      );
+      await drawn(3);
+      await page.evaluate(() => document.fonts.ready);
+      assert.ok(ofKatex().includes('katex.css') && ofKatex().includes('KaTeX_Main-Regular.woff2'));
+      assert.match(
+        await page
+          .locator('svg')
+          .first()
+          .evaluate(({ style }) => style.width),
+        /em$/,
+      );
+      assert.equal(await page.locator('math:not([aria-hidden] *)').count(), 3);
+    });
+
+    it('draws the same whether the text was streamed or not', async () => {
+      const text = 'If $a_1$ and \\(b_1\\):\n\n$$\nx\n\n- y\n$$\n\n- then $c$\n- or $d$';
+      const expected = await render(text);
+      await drawn(5);
+      assert.equal(await render(...toChunks(text, [1])), expected);
+    });
+
+    it('shows bad, huge and untrusted TeX as its source', async () => {
+      const sources = [
+        String.raw`\frac{a`,
+        String.raw`\href{https://example.com}{a}`,
+        String.raw`\includegraphics{https://example.com/a.png}`,
+        String.raw`\htmlStyle{color:red}{a}`,
+        String.raw`\def\a{\a\a}\a`,
+        String.raw`\begin{alignedat}{1e9}a\end{alignedat}`,
+        `${'{'.repeat(1900)}a_1_2${'}'.repeat(1900)}`,
+        String.raw`a_1 \\ `.repeat(1000),
+      ].map((tex) => `\\(${tex}\\)`);
+      await render(sources.join('\n\n'));
+      assert.deepEqual(await page.locator('p').allTextContents(), sources);
+    });
+
+    it('scrolls wide ones, which alone take the focus', async () => {
+      const wide = `\\frac{${'a+'.repeat(60)}b}{c}`;
+      await render(`$x^2$ $f$ $${wide}$\n\n$$${wide}$$\n\n$$\\sqrt{y}$$`);
+      await poll(
+        'two formulas to scroll',
+        async () => (await page.locator('.formula[tabindex]').count()) === 2,
+      );
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 300);
+    });
+
+    it('copies a selection with their source', async () => {
+      await render('One \\(a_1\\) two\n\n```\ncode\n```\n\n$$b^2$$');
+      const copied = await page.evaluate(() => {
+        getSelection()?.selectAllChildren(document.body);
+        const clipboardData = new DataTransfer();
+        document.dispatchEvent(new ClipboardEvent('copy', { clipboardData }));
+        return clipboardData.getData('text/plain');
+      });
+      assert.deepEqual(copied.trim().split(/\n+/), ['One \\(a_1\\) two', 'code', '$$b^2$$']);
+    });
   });
 });

@@ -22,6 +22,9 @@ describe('link targets', () => {
     'file:///c%3A/x/a.ts#L5': { path: 'c:/x/a.ts', line: 5 },
     'file:///x/my%20%E6%96%87.ts:5': { path: '/x/my 文.ts', line: 5 },
     'file://localhost/x/a.ts': { path: '/x/a.ts' },
+    '\\\\?\\C:\\x\\a.ts': { path: 'C:\\x\\a.ts' },
+    '\\\\wsl$\\Ubuntu\\a.ts:5': { path: '\\\\wsl$\\Ubuntu\\a.ts', line: 5 },
+    'file://host/share/a.ts': { path: '//host/share/a.ts' },
     'file:/x/a.ts': { path: '/x/a.ts' },
   };
   for (const [target, expected] of Object.entries(files)) {
@@ -53,9 +56,11 @@ describe('link targets', () => {
     for (const target of targets) assert.equal(parseLink(target), undefined, target);
   });
 
-  it('leaves paths on other machines inert', () => {
+  it('leaves devices, and hosts without a share, inert', () => {
     const targets = [
-      '\\\\host\\share\\a.ts',
+      '\\\\?\\UNC\\host\\share\\a.ts',
+      '\\\\.\\pipe\\a\\b',
+      '//example.com/share/a.ts',
       '//host/a.ts',
       '/\\host/a.ts',
       '%5C%5Chost/a.ts',

@@ -36,6 +36,18 @@ describe('finding in a conversation', () => {
     assert.deepEqual(counts, [1, 1, 1, 0, 0]);
   });
 
+  it('searches paths, markers and formulas as they are shown', () => {
+    const text = String.raw`C:\a\_b 3~5 6~7 \(a_1 * b\) :codex-file-citation{path="/hidden/c.md"}
+::code-comment{title="Off by one" body="The **last** row" file="d.ts" start=2}`;
+    const countsOf = (...queries: string[]) =>
+      queries.map((query) => totalMatches(find(query, [turn('1', text)])));
+    assert.deepEqual(
+      countsOf('C:\\a\\_b', '3~5', 'a_1 * b', 'c.md', 'last row', 'd.ts:2'),
+      [1, 1, 1, 1, 1, 1],
+    );
+    assert.deepEqual(countsOf('hidden', 'citation', 'title'), [0, 0, 0]);
+  });
+
   it('starts from the turn in view, wraps around, and stays on its match when earlier turns arrive', () => {
     const turns = [turn('1', 'x'), turn('2', 'x x'), turn('3', 'x'), turn('4', 'none')];
     const [loaded, all] = [find('x', turns.slice(1)), find('x', turns)];

@@ -1,15 +1,10 @@
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { expandTilde } from '../ui/typed-path';
+import { resolveLinkedPath } from './linked-path';
 
 /** Resolves a path from a conversation against `folder`, the conversation's folder. */
 export function resolveFileLink(path: string, folder: string): vscode.Uri {
-  const uri = vscode.Uri.file(resolve(folder, expandTilde(path)));
-  // On Windows, merely accessing a UNC path sends the user's credentials to the host that it names.
-  if (uri.authority && uri.authority !== vscode.Uri.file(folder).authority) {
-    throw new Error(`${path} is on another machine.`);
-  }
-  return uri;
+  return vscode.Uri.file(resolveLinkedPath(expandTilde(path), folder));
 }
 
 export async function requireStat(uri: vscode.Uri): Promise<vscode.FileStat> {

@@ -58,8 +58,8 @@ export class MarkdownDocument {
 
   /** Adds the beginning of a very long line of prose as paragraphs, and returns the rest. */
   #breakUp(line: string): string {
-    const { fence, table, list, previous } = this.#scan;
-    if (fence || table || (list && previous)) return line;
+    const { fence, table, list, previous, open } = this.#scan;
+    if (fence || table || open.formulaCloser || (list && previous)) return line;
     let rest = line;
     for (let at = findSentenceBreak(rest); at !== undefined; at = findSentenceBreak(rest)) {
       this.#addLine(rest.slice(0, at));

@@ -4,8 +4,8 @@ import { parseMarkdown } from './parse';
 const LINE_CHARACTERS = 8000;
 /** The text after a break must start with a letter, or it could be parsed as a list or a heading. */
 const SENTENCE_START = /(?<=[.!?] |[。！？])\p{L}/gu;
-/** Matches the start of code, emphasis or JSON that the parser left as text because it closes later. */
-const UNCLOSED = /`|\*\*|~~|[{[]"/;
+/** Matches the start of code, emphasis, JSON or a marker that the parser left as text because it closes later. */
+const UNCLOSED = /`|\*\*|~~|[{[=]"/;
 
 /**
  * Finds where to break a very long line of prose: at the start of a sentence outside links, code and emphasis.

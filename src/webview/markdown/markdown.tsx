@@ -58,7 +58,7 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
 }
 
 function renderSegment(
-  { source, language, earlierCode, listStarts }: MarkdownSegment,
+  { source, language, earlierCode, listStarts, formulaCloser }: MarkdownSegment,
   open: boolean,
   allDefinitions: LinkDefinitions,
   send: MarkdownProps['onRequest'],
@@ -70,7 +70,7 @@ function renderSegment(
     return <Memoized inputs={[source, language, earlierCode]} render={code} />;
   }
   const definitions = definitionsFor(source, allDefinitions);
-  const unfinished = open && !source.endsWith('\n\n');
+  const unfinished = open && (formulaCloser !== undefined || !source.endsWith('\n\n'));
   const render = (): ComponentChild => {
     const tokens = parseMarkdown(source, definitions, unfinished);
     resumeLists(tokens, listStarts);

@@ -1,35 +1,31 @@
-import { Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { parseLink } from '../../shared/file-links';
-
-/** A link to a file whose target has spaces or backslashes, which Markdown would refuse or unescape. */
-const LOOSE_LINK =
-  /^!?\[([^[\]\n]*)\]\((?=[^)]*[ \\])((?:[^()<>"\n]|\([^()\n]*\))+\.\w+(?:(?::|#L)\d[\dLC:-]*)?)\)/;
-
-/** Does not parse HTML, so that `<T>` and `<div>` are ordinary text. */
-class ReplyTokenizer extends Tokenizer {
-  override html(): undefined {}
-  override tag(): undefined {}
-
-  override link(source: string): Tokens.Link | Tokens.Image | undefined {
-    const [raw, text = '', href = ''] = LOOSE_LINK.exec(source) ?? [];
-    // A comma means a call, as in `handlers[name](event, this.state)`.
-    if (!raw || href.includes(', ') || parseLink(href)?.type !== 'openFile') return super.link(source);
-    return { type: 'link', raw, href, text, tokens: this.lexer.inlineTokens(text) };
-  }
-}
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { MaskedSpans } from './masked-spans';
+import { tokenizerFor } from './tokenizers';
 
 /** `unfinished` says that the source may end in the middle of its last line. */
 export function parseMarkdown(source: string, definitions: string, unfinished: boolean): MarkedToken[] {
-  const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new ReplyTokenizer() });
-  lexer.blockTokens(definitions);
+  const spans = new MaskedSpans();
+  const masked = spans.mask(source, unfinished);
+  const lexer = lexerFor(masked);
+  lexer.blockTokens(spans.mask(definitions, false));
   lexer.inlineQueue = [];
-  const tokens = lexer.blockTokens(source);
+  const tokens = lexer.blockTokens(masked);
 
   // Skip empty sources, since a table's last row is padded with empty cells.
   const last = unfinished ? lexer.inlineQueue.findLast(({ src }) => src) : undefined;
-  if (last && source.trimEnd().endsWith(last.src.slice(-1))) last.src = closeInline(last.src);
+  if (last && masked.trimEnd().endsWith(last.src.slice(-1))) last.src = closeInline(last.src);
   for (const { src, tokens } of lexer.inlineQueue) lexer.inlineTokens(src, tokens);
-  return tokens as MarkedToken[];
+  return spans.restore(tokens, parseInline) as MarkedToken[];
+}
+
+function parseInline(source: string): Token[] {
+  const spans = new MaskedSpans();
+  const masked = spans.mask(source, false);
+  return spans.restore(lexerFor(masked).inlineTokens(masked), parseInline);
+}
+
+function lexerFor(source: string): Lexer {
+  return new Lexer({ gfm: true, breaks: true, tokenizer: tokenizerFor(source) });
 }
 
 /** An item whose marker and beginning are in an earlier segment. */

@@ -2,6 +2,7 @@
  * Splits Markdown, line by line, into segments that can be parsed separately. Only the last one can still change.
  * Splits depend only on the lines, never on chunk boundaries, so streamed text renders the same as complete text.
  */
+import { awaitedCloser, continuesFormula, FORMULA_CHARACTERS } from './formulas';
 
 export interface MarkdownSegment {
   /** Markdown, or the code itself when `language` is set. */
@@ -14,6 +15,8 @@ export interface MarkdownSegment {
    * first. All but the innermost of these items began earlier, and `source` starts each with `ITEM_PLACEHOLDER`.
    */
   readonly listStarts?: readonly number[];
+  /** Set when `source` ends inside a displayed formula: the delimiter that would close it. */
+  readonly formulaCloser?: string;
 }
 
 interface OpenList {
@@ -55,13 +58,37 @@ const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 /** `finished` is the segment that the line ended, if any. */
 type ScanResult = { scan: ScanState; finished?: MarkdownSegment };
 
-export function scanLine(scan: ScanState, line: string, depth = 1): ScanResult {
+/** A displayed formula stays in one segment, although its lines may be blank or look like items and headings. */
+export function scanLine(scan: ScanState, line: string): ScanResult {
+  const { source, formulaCloser: awaited } = scan.open;
+  const isInFormula = awaited && source.length < FORMULA_CHARACTERS && continuesFormula(line, awaited);
+  const result = isInFormula
+    ? {
+        scan: {
+          ...scan,
+          previous: line.trim() && line,
+          open: { ...scan.open, source: `${source}${line}\n` },
+        },
+      }
+    : scanBlocks(scan, line, 1);
+  const formulaCloser = isInCode(result.scan)
+    ? undefined
+    : awaitedCloser(line, isInFormula ? awaited : undefined);
+  if (!formulaCloser && !awaited) return result;
+  return { ...result, scan: { ...result.scan, open: { ...result.scan.open, formulaCloser } } };
+}
+
+function isInCode({ fence, list }: ScanState): boolean {
+  return fence !== undefined || (list !== undefined && isInCode(list.content));
+}
+
+function scanBlocks(scan: ScanState, line: string, depth: number): ScanResult {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
   const spaced = line.replace(/^[ \t]+/, (white) => white.replace(/ {0,3}\t| {4}/g, '    '));
   const indent = spaced.search(/[^ ]|$/);
   const scanContent = (content: ScanState, marker: string): ScanResult =>
-    depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: INITIAL_SCAN };
+    depth < LIST_DEPTH ? scanBlocks(content, spaced.slice(marker.length), depth + 1) : { scan: INITIAL_SCAN };
   const append = (state: Partial<ScanState>, text = line): ScanResult => ({
     scan: { ...state, previous: blank ? '' : line, open: { ...open, source: `${open.source}${text}\n` } },
   });

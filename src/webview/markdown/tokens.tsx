@@ -1,4 +1,4 @@
-import type { MarkedToken, Token, Tokens } from 'marked';
+import type { Token, Tokens } from 'marked';
 import { h, type ComponentChild, type VNode } from 'preact';
 import {
   describeLink,
@@ -10,6 +10,8 @@ import {
 import type { EditorRequest } from '../../shared/messages';
 import { fileMenu } from '../controls/file-menu';
 import { CodeBlock } from './code-block';
+import { Formula } from './formula';
+import type { ReplyToken } from './masked-spans';
 import { Memoized } from './memoized';
 import type { ResumedItem } from './parse';
 
@@ -23,10 +25,24 @@ export interface RenderContext {
 
 /** Builds elements straight from the tokens. No reply ever becomes HTML, so there is nothing to sanitise. */
 export function renderTokens(tokens: readonly Token[], context: RenderContext): ComponentChild[] {
-  return (tokens as MarkedToken[]).map((token) => renderToken(token, context));
+  return joinEscapes(tokens as ReplyToken[]).map((token) => renderToken(token, context));
 }
 
-function renderToken(token: MarkedToken, context: RenderContext): ComponentChild {
+/** Makes `my\_file.py:5` one text, or its end alone would become a link. */
+function joinEscapes(tokens: readonly ReplyToken[]): readonly ReplyToken[] {
+  if (!tokens.some(({ type }) => type === 'escape')) return tokens;
+  const joined: ReplyToken[] = [];
+  for (const token of tokens) {
+    const last = joined.at(-1);
+    const raw = token.type === 'escape' ? token.text.replace('&', '&amp;') : token.raw;
+    if (token.type !== 'escape' && token.type !== 'text') joined.push(token);
+    else if (last?.type === 'text') last.raw += raw;
+    else joined.push({ type: 'text', raw, text: raw });
+  }
+  return joined;
+}
+
+function renderToken(token: ReplyToken, context: RenderContext): ComponentChild {
   switch (token.type) {
     case 'paragraph':
       return <p>{renderTokens(token.tokens, context)}</p>;
@@ -63,8 +79,19 @@ function renderToken(token: MarkedToken, context: RenderContext): ComponentChild
       return findFileReferences(decodeEntities(token.raw)).map((part) =>
         typeof part === 'string' ? part : renderLink(part.link, part.text, context),
       );
-    case 'escape':
-      return token.text;
+    case 'formula':
+      return <Formula raw={token.raw} tex={token.tex} display={token.display} />;
+    case 'marker':
+      return renderTokens(token.tokens, context);
+    case 'comment':
+      return (
+        <span class="markdown-comment" role="group" aria-label="Code comment">
+          <i class="codicon codicon-comment" aria-hidden />
+          <strong>{renderTokens(token.title, context)}</strong>
+          <span>{renderTokens(token.location, context)}</span>
+          <span>{renderTokens(token.body, context)}</span>
+        </span>
+      );
     default:
       return null;
   }

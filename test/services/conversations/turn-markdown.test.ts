@@ -23,6 +23,14 @@ describe('a turn as Markdown', () => {
     );
   });
 
+  it('writes Codex’s markers as Markdown', () => {
+    const items = [reply('See :codex-file-citation{path="a.md"}.\n\n::git-stage{cwd="/a"}')];
+    assert.equal(
+      turnMarkdown({ id: 't', status: 'completed', items }, () => ''),
+      '## Codex\n\nSee [a.md](a.md).',
+    );
+  });
+
   it('lets no message, command or output hide or forge a heading', () => {
     const piece = fc.constantFrom(
       '```',

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { codeFenceFor, describeAttachment } from '../../../shared/attachments';
 import { dividerLabels } from '../../../shared/model-choice';
 import { shownItems } from '../../../shared/plan-reply';
+import { portableMarkdown } from '../../../shared/reply-markers';
 import type { FileEdit, Item, StepStatus, Turn, UserItem } from '../../../shared/transcript';
 
 const FENCE_LINE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
@@ -30,13 +31,13 @@ function itemBlocks(item: Item, outputOf: OutputOf): string[] {
       return messageBlocks(item);
     case 'reply':
       return [
-        closeFence(item.text.trimEnd()),
+        closeFence(portableMarkdown(item.text).trimEnd()),
         ...(item.questions ?? []).map(({ title, options }) =>
           [literal(title), ...options.map((option) => `- ${literal(option)}`)].join('\n'),
         ),
       ];
     case 'reasoning':
-      return /\S/.test(item.text) ? ['**Thought**', quoted(item.text)] : [];
+      return /\S/.test(item.text) ? ['**Thought**', quoted(portableMarkdown(item.text))] : [];
     case 'command': {
       const exit = item.exitCode ? `exit code ${item.exitCode}` : '';
       const output = stripVTControlCharacters(outputOf(item.id));

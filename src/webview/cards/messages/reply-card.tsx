@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { portableMarkdown } from '../../../shared/reply-markers';
 import type { ReplyItem } from '../../../shared/transcript';
 import { useChat, useSingleRequest } from '../../host/chat-context';
 import { Button, CopyButton } from '../../controls/buttons';
@@ -20,7 +21,10 @@ export function ReplyCard({ item, copyable }: ReplyCardProps): VNode {
       ))}
       {copyable && text && (
         <div class="reply-actions">
-          <CopyButton label="Copy reply" onCopy={() => request({ type: 'copy', text })} />
+          <CopyButton
+            label="Copy reply"
+            onCopy={() => request({ type: 'copy', text: portableMarkdown(text) })}
+          />
         </div>
       )}
     </div>

@@ -2,7 +2,7 @@ import type { FindMatch } from './matches';
 import { SEARCHED_ELEMENTS } from './searchable-text';
 
 const NOT_TEXT = '.visually-hidden, .markdown-code > div:first-child, .edit-note';
-const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6';
+const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6, .markdown-comment > *';
 /** Measuring newly mounted rows moves the match, so we keep scrolling it into view for this long. */
 const SETTLE_MS = 600;
 const EDGE_MARGIN_PX = 12;
@@ -60,25 +60,28 @@ function isOutput({ startContainer }: Range): boolean {
 
 /** A match may run across elements, such as the coloured words of a line of code. */
 function rangesIn(row: HTMLElement, pattern: RegExp): Range[] {
-  const pieces: { readonly node: Text; readonly start: number }[] = [];
+  const pieces: { readonly node: Node; readonly start: number }[] = [];
   let text = '';
   let line: Element | null = null;
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node instanceof Text; node = walker.nextNode()) {
     const parent = node.parentElement;
     if (!parent?.closest(SEARCHED_ELEMENTS) || parent.closest(NOT_TEXT)) continue;
+    // A drawn formula is found by its TeX, and painted whole.
+    const formula = parent.closest('.katex')?.closest<HTMLElement>('.formula');
+    if (formula && formula === pieces.at(-1)?.node) continue;
     const ownLine = parent.closest(LINE_ELEMENTS);
     if (ownLine !== line) text += '\n';
     line = ownLine;
-    pieces.push({ node, start: text.length });
-    text += node.data;
+    pieces.push({ node: formula ?? node, start: text.length });
+    text += formula?.dataset.source ?? node.data;
   }
 
   let at = 0;
   const locate = (offset: number): [Node, number] => {
     while ((pieces[at + 1]?.start ?? Infinity) <= offset) at++;
     const { node = row, start = 0 } = pieces[at] ?? {};
-    return [node, offset - start];
+    return [node, node instanceof Text ? offset - start : 0];
   };
   return [...text.matchAll(pattern)].map(({ index, 0: found }) => {
     const range = new Range();

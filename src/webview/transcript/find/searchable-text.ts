@@ -1,7 +1,10 @@
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import type { Token } from 'marked';
 import { parseEvents } from '../../../shared/monitors';
 import { OUTPUT_TAIL_CHARS, type Item, type UserItem } from '../../../shared/transcript';
 import { diffLines } from '../../cards/changes/diff-lines';
+import { replyMarkdown } from '../../cards/messages/reply-markdown';
+import type { ReplyToken } from '../../markdown/masked-spans';
+import { parseMarkdown } from '../../markdown/parse';
 import { splitPath } from '../../text/paths';
 import { plainOutput } from '../../text/terminal';
 
@@ -25,7 +28,7 @@ function readTexts(item: Item): string[] {
     case 'user':
       return messageTexts(item);
     case 'reply':
-      return [markdownText(item.text), ...(item.questions ?? []).map(({ title }) => title)];
+      return [markdownText(replyMarkdown(item.text)), ...(item.questions ?? []).map(({ title }) => title)];
     case 'reasoning':
       return [markdownText(item.text)];
     case 'command':
@@ -61,7 +64,7 @@ function messageTexts({ text, origin }: UserItem): string[] {
 /** Strips markup and link targets, so that a phrase matches across them and they never match themselves. */
 function markdownText(markdown: string): string {
   try {
-    return tokensText(Lexer.lex(markdown));
+    return tokensText(parseMarkdown(markdown.replaceAll('\r\n', '\n'), '', false));
   } catch {
     // Nested too deeply for the parser.
     return markdown;
@@ -69,10 +72,15 @@ function markdownText(markdown: string): string {
 }
 
 function tokensText(tokens: readonly Token[]): string {
-  return (tokens as readonly MarkedToken[]).map(tokenText).join('');
+  return (tokens as readonly ReplyToken[]).map(tokenText).join('');
 }
 
-function tokenText(token: MarkedToken): string {
+function tokenText(token: ReplyToken): string {
+  if (token.type === 'formula') return token.raw;
+  if (token.type === 'marker') return tokensText(token.tokens);
+  if (token.type === 'comment') {
+    return `\n${[token.title, token.location, token.body].map(tokensText).join('\n')}\n`;
+  }
   if (token.type === 'list') return token.items.map(tokenText).join('');
   if (token.type === 'table') {
     const cells = [token.header, ...token.rows].flat();
