@@ -37,7 +37,7 @@ const ABSOLUTE_FILE = new RegExp(
 const WORD_END = new RegExp(
   [
     String.raw`((?:[^\p{L}\p{M}\w./\\@~:#–+$()[\]-]|(?<![\\/][([]*)[([]|(?<![\\/][([]+[\w.]+\]?)[)\]])+`,
-    String.raw`(?<=[${CJK_LETTERS}])(?=[a-z]|\.{1,2}\/|~\/|\/(?:home|Users|root|mnt|opt|tmp|usr|var|work\w*)\/)(?<![\\/][\p{L}\w.-]*)`,
+    String.raw`(?<=[${CJK_LETTERS}])(?=[a-z]|\.{1,2}\/|~\/|\/(?:home|Users|root|mnt|opt|tmp|usr|var|work\w*)\/)(?<![\\/][\p{L}\w.-]{0,60})`,
     String.raw`(?=[${CJK_LETTERS}])(?<=(?::|#L)\d[\dLC:-]*))`,
   ].join('|'),
   'iu',
@@ -79,7 +79,7 @@ export function parseFileReference(text: string): FileLink | undefined {
 
 /** Splits prose around its file references: paths with a line number, absolute Windows paths and `file:` URLs. */
 export function findFileReferences(prose: string): ProsePart[] {
-  if (!/:[\\/]|\\\\/.test(prose)) return findLineReferences(prose);
+  if (!/[:#\\]/.test(prose)) return [prose];
   return prose.split(ABSOLUTE_FILE).flatMap((text, index) => {
     if (index % 2 === 0) return findLineReferences(text);
     const link = parseFileReference(text);

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import { expandTilde } from '../ui/typed-path';
 import { resolveLinkedPath } from './linked-path';
 
-/** Resolves a path from a conversation against `folder`, the conversation's folder. */
-export function resolveFileLink(path: string, folder: string): vscode.Uri {
-  return vscode.Uri.file(resolveLinkedPath(expandTilde(path), folder));
+/** Resolves a path from a conversation against `folder`, the conversation's folder. It may start with `$CODEX_HOME`. */
+export function resolveFileLink(path: string, folder: string, codexHome?: string): vscode.Uri {
+  const expanded = expandTilde(path).replace(/^\$CODEX_HOME(?=[\\/])/, (name) => codexHome ?? name);
+  return vscode.Uri.file(resolveLinkedPath(expanded, folder));
 }
 
 export async function requireStat(uri: vscode.Uri): Promise<vscode.FileStat> {

@@ -32,7 +32,7 @@ export function readFormula(
   const startsLine = display && LINE_START.test(before);
 
   const from = index + opener.length;
-  const end = findEnd(text, from, closer, startsLine);
+  const end = findEnd(text, from, opener, closer, startsLine);
   const body = text.slice(from, end);
   const tex = /^\s*>/.test(before) ? body.replace(/\n(?: *>)+/g, '\n') : body;
   if (!text.startsWith(closer, end)) {
@@ -68,12 +68,23 @@ export function awaitedCloser(line: string, awaited?: string): string | undefine
   return closer && !hasWords(line.slice(from)) ? closer : undefined;
 }
 
-/** The index of the closer, or of whatever rules one out: code, or the end of the line, paragraph or text. */
-function findEnd(text: string, from: number, closer: string, spansParagraphs: boolean): number {
+/** The index of the closer, or of whatever rules one out: another opener, code, or the end of the line, paragraph or text. */
+function findEnd(
+  text: string,
+  from: number,
+  opener: string,
+  closer: string,
+  spansParagraphs: boolean,
+): number {
   const part = text.slice(from, from + FORMULA_CHARACTERS);
   for (const { 0: found, index } of part.matchAll(/\\.|[$`]|\n(?:[ \t>]*\n)?/g)) {
     const endsText = closer === '$' || (found.length > 1 && !spansParagraphs);
-    if (part.startsWith(closer, index) || found === '`' || (found.startsWith('\n') && endsText))
+    if (
+      part.startsWith(closer, index) ||
+      found === opener ||
+      found === '`' ||
+      (found.startsWith('\n') && endsText)
+    )
       return from + index;
   }
   return from + part.length;

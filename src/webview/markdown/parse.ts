@@ -7,7 +7,7 @@ export function parseMarkdown(source: string, definitions: string, unfinished: b
   const spans = new MaskedSpans();
   const masked = spans.mask(source, unfinished);
   const lexer = lexerFor(masked);
-  lexer.blockTokens(spans.mask(definitions, false));
+  if (definitions) lexer.blockTokens(spans.mask(definitions, false));
   lexer.inlineQueue = [];
   const tokens = lexer.blockTokens(masked);
 

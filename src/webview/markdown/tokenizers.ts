@@ -14,6 +14,7 @@ class ReplyTokenizer extends Tokenizer {
   override tag(): undefined {}
 
   override link(source: string): Tokens.Link | Tokens.Image | undefined {
+    if (source[0] !== '[' && source[0] !== '!') return undefined;
     const [raw, text = '', target = ''] = LOOSE_LINK.exec(source) ?? [];
     // A comma means a call, as in `handlers[name](event, this.state)`.
     if (!raw || target.includes(', ')) return super.link(source);
@@ -49,10 +50,10 @@ function isClosed<T extends { text: string }>(token: T | false | undefined): tok
   return token ? !/\s$/.test(token.text) : false;
 }
 
-const UNSPACED = new RegExp(
-  `[${CJK_LETTERS}\\u3000-\\u303f\\uff00-\\uffef]|://\\S*[${CJK_PUNCTUATION}${SPAN_MARK}]`,
-);
+const CJK_TEXT = new RegExp(String.raw`[${CJK_LETTERS}\u3000-\u303f\uff00-\uffef]`);
+const ADDRESS_END = new RegExp(`[${CJK_PUNCTUATION}${SPAN_MARK}]`);
 
 export function tokenizerFor(source: string): Tokenizer {
-  return UNSPACED.test(source) ? new UnspacedTokenizer() : new ReplyTokenizer();
+  const isUnspaced = CJK_TEXT.test(source) || (ADDRESS_END.test(source) && source.includes('://'));
+  return isUnspaced ? new UnspacedTokenizer() : new ReplyTokenizer();
 }
