@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { codeFenceFor, describeAttachment } from '../../../shared/attachments';
+import { capturedTexts, codeFenceFor, describeAttachment } from '../../../shared/attachments';
 import { dividerLabels } from '../../../shared/model-choice';
 import { shownItems } from '../../../shared/plan-reply';
 import { portableMarkdown } from '../../../shared/reply-markers';
@@ -75,6 +75,7 @@ function messageBlocks({ text, attachments, origin }: UserItem): string[] {
     origin ? `## Wheelhouse: ${literal(origin.label)}` : '## You',
     quoted(text),
     ...attachments.map((attachment) => quoted(describeAttachment(attachment))),
+    ...capturedTexts(attachments).map((captured) => fenced(captured)),
     fenced(origin?.untrusted),
   ];
 }
