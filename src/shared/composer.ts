@@ -15,9 +15,16 @@ export interface MentionCandidate {
 export type ComposerRequest =
   /** Attaches all of the images or none. Answered with `imagesTaken`. */
   | { readonly type: 'attachImages'; readonly requestId: string; readonly images: readonly ImageBytes[] }
-  | { readonly type: 'attach'; readonly mention: Mention }
+  /** `mentionedAs` is the text that stands for it in the draft. */
+  | { readonly type: 'attach'; readonly mention: Mention; readonly mentionedAs?: string }
   /** Answered with `candidates`. For `/`, all skills are returned regardless of the query. */
   | { readonly type: 'lookUp'; readonly trigger: '/' | '@'; readonly query: string }
+  /** Answered with `sentMessages`. */
+  | { readonly type: 'listSent' }
+  /** Adds text to the draft, such as that of a form which was closed. */
+  | { readonly type: 'restoreText'; readonly text: string }
+  /** Starts Codex's reviewer with these instructions. They return to the draft if it cannot start. */
+  | { readonly type: 'review'; readonly instructions: string }
   /** `wanted: false` cancels a pending compaction. */
   | { readonly type: 'compact'; readonly wanted: boolean };
 
@@ -35,9 +42,16 @@ export type ComposerMessage =
       readonly query: string;
       readonly candidates: readonly MentionCandidate[];
     }
+  /** What the user has typed and sent, newest first. */
+  | { readonly type: 'sentMessages'; readonly conversationId: string; readonly texts: readonly string[] }
   /** Applies to the current conversation. The view clears it when it shows another one. */
   | { readonly type: 'composing'; readonly composing: ComposerState };
 
 /** Each runs the command `wheelhouse.<action>`. */
-export const COMPOSER_ACTIONS = ['changeProject', 'addPlugin', 'newConversation', 'askForReview'] as const;
+export const COMPOSER_ACTIONS = [
+  'changeProject',
+  'addPlugin',
+  'newConversationFromDraft',
+  'askForReview',
+] as const;
 export type ComposerAction = (typeof COMPOSER_ACTIONS)[number];

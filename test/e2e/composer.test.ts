@@ -8,6 +8,7 @@ import { poll } from '../support/poll';
 import { ask, escalatedExec, gate, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { composerExtras, EXTRAS_FILES, extrasHints } from './composer-extras';
+import { composerKeys } from './composer-keys';
 
 describe('the composer', function () {
   this.timeout(120_000);
@@ -234,5 +235,6 @@ describe('the composer', function () {
     assert.equal(cut, 0);
   });
 
+  describe('keys', () => composerKeys(() => ({ editor, chat })));
   describe('attachments, commands and suggestions', () => composerExtras(() => ({ editor, chat })));
 });

@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
+import { attachmentsFor } from '../../src/shared/mention-text';
 import {
   applyCompletion,
   filterByLabel,
+  isLikelyPick,
+  mentionText,
   parseSlashCommand,
+  tokenAfterEdit,
   tokenAt,
 } from '../../src/webview/composer/completion';
 
@@ -37,6 +41,47 @@ describe('completion', () => {
       text: 'ship it',
       caret: 0,
     });
+  });
+
+  it('opens inside a word only where its at sign was just typed', () => {
+    const typed = tokenAfterEdit('see @now', 5);
+    assert.deepEqual(tokenAfterEdit('see @inow', 6, typed), { start: 4, rest: 'now' });
+    assert.deepEqual(tokenAfterEdit('see @inv now', 8), { start: 4, rest: ' now' });
+    assert.equal(tokenAfterEdit('see @invoice.ts now', 8), undefined);
+    assert.equal(tokenAfterEdit('/plan it', 3), undefined);
+  });
+
+  it('takes a plain word for a mention only if it is part of a name, and not a whole folder’s', () => {
+    const picks = (query: string, label: string) =>
+      isLikelyPick(query, { label: label.replace('/', ''), isFolder: label.endsWith('/') });
+    for (const [query, label] of Object.entries({ inv: 'Invoice.ts', bill: 'billing/', 'src/test': 'test/' }))
+      assert.equal(picks(query, label), true, query);
+    for (const [query, label] of Object.entries({
+      test: 'test/',
+      Test: 'tests/',
+      'test.': 'a-test',
+      ann: 'main-run.ts',
+    }))
+      assert.equal(picks(query, label), false, query);
+  });
+
+  it('keeps an attachment for as long as the text has its own mention', () => {
+    const file = (path: string) => ({ kind: 'file', id: path, path }) as const;
+    const first = { ...file('/p/a/index.ts'), mentionedAs: '@index.ts' };
+    const other = { mention: file('/p/b/index.ts'), label: 'index.ts', detail: 'b' };
+    const second = { ...other.mention, mentionedAs: mentionText(other, [first]) };
+    const kept = (text: string) =>
+      attachmentsFor(text, [first, second])
+        .map(({ path }) => path[3])
+        .join('');
+
+    assert.deepEqual(
+      ['@index.ts, @b/index.ts.', '@b/index.ts里', '@index.tsx @index.ts', '@index.ts.map @index.t'].map(
+        kept,
+      ),
+      ['ab', 'b', 'a', ''],
+    );
+    assert.equal(attachmentsFor('', [file('/p/c')]).length, 1);
   });
 
   it('ranks an exact match first, then prefix matches, ignoring case', () => {

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { MAX_MESSAGE_CHARS, type PendingMessage } from '../../src/shared/conversation';
 import type { ToWebview } from '../../src/shared/messages';
+import type { Patch } from '../../src/shared/patches';
 import type { Model, Setup } from '../../src/shared/setup';
-import { INITIAL_STATE, reduceViewState } from '../../src/webview/host/state';
+import { INITIAL_STATE, reduceViewState, type ViewState } from '../../src/webview/host/state';
 import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/picker-options';
 import { groupPending } from '../../src/webview/composer/pending-messages';
+import { editRecalled, startRecall, stepRecall, textToStore } from '../../src/webview/composer/recall';
 import { type KeyPress, messageLengthError, sendModeForKey } from '../../src/webview/controls/sending';
 
 describe('sending', () => {
@@ -95,29 +97,61 @@ describe('pickers', () => {
   });
 });
 
-describe('the draft', () => {
-  function show(id: string, draft: string): ToWebview {
-    const state = {
-      id,
-      title: '',
-      folder: '/p',
-      loading: false,
-      activity: 'idle',
-      settings: { access: 'workspace' },
-      prompts: [],
-      pending: [],
-      attachments: [],
-      archived: false,
-    } as const;
-    return { type: 'show', draft, conversation: { state, turns: [], hasEarlier: false } };
-  }
-  const shown = reduceViewState(INITIAL_STATE, show('a', 'first'));
+function show(id: string, draft: string): ToWebview {
+  const state = {
+    id,
+    title: '',
+    folder: '/p',
+    loading: false,
+    activity: 'idle',
+    settings: { access: 'workspace' },
+    prompts: [],
+    pending: [],
+    attachments: [],
+    archived: false,
+  } as const;
+  return { type: 'show', draft, conversation: { state, turns: [], hasEarlier: false } };
+}
+const shown = reduceViewState(INITIAL_STATE, show('a', 'first'));
 
+describe('the draft', () => {
   it('is left alone when the same conversation is shown again', () => {
     assert.equal(reduceViewState(shown, show('a', 'stale')).draft, shown.draft);
   });
 
   it('is a new object for another conversation, even with the same text', () => {
     assert.notEqual(reduceViewState(shown, show('b', 'first')).draft, shown.draft);
+  });
+});
+
+describe('recall', () => {
+  it('stops at both ends, and stores all that was typed', () => {
+    const oldest = stepRecall(startRecall('draft', ['new', 'old']), 5);
+    assert.deepEqual([oldest.texts[oldest.index], textToStore(oldest)], ['old', 'draft']);
+    const back = stepRecall(editRecalled(oldest, 'older'), -5);
+    assert.deepEqual([back.texts[back.index], textToStore(back)], ['draft', 'draft\n\nolder']);
+    assert.equal(textToStore(stepRecall(startRecall('', ['new']), 1)), 'new');
+  });
+});
+
+describe('an error', () => {
+  const patched = (state: ViewState, ...patches: Patch[]) =>
+    reduceViewState(state, { type: 'patches', patches });
+  const failed = (state: ViewState) => reduceViewState(state, { type: 'error', message: 'No.' });
+  const started: Patch = { op: 'turnStarted', turn: { id: 't', status: 'running', items: [] } };
+  const ended: Patch = { op: 'turnEnded', turnId: 't', outcome: { status: 'completed' } };
+  const message: PendingMessage = { id: 'm', text: 'Hi', attachments: [], mode: 'queue', state: 'queued' };
+  const sent: Patch = { op: 'state', state: { ...shown.conversation!.state, pending: [message] } };
+
+  it('goes when the turn ends, the user sends a message or a retry starts', () => {
+    assert.equal(patched(failed(patched(shown, started)), ended).error, undefined);
+    assert.equal(patched(failed(patched(shown, started)), sent).error, undefined);
+    assert.equal(patched(failed(shown), started).error, undefined);
+  });
+
+  it('stays while the turn works, and when a message that was on its way starts one', () => {
+    const item = { kind: 'reply', id: 'r', text: 'Hi', status: 'running' } as const;
+    assert.ok(patched(failed(patched(shown, started)), { op: 'item', turnId: 't', item }).error);
+    assert.ok(patched(failed(patched(shown, sent)), started).error);
   });
 });

@@ -5,10 +5,11 @@ import { NO_PROJECT } from '../../shared/history';
 import type { ChatViews, ConversationArgs } from '../chat/chat-views';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import type { CommandMap } from '../ui/commands';
+import { currentFolder, workspaceFolders } from '../ui/current-editor';
 import { browseFolder, offerCommand } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 
-/** The composer's actions that need a quick pick. From the palette they apply to the current conversation. */
+/** The composer's actions that need the editor. From the palette they apply to the current conversation. */
 export function composerCommands(chats: ChatViews, runtime: EditorRuntime): CommandMap {
   async function changeProject(target?: ConversationArgs): Promise<void> {
     const conversation = chats.resolve(target);
@@ -34,7 +35,18 @@ export function composerCommands(chats: ChatViews, runtime: EditorRuntime): Comm
     await chats.reveal(conversation);
   }
 
-  return { changeProject, addPlugin };
+  /** For `/new`. A draft stays in its project, whose files it may mention. */
+  function newConversationFromDraft(target?: ConversationArgs): Promise<void> {
+    const { composer, state } = chats.resolve(target);
+    const hasDraft = composer.draft !== '' || state.attachments.length > 0;
+    const isOpen = workspaceFolders().includes(state.folder);
+    const folder = hasDraft && isOpen ? state.folder : currentFolder();
+    const next = runtime.services.conversations.create(folder, state.settings);
+    composer.moveDraftTo(next.composer);
+    return chats.reveal(next);
+  }
+
+  return { changeProject, addPlugin, newConversationFromDraft };
 }
 
 async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {

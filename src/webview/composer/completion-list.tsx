@@ -10,12 +10,13 @@ const optionId = (index: number): string => `${LIST_ID}-${index}`;
 /** Ties the message box to the list, so that a screen reader follows the arrow keys. */
 export function completionAria({ options, active }: CompletionState): AriaAttributes {
   if (options.length === 0) return { 'aria-autocomplete': 'list' };
-  return { 'aria-autocomplete': 'list', 'aria-controls': LIST_ID, 'aria-activedescendant': optionId(active) };
+  const activeId = active === undefined ? undefined : optionId(active);
+  return { 'aria-autocomplete': 'list', 'aria-controls': LIST_ID, 'aria-activedescendant': activeId };
 }
 
 export function CompletionList({ token, options, active, loading, activate }: CompletionState): VNode | null {
   useLayoutEffect(() => {
-    document.getElementById(optionId(active))?.scrollIntoView({ block: 'nearest' });
+    document.getElementById(optionId(active ?? 0))?.scrollIntoView({ block: 'nearest' });
   }, [active, token?.query]);
 
   if (!token) return null;
@@ -55,6 +56,7 @@ export function CompletionList({ token, options, active, loading, activate }: Co
             >
               <Icon name={icon} />
               <span class="truncate">{label}</span> <span class="truncate completion-detail">{detail}</span>
+              {active === undefined && index === 0 && <kbd aria-hidden="true">Tab</kbd>}
             </div>
           ))}
         </div>

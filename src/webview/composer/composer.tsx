@@ -4,6 +4,7 @@ import type { Checkout } from '../../shared/checkout';
 import type { ComposerState } from '../../shared/composer';
 import type { ConversationState, SendMode, TurnSettings } from '../../shared/conversation';
 import { NO_PROJECT } from '../../shared/history';
+import { attachmentsFor } from '../../shared/mention-text';
 import { withAvailableModel } from '../../shared/model-choice';
 import type { Setup } from '../../shared/setup';
 import { useChat } from '../host/chat-context';
@@ -14,7 +15,7 @@ import { Icon } from '../controls/icon';
 import { AddMenu } from './add-menu';
 import { AttachmentChips } from '../controls/attachment-chips';
 import { CheckoutLabel, WorktreeGoneNote } from './checkout';
-import { slashCommands } from './slash-commands';
+import { runSlashCommand, slashCommands } from './slash-commands';
 import { parseSlashCommand } from './completion';
 import { completionAria, CompletionList } from './completion-list';
 import './composer.css';
@@ -24,8 +25,9 @@ import { isPlainKey, messageLengthError, sendModeForKey } from '../controls/send
 import { TextBox } from '../controls/text-box';
 import { ContextRing, ModelPickers, ModePickers } from './setting-pickers';
 import { useCompletion } from './use-completion';
-import { useDraft } from './use-draft';
+import { useEscapeToStop } from './use-escape-to-stop';
 import { useImages } from './use-images';
+import { useRecallingDraft } from './use-recall';
 
 const STEER_KEYS = navigator.userAgent.includes('Macintosh') ? '⌘Enter' : 'Ctrl+Enter';
 
@@ -46,16 +48,23 @@ interface ComposerProps {
 
 export const Composer = memo((props: ComposerProps): VNode => {
   const { conversation, setup, checkout, composing, focusRequests, busy, onSent, footerEnd } = props;
-  const { id, attachments, settings, context, project, folder } = conversation;
+  const { id, settings, context, project, folder } = conversation;
   const fallback = setup.replacesUnlistedModels ? withAvailableModel(settings, setup) : undefined;
   const shownSettings = fallback?.notice ? fallback.settings : settings;
   const { request } = useChat();
-  const draft = useDraft(props.draft);
+  const draft = useRecallingDraft(props.draft);
   const { text } = draft;
+  const attachments = attachmentsFor(text, conversation.attachments);
   const images = useImages(attachments.filter(({ kind }) => kind === 'image').length);
   const commands = slashCommands(conversation, request);
   const queue = (): void => send('queue');
-  const completion = useCompletion({ ...draft, commands, isCodexReady: setup.ready, send: queue });
+  const completion = useCompletion({
+    ...draft,
+    attachments,
+    commands,
+    isCodexReady: setup.ready,
+    send: queue,
+  });
   const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode }>();
   const [dismissed, setDismissed] = useState<ComposerState>();
   const tooLong = messageLengthError(text, attachments);
@@ -70,6 +79,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
     if (focusRequests > 0 && !document.activeElement?.closest('[role=menu]')) draft.input.current?.focus();
   }, [focusRequests]);
 
+  useEscapeToStop(busy);
   useLayoutEffect(() => {
     if (hasContent) setDismissed(composing);
     if (!deferredSend || (deferredSend.id === id && images.uploading > 0)) return;
@@ -83,7 +93,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
     images.dismissError();
     const typed = parseSlashCommand(text);
     const command = commands.find(({ label }) => label === typed?.name);
-    if (typed && command) return draft.replace(command.run(typed.argument), 0);
+    if (typed && command) return runSlashCommand(command, typed.argument, draft.replace);
     request({ type: 'send', text, mode: busy ? mode : 'queue' });
     draft.clear();
     onSent();
@@ -97,7 +107,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
   /** Returns whether the key was handled. */
   function handleKey(event: KeyboardEvent): boolean {
     const mode = sendModeForKey(event);
-    if (completion.handleKey(event)) return true;
+    if (completion.handleKey(event) || draft.handleArrow(event)) return true;
     if (suggestion && isPlainKey(event, 'Tab')) acceptSuggestion();
     else if (suggestion && isPlainKey(event, 'Escape')) setDismissed(composing);
     else if (!mode) return false;
@@ -148,6 +158,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
           value={text}
           onChange={(value) => {
             draft.type(value);
+            completion.onEdit(value, draft.input.current?.selectionEnd ?? 0);
             if (images.uploading === 0) images.dismissError();
           }}
           onCaret={draft.readCaret}

@@ -8,8 +8,9 @@ export interface SlashCommand {
   readonly label: string;
   readonly icon: string;
   readonly detail: string;
-  /** `argument` is the text after the command's name. Returns the text to leave in the message box. */
-  readonly run: (argument: string) => string;
+  /** Whether the command takes the text after its name out of the draft. Otherwise that text is the draft. */
+  readonly consumesText?: boolean;
+  readonly run: (argument: string) => void;
 }
 
 /** The commands that `/` offers besides skills. None of them sends a message. */
@@ -17,20 +18,13 @@ export function slashCommands(
   { settings, context }: ConversationState,
   request: Chat['request'],
 ): SlashCommand[] {
-  const keepingText =
-    (action: () => void): SlashCommand['run'] =>
-    (argument) => {
-      action();
-      return argument;
-    };
-  const editorAction = (action: ComposerAction): SlashCommand['run'] =>
-    keepingText(() => request({ type: 'composerAction', action }));
+  const editorAction = (action: ComposerAction) => (): void => request({ type: 'composerAction', action });
   return [
     {
       label: 'compact',
       icon: 'fold',
       detail: context ? contextSummary(context).label : 'Summarise the conversation to free context',
-      run: keepingText(() => request({ type: 'compact', wanted: true })),
+      run: () => request({ type: 'compact', wanted: true }),
     },
     {
       label: 'plan',
@@ -38,23 +32,27 @@ export function slashCommands(
       detail: settings.plan ? 'Leave plan mode' : 'Agree on a plan before any change',
       run: (argument) => {
         request({ type: 'configure', settings: { ...settings, plan: argument !== '' || !settings.plan } });
-        return argument;
       },
     },
     {
       label: 'goal',
       icon: 'target',
       detail: 'Have Codex keep working towards an objective',
-      run: (argument) => {
-        openGoalEditor(argument || undefined);
-        return '';
-      },
+      consumesText: true,
+      run: (argument) => openGoalEditor(argument || undefined),
     },
     {
       label: 'review',
       icon: 'code-review',
       detail: 'Ask Codex for a code review',
-      run: editorAction('askForReview'),
+      consumesText: true,
+      run: (instructions) => {
+        request(
+          instructions
+            ? { type: 'review', instructions }
+            : { type: 'composerAction', action: 'askForReview' },
+        );
+      },
     },
     {
       label: 'project',
@@ -62,6 +60,22 @@ export function slashCommands(
       detail: 'Change or remove the project',
       run: editorAction('changeProject'),
     },
-    { label: 'new', icon: 'add', detail: 'Start a new conversation', run: editorAction('newConversation') },
+    {
+      label: 'new',
+      icon: 'add',
+      detail: 'Start a new conversation',
+      run: editorAction('newConversationFromDraft'),
+    },
   ];
+}
+
+/** Sets the draft first, since the command may act on it. */
+export function runSlashCommand(
+  { consumesText, run }: SlashCommand,
+  argument: string,
+  replace: (text: string, caret: number) => void,
+): void {
+  const left = consumesText ? '' : argument;
+  replace(left, left.length);
+  run(argument);
 }

@@ -1,10 +1,20 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ComposerMessage } from '../../shared/composer';
+import type { DraftAttachment } from '../../shared/mention-text';
 import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 import { ATTACHMENT_ICONS } from '../controls/attachment-chips';
-import type { SlashCommand } from './slash-commands';
-import { applyCompletion, filterByLabel, tokenAt, mentionText, type CompletionToken } from './completion';
+import { runSlashCommand, type SlashCommand } from './slash-commands';
+import {
+  applyCompletion,
+  filterByLabel,
+  isLikelyPick,
+  mentionText,
+  tokenAfterEdit,
+  tokenAt,
+  type CompletionAnchor,
+  type CompletionToken,
+} from './completion';
 import { isPlainKey } from '../controls/sending';
 
 const DEBOUNCE_MS = 60;
@@ -16,15 +26,19 @@ export interface CompletionOption {
   readonly icon: string;
   readonly label: string;
   readonly detail: string;
+  readonly isFolder?: boolean;
   readonly pick: () => void;
 }
 
 export interface CompletionState {
   readonly token?: CompletionToken;
   readonly options: readonly CompletionOption[];
-  readonly active: number;
+  /** The option that Enter picks. With none, Enter sends the message. */
+  readonly active?: number;
   readonly loading: boolean;
   readonly activate: (index: number) => void;
+  /** Only typing opens the list. Moving the caret into a mention does not. */
+  readonly onEdit: (text: string, caret: number) => void;
   /** Returns whether the list handled the key. */
   readonly handleKey: (event: KeyboardEvent) => boolean;
 }
@@ -33,34 +47,47 @@ interface CompletionInput {
   readonly text: string;
   /** Absent while the message box lacks the focus, or has a selection. */
   readonly caret?: number;
+  readonly attachments: readonly DraftAttachment[];
   readonly commands: readonly SlashCommand[];
   readonly isCodexReady: boolean;
   readonly replace: (text: string, caret: number) => void;
-  /** Called when Enter was pressed while the list was loading, and the list turned out empty. */
+  /** Called when Enter was pressed while the list was loading, and there turned out to be nothing to pick. */
   readonly send: () => void;
 }
 
 /** The list that `/` and `@` open. The focus stays in the message box. */
 export function useCompletion(input: CompletionInput): CompletionState {
-  const { text, caret, commands, replace } = input;
+  const { text, caret, commands } = input;
   const { request } = useChat();
+  const [anchor, setAnchor] = useState<CompletionAnchor>();
   const [dismissedAt, setDismissedAt] = useState<number>();
   const [chosen, setChosen] = useState({ key: '', index: 0 });
   const [deferredEnter, setDeferredEnter] = useState<string>();
-  const typed = caret === undefined ? undefined : tokenAt(text, caret);
+  const atCaret = anchor && caret !== undefined ? tokenAt(text, caret) : undefined;
+  const typed = atCaret?.start === anchor?.start && text.slice(caret) === anchor?.rest ? atCaret : undefined;
   const token = typed?.start === dismissedAt ? undefined : typed;
   const { candidates, loading } = useCandidates(input.isCodexReady ? token : undefined);
   const options = token ? optionsFor(token) : [];
   const key = `${token?.trigger}${token?.query}`;
-  const active = chosen.key === key ? Math.min(chosen.index, options.length - 1) : 0;
+  const isChosen = chosen.key === key;
+  const isLikely = options[0] && (token?.trigger === '/' || isLikelyPick(token?.query ?? '', options[0]));
+  const active =
+    isChosen && options[0] ? Math.min(chosen.index, options.length - 1) : isLikely ? 0 : undefined;
+  const option = active === undefined ? undefined : options[active];
   const activate = (index: number): void => setChosen({ key, index });
 
   useLayoutEffect(() => {
     if (!typed) setDismissedAt(undefined);
+    if (!token && chosen.key !== '') setChosen({ key: '', index: 0 });
     if (deferredEnter === undefined || loading) return;
     setDeferredEnter(undefined);
-    if (deferredEnter === text && token) (options[active]?.pick ?? input.send)();
+    if (deferredEnter === text && token) (option?.pick ?? input.send)();
   });
+
+  function replace(next: string, at: number): void {
+    setAnchor(undefined);
+    input.replace(next, at);
+  }
 
   function optionsFor(at: CompletionToken): CompletionOption[] {
     const found = (at.trigger === '/' ? filterByLabel(candidates, at.query) : candidates).map(
@@ -68,20 +95,21 @@ export function useCompletion(input: CompletionInput): CompletionState {
         const { mention, label, detail } = candidate;
         const { kind } = mention;
         const pick = (): void => {
-          request({ type: 'attach', mention });
-          const next = applyCompletion(text, at, mentionText(candidate));
+          const inserted = mentionText(candidate, input.attachments);
+          const next = applyCompletion(text, at, inserted);
           replace(next.text, next.caret);
+          request({ type: 'attach', mention, mentionedAs: inserted || undefined });
         };
         const group =
           kind === 'skill' ? 'Skills' : kind === 'conversation' ? 'Conversations' : 'Files and folders';
-        return { group, icon: ATTACHMENT_ICONS[kind], label, detail, pick };
+        return { group, icon: ATTACHMENT_ICONS[kind], label, detail, isFolder: kind === 'folder', pick };
       },
     );
     const commandOptions = (at.trigger === '/' ? filterByLabel(commands, at.query) : []).map(
-      ({ run, ...shown }): CompletionOption => ({
-        ...shown,
+      (command): CompletionOption => ({
+        ...command,
         group: 'Commands',
-        pick: () => replace(run(text.slice(at.end).trim()), 0),
+        pick: () => runSlashCommand(command, text.slice(at.end).trim(), replace),
       }),
     );
     return [...commandOptions, ...found];
@@ -92,19 +120,20 @@ export function useCompletion(input: CompletionInput): CompletionState {
     const isShiftTab = event.key === 'Tab' && event.shiftKey && !event.ctrlKey && options.length > 0;
     const name = isShiftTab ? 'ArrowUp' : event.key;
     if (!token || !(isShiftTab || isPlainKey(event))) return false;
-    const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[name];
-    const option = options[active];
+    const next = { ArrowDown: (active ?? -1) + 1, ArrowUp: (active ?? 0) + options.length - 1 }[name];
+    const wanted = name === 'Tab' ? (option ?? options[0]) : option;
     if (name === 'Escape') setDismissedAt(token.start);
-    else if (step !== undefined && option) activate((active + step) % options.length);
+    else if (next !== undefined && options.length > 0) activate(next % options.length);
     else if (name !== 'Enter' && name !== 'Tab') return false;
-    else if (option && (!loading || option.group === 'Commands' || chosen.key === key)) option.pick();
+    else if (wanted && (!loading || wanted.group === 'Commands' || isChosen)) wanted.pick();
     // The visible options are for an earlier query, so defer Enter until the new ones arrive.
     else if (loading && name === 'Enter') setDeferredEnter(text);
     else return loading;
     return true;
   }
 
-  return { token, options, active, loading, activate, handleKey };
+  const onEdit = (edited: string, at: number): void => setAnchor((open) => tokenAfterEdit(edited, at, open));
+  return { token, options, active, loading, activate, onEdit, handleKey };
 }
 
 /** Keeps the previous results while new ones load, so that the list does not flicker. */

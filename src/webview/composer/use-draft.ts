@@ -8,9 +8,10 @@ export interface DraftState {
   readonly text: string;
   /** Absent while the message box lacks the focus, or has a selection. */
   readonly caret?: number;
-  readonly type: (text: string) => void;
+  /** `stored` is what the host keeps as the draft, if that is not the text itself. */
+  readonly type: (text: string, stored?: string) => void;
   /** Sets text that the user did not type, such as a completion. */
-  readonly replace: (text: string, caret: number) => void;
+  readonly replace: (text: string, caret: number, stored?: string) => void;
   /** Does not notify the host, which clears its own copy when it sends the message. */
   readonly clear: () => void;
   readonly readCaret: () => void;
@@ -36,15 +37,16 @@ export function useDraft(draft: TextEvent): DraftState {
     setCaret(hasCaret ? box?.selectionEnd : undefined);
   }
 
-  function change(text: string, at?: number): void {
+  function change(text: string, at: number | undefined, stored = text): void {
     setTyped({ draft, text, caret: at });
-    request({ type: 'draft', text });
+    request({ type: 'draft', text: stored });
     if (at === undefined) readCaret();
     else setCaret(at);
   }
 
   const text = typed.draft === draft ? typed.text : draft.text;
+  const type = (value: string, stored?: string): void => change(value, undefined, stored);
   const clear = (): void => setTyped({ draft, text: '' });
   const caretInText = caret && Math.min(caret, text.length);
-  return { input, text, caret: caretInText, type: change, replace: change, clear, readCaret };
+  return { input, text, caret: caretInText, type, replace: change, clear, readCaret };
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { validateObjective, parseTokenBudget, type Goal } from '../../shared/goal';
-import { useSingleRequest } from '../host/chat-context';
+import { useChat, useSingleRequest } from '../host/chat-context';
 import { isImeKey } from '../controls/sending';
 import { TextBox, TextError } from '../controls/text-box';
 import { SubmitOrCancel } from '../controls/buttons';
@@ -34,6 +34,15 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
   useLayoutEffect(() => {
     if (sent && isSaved) onClose();
   });
+
+  // An objective that came from the message box returns there, unless it was saved.
+  const chat = useChat();
+  const unsaved = useRef('');
+  unsaved.current = proposed && !isSaved ? objective : '';
+  useLayoutEffect(
+    () => () => void (unsaved.current && chat.request({ type: 'restoreText', text: unsaved.current })),
+    [],
+  );
 
   function save(): void {
     setShowErrors(true);

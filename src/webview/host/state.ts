@@ -42,14 +42,15 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     case 'show': {
       const { conversation, draft } = message;
       // Keep the local draft, since the host's copy lags behind typing.
-      if (conversation.state.id === state.conversation?.state.id) return { ...state, conversation };
+      if (conversation.state.id === state.conversation?.state.id)
+        return withConversation(state, conversation);
       const error = state.conversation ? undefined : state.error;
       const cleared = { checkout: undefined, run: undefined, usage: undefined, composing: undefined };
       return { ...state, conversation, draft: { text: draft }, error, recent: undefined, ...cleared };
     }
     case 'patches':
       if (!state.conversation) return state;
-      return { ...state, conversation: message.patches.reduce(applyPatch, state.conversation) };
+      return withConversation(state, message.patches.reduce(applyPatch, state.conversation));
     case 'draft':
       return { ...state, draft: { text: message.text } };
     case 'setup':
@@ -84,8 +85,27 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     case 'imagesTaken':
     case 'output':
     case 'outputHits':
+    case 'sentMessages':
       break;
   }
   // Also for a window message that is not ours.
   return state;
+}
+
+function withConversation(state: ViewState, conversation: ConversationView): ViewState {
+  const isStale = state.error && state.conversation && hasMovedOn(state.conversation, conversation);
+  return { ...state, conversation, error: isStale ? undefined : state.error };
+}
+
+/** An error is about the moment of its request. That is over once a turn ends or the user sets off another. */
+function hasMovedOn(before: ConversationView, after: ConversationView): boolean {
+  const { pending, loading } = before.state;
+  const [last, next] = [before.turns.at(-1), after.turns.at(-1)];
+  const hasSent = after.state.pending.some(
+    ({ id, origin }) => !origin && pending.every((one) => one.id !== id),
+  );
+  if (hasSent) return true;
+  if (loading || (last?.id === next?.id && last?.status === next?.status)) return false;
+  // A message that was already on its way starts its turn before the error can have been read.
+  return last?.status === 'running' || next?.status !== 'running' || pending.length === 0;
 }

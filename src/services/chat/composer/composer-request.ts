@@ -13,7 +13,10 @@ const image = z.object({ name: text, bytes: z.instanceof(Uint8Array) });
 
 export const composerRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('attachImages'), requestId: text, images: z.array(image) }),
-  z.object({ type: z.literal('attach'), mention }),
+  z.object({ type: z.literal('attach'), mention, mentionedAs: text.optional() }),
+  z.object({ type: z.literal('listSent') }),
+  z.object({ type: z.literal('restoreText'), text: z.string() }),
+  z.object({ type: z.literal('review'), instructions: z.string().min(1) }),
   z.object({ type: z.literal('lookUp'), trigger: z.enum(['/', '@']), query: z.string().max(4096) }),
   z.object({ type: z.literal('compact'), wanted: z.boolean() }),
 ]) satisfies z.ZodType<ComposerRequest>;

@@ -9,6 +9,7 @@ import type { FromPlatform } from '../../platform/platform';
 import { BetweenTurnTasks } from './between-turn-tasks';
 import type { ImageStore } from './image-store';
 import type { MentionSearch } from './mention-search';
+import { sentTexts } from './sent-texts';
 import type { TitleAndSuggestions } from './title-and-suggestions';
 
 export interface ComposerServiceParts extends FromPlatform<'log'> {
@@ -46,7 +47,13 @@ export class ComposerService {
         return { type: 'imagesTaken', requestId: request.requestId, refusal };
       }
       case 'attach':
-        return void this.attachMention(conversation, request.mention);
+        return void this.attachMention(conversation, request.mention, request.mentionedAs);
+      case 'listSent':
+        return { type: 'sentMessages', conversationId: conversation.id, texts: sentTexts(conversation) };
+      case 'restoreText':
+        return void conversation.composer.restoreToDraft({ text: request.text, attachments: [] });
+      case 'review':
+        return void (await this.review(conversation, request.instructions));
       case 'lookUp': {
         const { trigger, query } = request;
         const found =
@@ -62,8 +69,8 @@ export class ComposerService {
     }
   }
 
-  attachMention({ composer }: Conversation, mention: Mention): void {
-    composer.attach([{ ...mention, id: randomUUID() }]);
+  attachMention({ composer }: Conversation, mention: Mention, mentionedAs?: string): void {
+    composer.attach([{ ...mention, id: randomUUID(), mentionedAs }]);
   }
 
   async attachImages({ composer }: Conversation, images: readonly ImageBytes[]): Promise<void> {
@@ -84,6 +91,15 @@ export class ComposerService {
   async dispose(): Promise<void> {
     for (const conversation of this.parts.conversations.all()) this.tasks.get(conversation)?.dispose();
     await this.imageCleanup;
+  }
+
+  private async review(conversation: Conversation, instructions: string): Promise<void> {
+    try {
+      await conversation.startReview({ kind: 'custom', instructions });
+    } catch (error) {
+      conversation.composer.restoreToDraft({ text: `/review ${instructions}`, attachments: [] });
+      throw error;
+    }
   }
 
   private warn(what: string, error: unknown): undefined {

@@ -1,5 +1,5 @@
-import type { Attachment } from '../../../shared/attachments';
 import type { SendMode } from '../../../shared/conversation';
+import { attachmentsFor, type DraftAttachment } from '../../../shared/mention-text';
 import { isRefusedWrite } from '../../platform/database/storage-error';
 import { Emitter } from '../../platform/events';
 import { ARCHIVED } from '../store/error-messages';
@@ -10,6 +10,16 @@ import type { MessageQueue } from './message-queue';
 import type { ConversationStateModel } from './state-model';
 
 const CONTINUE_TEXT = 'Continue from where you stopped.';
+
+const TYPED_IN_FOLDER = `
+  SELECT payload -> 'text' FROM outbox CROSS JOIN conversations ON conversations.id = conversation_id
+  WHERE folder = ? AND deleted_at IS NULL AND origin = 'user' AND payload ->> 'generated' IS NULL
+  ORDER BY outbox.rowid DESC LIMIT ?`;
+
+interface ComposedPayload extends MessagePayload {
+  /** The user asked for the message, as with Continue, but did not type it. */
+  readonly generated?: boolean;
+}
 
 export interface DraftChange {
   readonly text: string;
@@ -23,6 +33,8 @@ export class MessageComposer {
   private readonly draftChanged = new Emitter<DraftChange>();
   /** The draft, for as long as the database refuses it. */
   private unstored?: string;
+  /** Attachments whose mention has left the draft. They return with it, as after an undo or a cut and paste. */
+  private unmentioned: readonly DraftAttachment[] = [];
 
   readonly onDraft = this.draftChanged.event;
 
@@ -39,19 +51,39 @@ export class MessageComposer {
   setDraft(text: string, source?: unknown): void {
     this.storeOrKeep(text, () => this.stored.update({ draft: text }));
     this.draftChanged.fire({ text, source });
+    const { attachments } = this.stored.read();
+    const all = [...attachments, ...this.unmentioned];
+    const kept = attachmentsFor(text, all);
+    if (kept.length !== attachments.length || kept.some((one, index) => one !== attachments[index]))
+      this.setAttachments(all);
   }
 
   reloadDraft(): void {
     this.draftChanged.fire({ text: this.draft, byOtherWindow: true });
   }
 
-  attach(added: readonly Attachment[]): void {
+  attach(added: readonly DraftAttachment[]): void {
     if (added.length === 0) return;
-    const identity = (attachment: Attachment): string => JSON.stringify({ ...attachment, id: '' });
-    const all = [...this.stored.read().attachments, ...added];
-    const attachments = [...new Map(all.map((attachment) => [identity(attachment), attachment])).values()];
-    checkMessage({ text: '', attachments });
-    this.state.update(() => this.stored.update({ attachments }));
+    const byIdentity = new Map<string, DraftAttachment>();
+    for (const attachment of [
+      ...this.unmentioned,
+      ...this.stored.read().attachments,
+      ...added,
+    ] as DraftAttachment[]) {
+      const identity = JSON.stringify({ ...attachment, id: '', mentionedAs: undefined });
+      const known = byIdentity.get(identity);
+      // What was also attached without a mention does not depend on one.
+      if (!known || known.mentionedAs !== undefined) byIdentity.set(identity, attachment);
+    }
+    // A mention stands for what was picked last.
+    const all = [...byIdentity.values()].filter(
+      (one) =>
+        added.includes(one) ||
+        !one.mentionedAs ||
+        added.every(({ mentionedAs }) => mentionedAs !== one.mentionedAs),
+    );
+    checkMessage({ text: '', attachments: all });
+    this.setAttachments(all);
   }
 
   /** Adds a message to whatever the draft holds. */
@@ -67,8 +99,9 @@ export class MessageComposer {
 
   /** Moves the draft into the outbox, in one transaction. */
   send(text: string, mode: SendMode, source?: unknown): void {
-    const { attachments, archived } = this.stored.read();
+    const { attachments: all, archived } = this.stored.read();
     if (archived) throw new Error(ARCHIVED);
+    const attachments = attachmentsFor(text, all);
     checkMessage({ text, attachments });
     const write = (): void => {
       this.queue.add({ text, attachments }, mode);
@@ -76,33 +109,40 @@ export class MessageComposer {
     };
     this.state.update(() => {
       this.storeOrKeep(text, () => this.stored.database.atomically(write));
+      // These belong to a draft that was set aside for a recalled message, and that the view now puts back.
+      this.unmentioned = all.filter((one) => !attachments.includes(one));
       this.draftChanged.fire({ text: '', source });
     });
   }
 
   /** Sends text that was not typed into the draft, which stays as it is. Returns the entry's id. */
   sendText(text: string, mode: SendMode = 'steer'): string {
-    const payload = { text, attachments: [] };
+    const payload: ComposedPayload = { text, attachments: [], generated: true };
     checkMessage(payload);
     return this.queue.add(payload, mode);
   }
 
   /** Sends a message ahead of those that wait. The draft stays as it is. */
-  sendFirst(payload: MessagePayload): void {
-    this.queue.add(payload, 'queue', 'first');
+  sendFirst(payload: ComposedPayload): void {
+    this.queue.add(
+      { ...payload, attachments: attachmentsFor(payload.text, payload.attachments) },
+      'queue',
+      'first',
+    );
   }
 
   /** Asks Codex to continue an interrupted turn, ahead of what was queued behind that turn. */
   sendContinue(): void {
     if (this.queue.entries.hasOutgoing()) return;
     this.state.update(() => {
-      this.sendFirst({ text: CONTINUE_TEXT, attachments: [] });
+      this.sendFirst({ text: CONTINUE_TEXT, attachments: [], generated: true });
       this.queue.resume();
     });
   }
 
   edit(messageId: string, text: string): void {
-    const payload = { attachments: [], ...this.queue.entries.payloadOf(messageId), text };
+    const queued = this.queue.entries.payloadOf(messageId);
+    const payload = { ...queued, text, attachments: attachmentsFor(text, queued?.attachments ?? []) };
     checkMessage(payload);
     if (this.queue.edit(messageId, payload)) return;
     this.restoreToDraft({ text, attachments: [] });
@@ -111,6 +151,25 @@ export class MessageComposer {
 
   remove(messageId: string): void {
     if (!this.queue.remove(messageId)) throw new Error('That message has already gone out.');
+  }
+
+  isGenerated(messageId: string): boolean {
+    const payload: ComposedPayload | undefined = this.queue.entries.payloadOf(messageId);
+    return payload?.generated === true;
+  }
+
+  /** The texts that the user last sent in any conversation of this folder, newest first. */
+  typedInProject(limit: number): string[] {
+    return this.stored.database.selectJson<string>(TYPED_IN_FOLDER, this.stored.read().folder, limit);
+  }
+
+  /** Hands the text and the attachments to another conversation's empty draft. */
+  moveDraftTo(other: MessageComposer): void {
+    const { attachments } = this.stored.read();
+    if (this.draft === '' && attachments.length === 0) return;
+    other.restoreToDraft({ text: this.draft, attachments });
+    this.setAttachments([]);
+    this.setDraft('');
   }
 
   /** If the write is refused, `text` is the draft, and is stored as soon as it can be. */
@@ -125,6 +184,12 @@ export class MessageComposer {
       if (!isWaiting) this.stored.database.writeOrDefer(() => this.storeKept());
       throw error;
     }
+  }
+
+  private setAttachments(all: readonly DraftAttachment[]): void {
+    const attachments = attachmentsFor(this.draft, all);
+    this.state.update(() => this.stored.update({ attachments }));
+    this.unmentioned = all.filter((one) => !attachments.includes(one));
   }
 
   private storeKept(): void {
