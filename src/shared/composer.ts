@@ -11,6 +11,30 @@ export interface MentionCandidate {
   readonly detail: string;
 }
 
+export const MAX_ACTIVE_SELECTION_CHARS = 16_000;
+
+/** The file in the user's editor. Lines count from 1, and both ends are included. */
+export interface ActiveFile {
+  readonly path: string;
+  readonly selection?: {
+    readonly startLine: number;
+    readonly endLine: number;
+    readonly text: string;
+    /** More is selected, and this is its start. */
+    readonly isCut?: boolean;
+  };
+}
+
+export interface ActiveFileState {
+  readonly file: ActiveFile;
+  /** Whether it goes with the next message. */
+  readonly isShared: boolean;
+}
+
+/** What `@` and `+` can attach as text, as it is at that moment. */
+export const COMPOSER_CAPTURES = ['problems', 'terminal', 'diff'] as const;
+export type ComposerCapture = (typeof COMPOSER_CAPTURES)[number];
+
 /** Requests from the message box, other than those about its text and its queue. */
 export type ComposerRequest =
   /** Attaches all of the images or none. Answered with `imagesTaken`. */
@@ -19,6 +43,13 @@ export type ComposerRequest =
   | { readonly type: 'attach'; readonly mention: Mention; readonly mentionedAs?: string }
   /** Answered with `candidates`. For `/`, all skills are returned regardless of the query. */
   | { readonly type: 'lookUp'; readonly trigger: '/' | '@'; readonly query: string }
+  /** Answered with `captured`. */
+  | {
+      readonly type: 'capture';
+      readonly requestId: string;
+      readonly source: ComposerCapture;
+      readonly mentionedAs?: string;
+    }
   /** Answered with `sentMessages`. */
   | { readonly type: 'listSent' }
   /** Adds text to the draft, such as that of a form which was closed. */
@@ -36,6 +67,9 @@ export interface ComposerState {
 
 export type ComposerMessage =
   | { readonly type: 'imagesTaken'; readonly requestId: string; readonly refusal?: string }
+  | { readonly type: 'captured'; readonly requestId: string; readonly refusal?: string }
+  /** Applies to the current conversation. The view clears it when it shows another one. */
+  | { readonly type: 'activeFile'; readonly activeFile?: ActiveFileState }
   | {
       readonly type: 'candidates';
       readonly trigger: '/' | '@';
@@ -53,5 +87,7 @@ export const COMPOSER_ACTIONS = [
   'addPlugin',
   'newConversationFromDraft',
   'askForReview',
+  'shareActiveFile',
+  'withholdActiveFile',
 ] as const;
 export type ComposerAction = (typeof COMPOSER_ACTIONS)[number];

@@ -1,6 +1,6 @@
 import type { AccountsState } from './accounts';
 import type { Checkout, CheckoutAction } from './checkout';
-import type { ComposerAction, ComposerMessage, ComposerRequest } from './composer';
+import type { ActiveFile, ComposerAction, ComposerMessage, ComposerRequest } from './composer';
 import type { SendMode, TurnSettings } from './conversation';
 import type { OutputHit } from './find';
 import type { GoalAction, GoalDraft } from './goal';
@@ -57,7 +57,12 @@ export type ConversationRequest =
   | ComposerRequest
   | { readonly type: 'draft'; readonly text: string }
   /** Sends the text with the draft's attachments, and clears the draft. */
-  | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
+  | {
+      readonly type: 'send';
+      readonly text: string;
+      readonly mode: SendMode;
+      readonly activeFile?: ActiveFile;
+    }
   /** Sends an option of a reply's question as a message, steering if a turn runs. Leaves the draft alone. */
   | { readonly type: 'sendOption'; readonly text: string }
   /** Leaves plan mode, and has Codex carry out its plan, or the user's version of it. Leaves the draft alone. */

@@ -7,6 +7,7 @@ import { type ChatPage, newChat, reloadChat } from '../support/chat-page';
 import { poll } from '../support/poll';
 import { ask, escalatedExec, gate, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { composerContext, CONTEXT_FILES } from './composer-context';
 import { composerExtras, EXTRAS_FILES, extrasHints } from './composer-extras';
 import { composerKeys } from './composer-keys';
 
@@ -17,7 +18,7 @@ describe('the composer', function () {
 
   before(async function () {
     this.timeout(900_000);
-    editor = await launchWheelhouse({ files: EXTRAS_FILES, side: extrasHints });
+    editor = await launchWheelhouse({ files: { ...EXTRAS_FILES, ...CONTEXT_FILES }, side: extrasHints });
   });
   after(() => editor?.close());
   beforeEach(async () => {
@@ -236,5 +237,6 @@ describe('the composer', function () {
   });
 
   describe('keys', () => composerKeys(() => ({ editor, chat })));
+  describe('the editor’s context', () => composerContext(() => ({ editor, chat })));
   describe('attachments, commands and suggestions', () => composerExtras(() => ({ editor, chat })));
 });

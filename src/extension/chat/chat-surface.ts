@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import type { ChatPort, ChatSession } from '../../services/chat/session';
 import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
+import type { ActiveFileState } from '../../shared/composer';
 import type { FromWebview, ToWebview } from '../../shared/messages';
+import { ActiveFileWatcher } from './attachments/active-file-watcher';
 import { performEditorRequest } from './editor-requests';
 import { onUnsavedChange, unsavedFiles } from './unsaved-files';
 
@@ -12,6 +14,8 @@ export class ChatSurface {
   usedAt = 0;
   private readonly session: ChatSession;
   private readonly subscriptions: vscode.Disposable;
+  /** Only while the page is there to show the file. */
+  private activeFile?: ActiveFileWatcher;
   private pageLoaded = false;
   private focusWhenLoaded = false;
   private postedUnsaved = '';
@@ -19,7 +23,7 @@ export class ChatSurface {
   constructor(
     private readonly host: vscode.WebviewView | vscode.WebviewPanel,
     conversation: Conversation,
-    services: Services,
+    private readonly services: Services,
   ) {
     const port: ChatPort = {
       post: (message) => this.post(message),
@@ -34,6 +38,7 @@ export class ChatSurface {
       host.webview.onDidReceiveMessage((message: unknown) => this.receive(message)),
       onVisibility(() => this.onVisibilityChange()),
       onUnsavedChange(() => this.postUnsaved()),
+      { dispose: () => this.activeFile?.dispose() },
     );
     host.onDidDispose(() => void this.subscriptions.dispose());
   }
@@ -47,7 +52,9 @@ export class ChatSurface {
   }
 
   show(conversation: Conversation): void {
+    const isOther = conversation !== this.conversation;
     this.session.show(conversation);
+    if (isOther) this.watchActiveFile();
     this.postUnsaved();
   }
 
@@ -70,8 +77,13 @@ export class ChatSurface {
   /** VS Code destroys the page of a hidden webview. */
   private onVisibilityChange(): void {
     if ('active' in this.host && this.host.active) this.usedAt = performance.now();
-    if (this.host.visible) return this.session.connect();
+    if (this.host.visible) {
+      this.session.connect();
+      if (!this.activeFile) this.watchActiveFile();
+      return;
+    }
     this.pageLoaded = false;
+    this.watchActiveFile();
     this.session.disconnect();
   }
 
@@ -79,10 +91,19 @@ export class ChatSurface {
     this.pageLoaded = true;
     this.postedUnsaved = '';
     this.postUnsaved();
+    this.watchActiveFile();
     // A page that loads slowly must not steal the focus from an editor that the user has since moved to.
     const lostFocus = 'active' in this.host && !this.host.active;
     if (this.focusWhenLoaded && !lostFocus) this.focusComposer();
     this.focusWhenLoaded = false;
+  }
+
+  private watchActiveFile(): void {
+    const post = (activeFile?: ActiveFileState): void => this.post({ type: 'activeFile', activeFile });
+    this.activeFile?.dispose();
+    this.activeFile = this.host.visible
+      ? new ActiveFileWatcher(this.conversation, this.services.codex.setup, post)
+      : undefined;
   }
 
   private postUnsaved(): void {

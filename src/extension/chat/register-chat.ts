@@ -8,6 +8,7 @@ import { showStatusMessage } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
 import type { EditorLog } from '../ui/log';
 import { manageApprovalRules } from './approval-rules';
+import { captureReader } from './attachments/capture-reader';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 
@@ -44,6 +45,7 @@ export function registerChat(chats: ChatViews, runtime: EditorRuntime, log: Edit
     vscode.window.registerWebviewViewProvider(CHAT_VIEW, chats),
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, chats),
     registerPromptDocuments(runtime),
+    runtime.whenLoaded(({ composer }) => composer.setCaptureReader(captureReader(runtime))),
     runtime.whenLoaded(({ conversations }) => {
       conversations.resumeQuotaWaits((path) => !!vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path)));
       return conversations.onSummaryChange(() => chats.updateTitles());

@@ -8,6 +8,7 @@ import type { CommandMap } from '../ui/commands';
 import { currentFolder, workspaceFolders } from '../ui/current-editor';
 import { browseFolder, offerCommand } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
+import { updateSetting } from '../ui/settings';
 
 /** The composer's actions that need the editor. From the palette they apply to the current conversation. */
 export function composerCommands(chats: ChatViews, runtime: EditorRuntime): CommandMap {
@@ -46,7 +47,13 @@ export function composerCommands(chats: ChatViews, runtime: EditorRuntime): Comm
     return chats.reveal(next);
   }
 
-  return { changeProject, addPlugin, newConversationFromDraft };
+  return {
+    changeProject,
+    addPlugin,
+    newConversationFromDraft,
+    shareActiveFile: () => updateSetting('chat', 'shareActiveFile', undefined),
+    withholdActiveFile: () => updateSetting('chat', 'shareActiveFile', false),
+  };
 }
 
 async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {

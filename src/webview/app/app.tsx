@@ -107,6 +107,7 @@ function Conversation({ state, view }: ConversationProps): VNode {
           setup={state.setup}
           checkout={state.checkout}
           composing={state.composing}
+          activeFile={state.activeFile}
           draft={state.draft}
           focusRequests={state.focusRequests}
           busy={busy}

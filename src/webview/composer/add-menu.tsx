@@ -3,14 +3,21 @@ import { useRef } from 'preact/hooks';
 import { useChat } from '../host/chat-context';
 import { MenuButton } from '../controls/menu';
 import { openGoalEditor } from '../goal/open-editor';
+import { CAPTURE_CHOICES, type CaptureInput } from './use-captures';
 
-export function AddMenu({ onImages }: { readonly onImages: (files: readonly File[]) => void }): VNode {
+interface AddMenuProps {
+  readonly onImages: (files: readonly File[]) => void;
+  readonly onCapture: CaptureInput['add'];
+}
+
+export function AddMenu({ onImages, onCapture }: AddMenuProps): VNode {
   const { request } = useChat();
   const picker = useRef<HTMLInputElement>(null);
   const items = [
     { label: 'Images…', run: () => picker.current?.click() },
     { label: 'Files…', run: () => request({ type: 'attachFiles' }) },
     { label: 'Folders…', run: () => request({ type: 'attachFolders' }) },
+    ...CAPTURE_CHOICES.map(({ label, source }) => ({ label, run: () => onCapture(source) })),
     { label: 'Plugin…', run: () => request({ type: 'composerAction', action: 'addPlugin' }) },
     { label: 'Goal…', run: () => openGoalEditor() },
   ];

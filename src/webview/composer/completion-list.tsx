@@ -21,10 +21,9 @@ export function CompletionList({ token, options, active, loading, activate }: Co
 
   if (!token) return null;
   if (options.length === 0) {
-    const unmatched = token.query === '' ? 'Type to find a file, a folder or a conversation' : 'No matches';
     return (
       <div class="completions completions-note" role="status">
-        {loading ? 'Searching…' : unmatched}
+        {loading ? 'Searching…' : 'No matches'}
       </div>
     );
   }
@@ -35,7 +34,7 @@ export function CompletionList({ token, options, active, loading, activate }: Co
       class="completions"
       role="listbox"
       tabIndex={0}
-      aria-label={token.trigger === '/' ? 'Commands and skills' : 'Files, folders and conversations'}
+      aria-label={token.trigger === '/' ? 'Commands and skills' : 'Files, folders, conversations and more'}
       // A click must not take the focus from the message box.
       onMouseDown={(event) => event.preventDefault()}
     >
@@ -61,6 +60,11 @@ export function CompletionList({ token, options, active, loading, activate }: Co
           ))}
         </div>
       ))}
+      {token.trigger === '@' && token.query === '' && (
+        <div class="completions-note" aria-hidden="true">
+          Type to find a file or a folder
+        </div>
+      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposerState } from '../../shared/composer';
+import type { ActiveFile, ActiveFileState, ComposerState } from '../../shared/composer';
 import type { ConversationState, SendMode, TurnSettings } from '../../shared/conversation';
 import { NO_PROJECT } from '../../shared/history';
 import { attachmentsFor } from '../../shared/mention-text';
@@ -12,6 +12,7 @@ import { memo } from '../host/memo';
 import type { TextEvent } from '../host/state';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
+import { ActiveFileChip } from './active-file-chip';
 import { AddMenu } from './add-menu';
 import { AttachmentChips } from '../controls/attachment-chips';
 import { CheckoutLabel, WorktreeGoneNote } from './checkout';
@@ -24,6 +25,8 @@ import { SendButtons } from './send-buttons';
 import { isPlainKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 import { ContextRing, ModelPickers, ModePickers } from './setting-pickers';
+import { useActiveFile } from './use-active-file';
+import { useCaptures } from './use-captures';
 import { useCompletion } from './use-completion';
 import { useEscapeToStop } from './use-escape-to-stop';
 import { useImages } from './use-images';
@@ -36,6 +39,7 @@ interface ComposerProps {
   readonly setup: Setup;
   readonly checkout?: Checkout;
   readonly composing?: ComposerState;
+  readonly activeFile?: ActiveFileState;
   readonly draft: TextEvent;
   readonly focusRequests: number;
   /** Whether there is a turn to stop or steer. */
@@ -56,19 +60,24 @@ export const Composer = memo((props: ComposerProps): VNode => {
   const { text } = draft;
   const attachments = attachmentsFor(text, conversation.attachments);
   const images = useImages(attachments.filter(({ kind }) => kind === 'image').length);
+  const captures = useCaptures();
+  const activeFile = useActiveFile(props.activeFile, attachments);
   const commands = slashCommands(conversation, request);
   const queue = (): void => send('queue');
   const completion = useCompletion({
     ...draft,
     attachments,
     commands,
+    capture: captures.add,
     isCodexReady: setup.ready,
     send: queue,
   });
-  const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode }>();
+  const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode; file?: ActiveFile }>();
   const [dismissed, setDismissed] = useState<ComposerState>();
   const tooLong = messageLengthError(text, attachments);
-  const error = tooLong ?? images.error;
+  const refusal = images.error ?? captures.error;
+  const isAttaching = images.uploading > 0 || captures.isReading;
+  const error = tooLong ?? refusal;
   const hasContent = /\S/.test(text) || attachments.length + images.uploading > 0;
   const canSend = hasContent && tooLong === undefined;
   const suggestion =
@@ -82,19 +91,29 @@ export const Composer = memo((props: ComposerProps): VNode => {
   useEscapeToStop(busy);
   useLayoutEffect(() => {
     if (hasContent) setDismissed(composing);
-    if (!deferredSend || (deferredSend.id === id && images.uploading > 0)) return;
+    if (!deferredSend || (deferredSend.id === id && isAttaching)) return;
     setDeferredSend(undefined);
-    if (deferredSend.id === id && images.error === undefined) send(deferredSend.mode);
+    if (deferredSend.id === id && refusal === undefined) sendWith(deferredSend.mode, deferredSend.file);
   });
 
-  function send(mode: SendMode): void {
-    if (!canSend) return;
-    if (images.uploading > 0) return setDeferredSend({ id, mode });
+  function dismissRefusal(): void {
     images.dismissError();
+    captures.dismissError();
+  }
+
+  function send(mode: SendMode): void {
+    sendWith(mode, activeFile?.isShared ? activeFile.file : undefined);
+  }
+
+  /** `file` is what the chip showed when the user sent the message. */
+  function sendWith(mode: SendMode, file: ActiveFile | undefined): void {
+    if (!canSend) return;
+    if (isAttaching) return setDeferredSend({ id, mode, file });
+    dismissRefusal();
     const typed = parseSlashCommand(text);
     const command = commands.find(({ label }) => label === typed?.name);
     if (typed && command) return runSlashCommand(command, typed.argument, draft.replace);
-    request({ type: 'send', text, mode: busy ? mode : 'queue' });
+    request({ type: 'send', text, mode: busy ? mode : 'queue', activeFile: file });
     draft.clear();
     onSent();
   }
@@ -129,12 +148,13 @@ export const Composer = memo((props: ComposerProps): VNode => {
     <div class="composer column">
       <div class={`composer-box${error ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>
         <CompletionList {...completion} />
+        {activeFile && <ActiveFileChip {...activeFile} />}
         <AttachmentChips
           attachments={attachments}
           uploading={images.uploading}
           onRemove={(attachmentId) => {
             request({ type: 'removeAttachment', attachmentId });
-            images.dismissError();
+            dismissRefusal();
             draft.input.current?.focus();
           }}
         />
@@ -159,7 +179,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
           onChange={(value) => {
             draft.type(value);
             completion.onEdit(value, draft.input.current?.selectionEnd ?? 0);
-            if (images.uploading === 0) images.dismissError();
+            if (!isAttaching) dismissRefusal();
           }}
           onCaret={draft.readCaret}
           onPaste={images.paste}
@@ -173,7 +193,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
         )}
         <div class="composer-toolbar">
           <div class="composer-model">
-            <AddMenu onImages={images.add} />
+            <AddMenu onImages={images.add} onCapture={captures.add} />
             <ModelPickers settings={shownSettings} setup={setup} />
           </div>
           <div class="composer-mode">

@@ -3,7 +3,7 @@ import type { ComposerMessage } from '../../shared/composer';
 import type { DraftAttachment } from '../../shared/mention-text';
 import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
-import { ATTACHMENT_ICONS } from '../controls/attachment-chips';
+import { ATTACHMENT_ICONS, CAPTURE_ICONS } from '../controls/attachment-chips';
 import { runSlashCommand, type SlashCommand } from './slash-commands';
 import {
   applyCompletion,
@@ -16,13 +16,14 @@ import {
   type CompletionToken,
 } from './completion';
 import { isPlainKey } from '../controls/sending';
+import { CAPTURE_CHOICES, type CaptureInput } from './use-captures';
 
 const DEBOUNCE_MS = 60;
 
 type CandidatesMessage = Extract<ComposerMessage, { type: 'candidates' }>;
 
 export interface CompletionOption {
-  readonly group: 'Commands' | 'Skills' | 'Files and folders' | 'Conversations';
+  readonly group: 'Commands' | 'Skills' | 'Editor' | 'Files and folders' | 'Conversations';
   readonly icon: string;
   readonly label: string;
   readonly detail: string;
@@ -49,6 +50,7 @@ interface CompletionInput {
   readonly caret?: number;
   readonly attachments: readonly DraftAttachment[];
   readonly commands: readonly SlashCommand[];
+  readonly capture: CaptureInput['add'];
   readonly isCodexReady: boolean;
   readonly replace: (text: string, caret: number) => void;
   /** Called when Enter was pressed while the list was loading, and there turned out to be nothing to pick. */
@@ -112,7 +114,22 @@ export function useCompletion(input: CompletionInput): CompletionState {
         pick: () => runSlashCommand(command, text.slice(at.end).trim(), replace),
       }),
     );
-    return [...commandOptions, ...found];
+    return at.trigger === '/' ? [...commandOptions, ...found] : withCaptures(at, found);
+  }
+
+  function withCaptures(at: CompletionToken, found: CompletionOption[]): CompletionOption[] {
+    const query = at.query.toLowerCase();
+    const captures = CAPTURE_CHOICES.filter(({ word, label }) =>
+      [word, label.toLowerCase()].some((name) => name.startsWith(query)),
+    ).map(({ source, word, label, detail }): CompletionOption => {
+      const pick = (): void => {
+        const next = applyCompletion(text, at, `@${word}`);
+        replace(next.text, next.caret);
+        input.capture(source, `@${word}`);
+      };
+      return { group: 'Editor', icon: CAPTURE_ICONS[source], label, detail, pick };
+    });
+    return [...captures, ...found];
   }
 
   function handleKey(event: KeyboardEvent): boolean {
@@ -125,7 +142,7 @@ export function useCompletion(input: CompletionInput): CompletionState {
     if (name === 'Escape') setDismissedAt(token.start);
     else if (next !== undefined && options.length > 0) activate(next % options.length);
     else if (name !== 'Enter' && name !== 'Tab') return false;
-    else if (wanted && (!loading || wanted.group === 'Commands' || isChosen)) wanted.pick();
+    else if (wanted && (!loading || ['Commands', 'Editor'].includes(wanted.group) || isChosen)) wanted.pick();
     // The visible options are for an earlier query, so defer Enter until the new ones arrive.
     else if (loading && name === 'Enter') setDeferredEnter(text);
     else return loading;

@@ -1,6 +1,6 @@
 import type { AccountsState } from '../../shared/accounts';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposerState } from '../../shared/composer';
+import type { ActiveFileState, ComposerState } from '../../shared/composer';
 import type { ToWebview } from '../../shared/messages';
 import { applyPatch, type ConversationView } from '../../shared/patches';
 import type { RecentConversation } from '../../shared/recent';
@@ -25,6 +25,7 @@ export interface ViewState {
   readonly recent?: readonly RecentConversation[];
   readonly usage?: ConversationUsage;
   readonly composing?: ComposerState;
+  readonly activeFile?: ActiveFileState;
   readonly focusRequests: number;
   readonly error?: TextEvent;
   readonly fatal?: string;
@@ -46,7 +47,15 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
         return withConversation(state, conversation);
       const error = state.conversation ? undefined : state.error;
       const cleared = { checkout: undefined, run: undefined, usage: undefined, composing: undefined };
-      return { ...state, conversation, draft: { text: draft }, error, recent: undefined, ...cleared };
+      return {
+        ...state,
+        conversation,
+        draft: { text: draft },
+        error,
+        recent: undefined,
+        activeFile: undefined,
+        ...cleared,
+      };
     }
     case 'patches':
       if (!state.conversation) return state;
@@ -71,6 +80,8 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     }
     case 'composing':
       return { ...state, composing: message.composing };
+    case 'activeFile':
+      return { ...state, activeFile: message.activeFile };
     case 'focusComposer':
       return { ...state, focusRequests: state.focusRequests + 1 };
     case 'error':
@@ -81,6 +92,7 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     case 'appearance':
     case 'background':
     case 'candidates':
+    case 'captured':
     case 'find':
     case 'imagesTaken':
     case 'output':

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../../shared/attachments';
+import type { Attachment, SelectionAttachment } from '../../../shared/attachments';
 
 export function fileAttachment(uri: vscode.Uri): Attachment {
   if (uri.scheme !== 'file')
@@ -11,7 +11,7 @@ export function fileAttachment(uri: vscode.Uri): Attachment {
 }
 
 /** Includes the text itself, so it works for unsaved edits too. */
-export function selectionAttachment(document: vscode.TextDocument, range: vscode.Range): Attachment {
+export function selectionAttachment(document: vscode.TextDocument, range: vscode.Range): SelectionAttachment {
   // A selection of whole lines ends at the start of the next line, which is not part of it.
   const endsAtLineStart = range.end.character === 0 && !range.isSingleLine;
   const end = endsAtLineStart ? document.lineAt(range.end.line - 1).range.end : range.end;

@@ -1,16 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import type { Mention } from '../../../shared/attachments';
-import type { ComposerMessage, ComposerRequest, ImageBytes } from '../../../shared/composer';
+import type { CaptureAttachment, Mention } from '../../../shared/attachments';
+import type { ComposerCapture, ComposerMessage, ComposerRequest, ImageBytes } from '../../../shared/composer';
 import { messageOf } from '../../../shared/errors';
 import { isOpenRun } from '../../../shared/status-label';
 import type { Conversation, Conversations } from '../../conversations';
 import type { Runs } from '../../gate';
+import type { Disposable } from '../../platform/events';
 import type { FromPlatform } from '../../platform/platform';
 import { BetweenTurnTasks } from './between-turn-tasks';
 import type { ImageStore } from './image-store';
 import type { MentionSearch } from './mention-search';
 import { sentTexts } from './sent-texts';
 import type { TitleAndSuggestions } from './title-and-suggestions';
+
+/** Throws, with the reason, if there is nothing to attach. */
+export type CaptureReader = (
+  source: ComposerCapture,
+  conversation: Conversation,
+) => Promise<CaptureAttachment>;
 
 export interface ComposerServiceParts extends FromPlatform<'log'> {
   readonly conversations: Conversations;
@@ -25,10 +32,16 @@ export class ComposerService {
   readonly search: MentionSearch;
   private readonly tasks = new WeakMap<Conversation, BetweenTurnTasks>();
   private imageCleanup?: Promise<void>;
+  private readCapture?: CaptureReader;
 
   constructor(private readonly parts: ComposerServiceParts) {
     this.search = parts.search;
     parts.conversations.onSummaryChange((conversation) => this.betweenTurns(conversation));
+  }
+
+  setCaptureReader(reader: CaptureReader): Disposable {
+    this.readCapture = reader;
+    return { dispose: () => (this.readCapture = undefined) };
   }
 
   betweenTurns(conversation: Conversation): BetweenTurnTasks {
@@ -48,6 +61,10 @@ export class ComposerService {
       }
       case 'attach':
         return void this.attachMention(conversation, request.mention, request.mentionedAs);
+      case 'capture': {
+        const refusal = await this.capture(conversation, request).then(() => undefined, messageOf);
+        return { type: 'captured', requestId: request.requestId, refusal };
+      }
       case 'listSent':
         return { type: 'sentMessages', conversationId: conversation.id, texts: sentTexts(conversation) };
       case 'restoreText':
@@ -91,6 +108,24 @@ export class ComposerService {
   async dispose(): Promise<void> {
     for (const conversation of this.parts.conversations.all()) this.tasks.get(conversation)?.dispose();
     await this.imageCleanup;
+  }
+
+  private async capture(
+    conversation: Conversation,
+    { source, mentionedAs }: Extract<ComposerRequest, { type: 'capture' }>,
+  ): Promise<void> {
+    if (!this.readCapture) throw new Error('Only an editor can attach that.');
+    const captured = await this.readCapture(source, conversation);
+    const { composer, state } = conversation;
+    // The older capture is out of date, unless it is of another terminal command.
+    for (const old of state.attachments)
+      if (
+        old.kind === 'capture' &&
+        old.source === source &&
+        (source !== 'terminal' || old.name === captured.name)
+      )
+        composer.detach(old.id);
+    composer.attach([{ ...captured, mentionedAs }]);
   }
 
   private async review(conversation: Conversation, instructions: string): Promise<void> {

@@ -1,5 +1,5 @@
-export { composerRequest, isComposerRequest } from './composer-request';
-export { ComposerService } from './composer-service';
+export { activeFileSchema, composerRequest, isComposerRequest } from './composer-request';
+export { ComposerService, type CaptureReader } from './composer-service';
 export { ImageStore } from './image-store';
 export { MentionSearch } from './mention-search';
 export { TitleAndSuggestions } from './title-and-suggestions';

@@ -125,7 +125,7 @@ export class ChatSession {
       case 'draft':
         return composer.setDraft(request.text, this);
       case 'send':
-        return void composer.send(request.text, request.mode, this);
+        return void composer.send(request.text, request.mode, this, request.activeFile);
       case 'sendOption':
         return void composer.sendText(request.text);
       case 'carryOutPlan':

@@ -9,7 +9,7 @@ import { RESTORE_SCOPES } from '../../../shared/review';
 import { RUN_ACTIONS } from '../../../shared/run-actions';
 import { SETUP_ACTIONS } from '../../../shared/setup';
 import { promptAnswerSchema as answer } from '../../platform/peers/prompt-answer-schema';
-import { composerRequest } from '../composer';
+import { activeFileSchema, composerRequest } from '../composer';
 
 const text = z.string();
 const path = text.min(1);
@@ -32,7 +32,7 @@ const request = <Type extends string, Shape extends z.ZodRawShape>(
 const conversationRequest = z.discriminatedUnion('type', [
   ...composerRequest.options,
   request('draft', { text }),
-  request('send', { text, mode: z.enum(['queue', 'steer']) }),
+  request('send', { text, mode: z.enum(['queue', 'steer']), activeFile: activeFileSchema.optional() }),
   request('sendOption', { text }),
   request('carryOutPlan', { edited: text.optional() }),
   request('commentOnPlan', { quote: text }),

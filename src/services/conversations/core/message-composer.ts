@@ -1,3 +1,4 @@
+import type { ActiveFile } from '../../../shared/composer';
 import type { SendMode } from '../../../shared/conversation';
 import { attachmentsFor, type DraftAttachment } from '../../../shared/mention-text';
 import { isRefusedWrite } from '../../platform/database/storage-error';
@@ -16,7 +17,9 @@ const TYPED_IN_FOLDER = `
   WHERE folder = ? AND deleted_at IS NULL AND origin = 'user' AND payload ->> 'generated' IS NULL
   ORDER BY outbox.rowid DESC LIMIT ?`;
 
-interface ComposedPayload extends MessagePayload {
+export interface ComposedPayload extends MessagePayload {
+  /** What the chip showed. It is no attachment, so titles and the transcript leave it out. */
+  readonly activeFile?: ActiveFile;
   /** The user asked for the message, as with Continue, but did not type it. */
   readonly generated?: boolean;
 }
@@ -98,13 +101,14 @@ export class MessageComposer {
   }
 
   /** Moves the draft into the outbox, in one transaction. */
-  send(text: string, mode: SendMode, source?: unknown): void {
+  send(text: string, mode: SendMode, source?: unknown, activeFile?: ActiveFile): void {
     const { attachments: all, archived } = this.stored.read();
     if (archived) throw new Error(ARCHIVED);
     const attachments = attachmentsFor(text, all);
-    checkMessage({ text, attachments });
+    const payload: ComposedPayload = { text, attachments, activeFile };
+    checkMessage(payload);
     const write = (): void => {
-      this.queue.add({ text, attachments }, mode);
+      this.queue.add(payload, mode);
       this.stored.update({ draft: '', attachments: [] });
     };
     this.state.update(() => {

@@ -2,8 +2,8 @@ import type { ConversationAttachment } from '../../../shared/attachments';
 import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
 import type { FromPlatform } from '../../platform/platform';
 import type { ConversationStore } from '../store/conversation-store';
-import type { MessagePayload } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
+import type { ComposedPayload } from './message-composer';
 
 const RECENT_MESSAGES = 12;
 const MESSAGE_CHARS = 8000;
@@ -17,12 +17,12 @@ export interface ReferenceSources extends FromPlatform<'readSettings'> {
   readonly hasOwner: (conversationId: string) => Promise<boolean>;
 }
 
-/** What a message tells Codex of other conversations, as it stands when the message goes out. */
+/** What a message tells Codex of the active file, and of other conversations as they stand when it goes out. */
 export class ConversationReferences {
   constructor(private readonly sources: ReferenceSources) {}
 
   /** Each entry is JSON, and is to be marked as untrusted. */
-  async for(conversationId: string, { attachments, origin }: MessagePayload): Promise<string[]> {
+  async for(conversationId: string, { attachments, origin, activeFile }: ComposedPayload): Promise<string[]> {
     const attached = attachments.filter((attachment) => attachment.kind === 'conversation');
     const bytes = Math.min(MAX_CONTEXT_BYTES, SHARED_BYTES / attached.length);
     const entries = await Promise.all(attached.map((one) => this.recent(conversationId, one, bytes)));
@@ -31,6 +31,7 @@ export class ConversationReferences {
         ? await this.running(conversationId)
         : [];
     if (running.length > 0) entries.push({ otherConversationsRunningNow: running });
+    if (activeFile) entries.push({ activeFileInUsersEditor: activeFile });
     return entries.map((entry) => JSON.stringify(entry));
   }
 

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { gate, text } from '../../../support/replies';
+import { untrustedIn } from '../../../support/scripted-model';
 
 describe('drafts', function () {
   this.timeout(30_000);
@@ -61,6 +62,17 @@ describe('drafts', function () {
     turn.open();
     await view.ended(2);
     assert.equal(lastText(), 'See');
+  });
+
+  it('sends the active file with its own message, and keeps it out of the title and the transcript', async () => {
+    const activeFile = { path: '/p/tax.ts', selection: { startLine: 2, endLine: 2, text: 'rate = 19' } };
+    await view.request({ type: 'send', text: 'Why?', mode: 'queue', activeFile });
+    await view.ended();
+    await view.run('Thanks');
+
+    const sent = untrustedIn(fixture.model.requests.at(-1)!).map((entry): unknown => JSON.parse(entry));
+    assert.deepEqual(sent, [{ activeFileInUsersEditor: activeFile }]);
+    assert.doesNotMatch(JSON.stringify([view.turns, await window.history.list('active')]), /tax\.ts/);
   });
 
   it('recalls typed messages: its own, then its project’s, and none of another project', async () => {
