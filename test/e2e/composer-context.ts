@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { violationsIn } from '../support/accessibility';
 import { reloadChat, type ChatPage } from '../support/chat-page';
+import { PLAN_AND_ASK, writeCodexHome, type CodexHomeOptions } from '../support/codex-home';
 import { text } from '../support/replies';
 import { untrustedIn } from '../support/scripted-model';
 import type { WheelhouseEditor } from '../support/wheelhouse-editor';
@@ -10,6 +11,7 @@ import type { WheelhouseEditor } from '../support/wheelhouse-editor';
 export const CONTEXT_FILES = {
   'src/tax.ts': 'export const rate = 19;\nexport const reduced = 7;\n',
   'broken.json': '{ "a": }\n',
+  'long.txt': '123456789\n'.repeat(5000),
   '.env': 'PASSWORD=hunter22\n',
 };
 
@@ -81,6 +83,31 @@ export function composerContext(session: () => { editor: WheelhouseEditor; chat:
     }
   });
 
+  it('has no chip for a denied file, and cuts a long selection at a line @long', async () => {
+    const { editor, chat } = session();
+    const configure = (options?: CodexHomeOptions) =>
+      writeCodexHome(editor.codexHome, editor.model.url, { ...PLAN_AND_ASK, ...options });
+    editor.model.push(text('One.'), text('Two.'));
+    await open('long.txt');
+    await editor.page.keyboard.press('Control+A');
+    await chip(chat, 'long.txt:1-1600').waitFor();
+
+    const tables =
+      '[permissions.mine]\nextends = ":workspace"\nfilesystem = { ":workspace_roots" = { src = "deny" } }';
+    configure({ top: 'default_permissions = "mine"', tables });
+    try {
+      await open('tax.ts');
+      await chip(chat).waitFor({ state: 'detached' });
+      await chat.send('First');
+      await chat.waitForReply('One.');
+      await chat.send('Second');
+      await chat.waitForReply('Two.');
+      assert.deepEqual(untrusted(), []);
+    } finally {
+      configure();
+    }
+  });
+
   it('attaches Problems and uncommitted changes, and says when there is nothing', async () => {
     const { editor, chat } = session();
     const { keyboard } = editor.page;
@@ -109,5 +136,21 @@ export function composerContext(session: () => { editor: WheelhouseEditor; chat:
     assert.match(sent, /broken\.json:1:\d+: error/);
     assert.match(sent, /new file src\/tax\.ts\n\+export const rate/);
     assert.doesNotMatch(sent, /hunter22/);
+  });
+
+  it('attaches the terminal’s last command @long', async () => {
+    const { editor, chat } = session();
+    const { page } = editor;
+    editor.model.push(text('Seen.'));
+    await editor.runCommand('Terminal: Create New Terminal');
+    await page.locator('.terminal-command-decoration').first().waitFor();
+    await page.keyboard.type('echo $((6 * 7))\n');
+    await page.locator('.terminal-command-decoration.codicon-terminal-decoration-success').waitFor();
+    await chat.input.pressSequentially('See @terminal');
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Enter');
+    await chat.waitForReply('Seen.');
+    assert.match(untrusted().join(), /exit code 0\]\n42/);
+    await editor.runCommand('Terminal: Kill All Terminals');
   });
 }

@@ -88,6 +88,23 @@ export function composerKeys(session: () => { editor: WheelhouseEditor; chat: Ch
     await chat.waitForDraft('second');
   });
 
+  it('leaves Up and Escape to an IME while it composes @long', async () => {
+    const { editor, chat } = session();
+    const turn = gate();
+    editor.model.push([turn.step, text('Finished.')]);
+    await chat.send('start');
+    await turn.reached;
+    await chat.button('Stop').waitFor();
+    const browser = await editor.page.context().newCDPSession(editor.page);
+    await browser.send('Input.imeSetComposition', { text: 'に', selectionStart: 1, selectionEnd: 1 });
+    for (const key of ['ArrowUp', 'Escape'])
+      await browser.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, windowsVirtualKeyCode: 229 });
+    await browser.send('Input.insertText', { text: '日' });
+    turn.open();
+    await chat.waitForReply('Finished.');
+    assert.equal(await chat.input.inputValue(), '日');
+  });
+
   it('stops a turn with Escape, but not while that key has something to close', async () => {
     const { editor, chat } = session();
     const { keyboard } = editor.page;
@@ -108,11 +125,11 @@ export function composerKeys(session: () => { editor: WheelhouseEditor; chat: Ch
     await chat.send('/review the totals');
     await chat.frame
       .getByRole('alert')
-      .getByText(/Stop the conversation/)
+      .getByText(/Wait for the running turn/)
       .waitFor();
     first.open();
     await chat.waitForReply('Finished.');
-    await chat.frame.getByText(/Stop the conversation/).waitFor({ state: 'detached' });
+    await chat.frame.getByText(/Wait for the running turn/).waitFor({ state: 'detached' });
 
     await chat.send('again');
     await second.reached;

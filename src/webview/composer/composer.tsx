@@ -28,6 +28,7 @@ import { ContextRing, ModelPickers, ModePickers } from './setting-pickers';
 import { useActiveFile } from './use-active-file';
 import { useCaptures } from './use-captures';
 import { useCompletion } from './use-completion';
+import { useDeferredSend } from './use-deferred-send';
 import { useEscapeToStop } from './use-escape-to-stop';
 import { useImages } from './use-images';
 import { useRecallingDraft } from './use-recall';
@@ -48,6 +49,12 @@ interface ComposerProps {
   readonly hasOpenPlan: boolean;
   readonly onSent: () => void;
   readonly footerEnd?: ComponentChildren;
+}
+
+interface SendRequest {
+  readonly mode: SendMode;
+  /** What the chip showed when the user sent the message. */
+  readonly file?: ActiveFile;
 }
 
 export const Composer = memo((props: ComposerProps): VNode => {
@@ -72,12 +79,12 @@ export const Composer = memo((props: ComposerProps): VNode => {
     isCodexReady: setup.ready,
     send: queue,
   });
-  const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode; file?: ActiveFile }>();
   const [dismissed, setDismissed] = useState<ComposerState>();
   const tooLong = messageLengthError(text, attachments);
   const refusal = images.error ?? captures.error;
   const isAttaching = images.uploading > 0 || captures.isReading;
   const error = tooLong ?? refusal;
+  const sendWhenAttached = useDeferredSend({ text, isAttaching, isRefused: refusal !== undefined }, sendNow);
   const hasContent = /\S/.test(text) || attachments.length + images.uploading > 0;
   const canSend = hasContent && tooLong === undefined;
   const suggestion =
@@ -91,9 +98,6 @@ export const Composer = memo((props: ComposerProps): VNode => {
   useEscapeToStop(busy);
   useLayoutEffect(() => {
     if (hasContent) setDismissed(composing);
-    if (!deferredSend || (deferredSend.id === id && isAttaching)) return;
-    setDeferredSend(undefined);
-    if (deferredSend.id === id && refusal === undefined) sendWith(deferredSend.mode, deferredSend.file);
   });
 
   function dismissRefusal(): void {
@@ -102,18 +106,21 @@ export const Composer = memo((props: ComposerProps): VNode => {
   }
 
   function send(mode: SendMode): void {
-    sendWith(mode, activeFile?.isShared ? activeFile.file : undefined);
+    if (canSend) sendWhenAttached({ mode, file: activeFile?.isShared ? activeFile.file : undefined });
   }
 
-  /** `file` is what the chip showed when the user sent the message. */
-  function sendWith(mode: SendMode, file: ActiveFile | undefined): void {
+  function sendNow({ mode, file }: SendRequest): void {
     if (!canSend) return;
-    if (isAttaching) return setDeferredSend({ id, mode, file });
     dismissRefusal();
     const typed = parseSlashCommand(text);
     const command = commands.find(({ label }) => label === typed?.name);
     if (typed && command) return runSlashCommand(command, typed.argument, draft.replace);
-    request({ type: 'send', text, mode: busy ? mode : 'queue', activeFile: file });
+    request({
+      type: 'send',
+      text,
+      mode: busy ? mode : 'queue',
+      activeFile: activeFile?.isShared === false ? undefined : file,
+    });
     draft.clear();
     onSent();
   }

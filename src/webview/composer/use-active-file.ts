@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Attachment } from '../../shared/attachments';
 import type { ActiveFile, ActiveFileState } from '../../shared/composer';
 import { useChat } from '../host/chat-context';
@@ -15,9 +15,9 @@ export function useActiveFile(
   const { request } = useChat();
   // A click counts at once, and also if the setting cannot be written.
   const [clicked, setClicked] = useState<boolean>();
-  useLayoutEffect(() => {
-    if (clicked === state?.isShared) setClicked(undefined);
-  }, [state]);
+  const setting = useRef(state?.isShared);
+  setting.current = state?.isShared ?? setting.current;
+  useLayoutEffect(() => setClicked(undefined), [setting.current]);
   if (!state || attachments.some((attachment) => covers(attachment, state.file))) return undefined;
   const isShared = clicked ?? state.isShared;
   function toggle(): void {

@@ -10,9 +10,9 @@ export function sentTexts({ composer, transcript, state }: Conversation): string
   const recorded = transcript
     .latestPage()
     .turns.flatMap(({ items }) => items.filter((item) => item.kind === 'user'))
-    .map((item) => ({ ...item, id: item.clientId ?? '' }));
+    .map((item) => ({ ...item, id: item.clientId }));
   const own = [...recorded, ...state.pending]
-    .filter(({ id, origin }) => !origin && !composer.isGenerated(id))
+    .filter(({ id, origin }) => !origin && !composer.payloadOf(id)?.generated)
     .map(({ text }) => text);
   const texts = new Set([...own.reverse(), ...composer.typedInProject(MAX_TEXTS)]);
   let chars = 0;

@@ -157,9 +157,8 @@ export class MessageComposer {
     if (!this.queue.remove(messageId)) throw new Error('That message has already gone out.');
   }
 
-  isGenerated(messageId: string): boolean {
-    const payload: ComposedPayload | undefined = this.queue.entries.payloadOf(messageId);
-    return payload?.generated === true;
+  payloadOf(messageId = ''): ComposedPayload | undefined {
+    return this.queue.entries.payloadOf(messageId);
   }
 
   /** The texts that the user last sent in any conversation of this folder, newest first. */
