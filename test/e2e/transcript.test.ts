@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { OUTPUT_PAGE_CHARS } from '../../src/shared/transcript';
+import { violationsIn } from '../support/accessibility';
 import { type ChatPage, findChat, newChat } from '../support/chat-page';
 import { poll } from '../support/poll';
 import { exec, gate, httpError, patch, reasoning, text } from '../support/replies';
@@ -149,6 +150,63 @@ describe('the transcript @long', function () {
     await chat.log.getByRole('group', { name: 'Diff' }).getByText('thirty').waitFor();
     await chat.button(/^Open src.my 笔记.txt/).click();
     await waitForCursor(30);
+  });
+
+  it('shows formulas, paths and markers as they were meant, and finds and copies them so', async () => {
+    const reply = String.raw`3~5天，费用20~30元。**备份。**然后 C:\Users\a\_b\.env costs $5-$10.
+
+With \(a_1 * b_1\), see :codex-file-citation{path="src/my 笔记.txt" line_range_start=7}.
+
+\[
+\sum_{i=1}^{n} \vec{x}_i = \begin{pmatrix} a & b \\ c & d \end{pmatrix}
+- \int_0^\infty e^{-t^2}\,dt + \frac{\alpha + \beta + \gamma + \delta}{2} + \sqrt{x^2 + y^2 + z^2}
+\]
+
+::code-comment{title="Off by one" body="The loop skips the last row." file="src/my 笔记.txt" start=20 priority=1}
+::git-stage{cwd="/a"}`;
+    editor.model.push(text(reply));
+    await chat.send('Explain');
+    await chat.waitForReply('the last row');
+    await chat.log.locator('.katex-display').waitFor();
+    assert.equal(
+      await chat.replies.locator('p').first().textContent(),
+      String.raw`3~5天，费用20~30元。备份。然后 C:\Users\a\_b\.env costs $5-$10.`,
+    );
+    const isLoaded = ({ family, status }: FontFace) => family.includes('KaTeX_Math') && status === 'loaded';
+    await poll('the font of formulas', () =>
+      chat.frame.evaluate(`[...document.fonts].some(${String(isLoaded)})`),
+    );
+    assert.deepEqual(await violationsIn(chat.frame), []);
+
+    await chat.log.getByRole('link', { name: 'my 笔记.txt:7' }).click();
+    await waitForCursor(7);
+    await chat.log.getByRole('group', { name: 'Code comment' }).getByRole('link').click();
+    await waitForCursor(20);
+
+    const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
+    await chat.button('Copy reply').click();
+    await poll('the reply', async () =>
+      (await clipboard()).includes('- **[P1] Off by one** [my 笔记.txt:20]'),
+    );
+    await chat.replies
+      .locator('p')
+      .nth(1)
+      .evaluate((line) => getSelection()?.selectAllChildren(line));
+    await editor.page.keyboard.press('Control+c');
+    await poll(
+      'the selection',
+      async () => (await clipboard()) === String.raw`With \(a_1 * b_1\), see my 笔记.txt:7.`,
+    );
+
+    await chat.input.press('Control+f');
+    await chat.frame.getByRole('textbox', { name: 'Find' }).fill('a_1 * b');
+    await chat.frame.getByRole('search').getByText('1 of 1').waitFor();
+    await poll('the formula to be marked', () =>
+      chat.frame.evaluate(() => {
+        const [range] = [...(CSS.highlights.get('find-current') ?? [])];
+        return range?.startContainer instanceof Element && range.startContainer.matches('.formula');
+      }),
+    );
   });
 
   it('leaves HTML, scripts, commands and remote images inert', async () => {

@@ -18,7 +18,7 @@ export function registerFileMenu(runtime: EditorRuntime, log: EditorLog): vscode
     ({ wheelhouseFile, conversationId }: FileMenuContext) => {
       const conversation = runtime.services.conversations.get(conversationId);
       if (!conversation) throw new Error('That conversation no longer exists.');
-      return action(resolveFileLink(wheelhouseFile, conversation.state.folder));
+      return action(resolveFileLink(wheelhouseFile, conversation.state.folder, runtime.services.codex.home));
     };
 
   const commands = {

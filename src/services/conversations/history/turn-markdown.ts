@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { capturedTexts, codeFenceFor, describeAttachment } from '../../../shared/attachments';
+import { withMemories } from '../../../shared/memory-citations';
 import { dividerLabels } from '../../../shared/model-choice';
 import { shownItems } from '../../../shared/plan-reply';
 import { portableMarkdown } from '../../../shared/reply-markers';
@@ -31,7 +32,7 @@ function itemBlocks(item: Item, outputOf: OutputOf): string[] {
       return messageBlocks(item);
     case 'reply':
       return [
-        closeFence(portableMarkdown(item.text).trimEnd()),
+        withMemories(item, closeFence(portableMarkdown(item.text).trimEnd())),
         ...(item.questions ?? []).map(({ title, options }) =>
           [literal(title), ...options.map((option) => `- ${literal(option)}`)].join('\n'),
         ),

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { withMemories } from '../../../shared/memory-citations';
 import { portableMarkdown } from '../../../shared/reply-markers';
 import type { ReplyItem } from '../../../shared/transcript';
 import { useChat, useSingleRequest } from '../../host/chat-context';
@@ -15,7 +16,11 @@ export function ReplyCard({ item, copyable }: ReplyCardProps): VNode {
   const streaming = status === 'running';
   return (
     <div class="reply">
-      <Markdown text={streaming ? text : replyMarkdown(text)} streaming={streaming} onRequest={request} />
+      <Markdown
+        text={streaming ? text : withMemories(item, replyMarkdown(text))}
+        streaming={streaming}
+        onRequest={request}
+      />
       {questions.map((question, index) => (
         <ReplyQuestion key={index} {...question} />
       ))}
@@ -23,7 +28,7 @@ export function ReplyCard({ item, copyable }: ReplyCardProps): VNode {
         <div class="reply-actions">
           <CopyButton
             label="Copy reply"
-            onCopy={() => request({ type: 'copy', text: portableMarkdown(text) })}
+            onCopy={() => request({ type: 'copy', text: portableMarkdown(withMemories(item)) })}
           />
         </div>
       )}

@@ -1,4 +1,5 @@
 import type { Token } from 'marked';
+import { withMemories } from '../../../shared/memory-citations';
 import { parseEvents } from '../../../shared/monitors';
 import { OUTPUT_TAIL_CHARS, type Item, type UserItem } from '../../../shared/transcript';
 import { diffLines } from '../../cards/changes/diff-lines';
@@ -28,7 +29,10 @@ function readTexts(item: Item): string[] {
     case 'user':
       return messageTexts(item);
     case 'reply':
-      return [markdownText(replyMarkdown(item.text)), ...(item.questions ?? []).map(({ title }) => title)];
+      return [
+        markdownText(withMemories(item, replyMarkdown(item.text))),
+        ...(item.questions ?? []).map(({ title }) => title),
+      ];
     case 'reasoning':
       return [markdownText(item.text)];
     case 'command':
