@@ -95,6 +95,8 @@ describe('formulas in a reply', () => {
       [raw`\[x\]`, '‹display x›'],
       ['| a |\n|---|\n| $P(a|b)$ |', '‹cell ‹tex P(a|b)››'],
       ['| a | b |\n|-|-|\n| $5 | 6$ |\n| $$ | $$ |', '‹cell $5›‹cell 6$›‹cell $$›‹cell $$›'],
+      [raw`$f$(a function), $-$, 5$\mu$m`, raw`‹tex f›(a function), ‹tex -›, 5‹tex \mu›m`],
+      ['$a \\leq\nb$', '‹tex a \\leq\nb›'],
       ['It costs $5, and $x$ more.', 'It costs $5, and ‹tex x› more.'],
     ]);
   });
@@ -139,6 +141,7 @@ describe('formulas in a reply', () => {
         '$$ or $$$',
         '$scope and value$',
         '$env:A;$env:B',
+        raw`$root\bin;$a\b $c`,
       ],
     );
     assertShown([
@@ -146,6 +149,8 @@ describe('formulas in a reply', () => {
         'echo $$\n\nSome more text\n\n# Title\n\necho $$',
         'echo $$\nSome more text\n‹heading Title›\necho $$',
       ],
+      [raw`\[[a](https://example.com/b_c)\]`, '[‹→https://example.com/b_c a›]'],
+      ['- $5\n- 6$', '‹item $5›‹item 6$›'],
       ['`$a` and `b$`', '‹code $a› and ‹code b$›'],
       ['- a\n  ```\n  $x$ \\(y\\)\n  ```', '‹item a‹code $x$ \\(y\\)››'],
       [raw`\$x\$ \[1\] a\[i\_j\] \(see the note\)`, '$x$ [1] a[i_j] (see the note)'],
@@ -153,7 +158,12 @@ describe('formulas in a reply', () => {
   });
 
   it('shows no TeX while a formula streams', () => {
-    for (const formula of [raw`\(a_1 * b_1\)`, '\n\\[\n\\frac{a}{b}\n\n- c\n\\]', '\n$$\nx_1\n=\ny\n$$']) {
+    for (const formula of [
+      raw`$\frac{a}{b}$`,
+      raw`\(a_1 * b_1\)`,
+      '\n\\[\n\\frac{a}{b}\n\n- c\n\\]',
+      '\n$$\nx_1\n=\ny\n$$',
+    ]) {
       for (let end = 3; end < formula.length; end++) {
         assert.equal(shown(`So ${formula.slice(0, end)}`, true), 'So', formula.slice(0, end));
       }

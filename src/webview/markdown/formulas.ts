@@ -15,6 +15,9 @@ export const FORMULA_CHARACTERS = 20_000;
 
 const CLOSERS: Readonly<Record<string, string>> = { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' };
 const LINE_START = /^[\s>]*(?:(?:[-+*]|\d+[.)]) +)*$/;
+const TEX_COMMAND = /\\[a-z]/i;
+/** The start of `$HOME`, `${name}`, `$env:Path` or `$root\bin`. */
+const SHELL_VARIABLE = /^(?:[A-Z]{2}[A-Z\d_]{2,}\b|\{\w+\}|env:|[A-Za-z]{4,}\\)/;
 const TEX_SYNTAX = /\\[a-z]|(?<!\\)[_^=]/i;
 const WORDS = new RegExp(`[a-z]{3} +[a-z]{2}|[a-z]{2} +[a-z]{3}|[${CJK_LETTERS}${CJK_PUNCTUATION}]`, 'i');
 
@@ -32,18 +35,20 @@ export function readFormula(
   const startsLine = display && LINE_START.test(before);
 
   const from = index + opener.length;
-  const end = findEnd(text, from, opener, closer, startsLine);
+  const end = from + lengthOfBody(text.slice(from, from + FORMULA_CHARACTERS), opener, startsLine);
   const body = text.slice(from, end);
   const tex = /^\s*>/.test(before) ? body.replace(/\n(?: *>)+/g, '\n') : body;
   if (!text.startsWith(closer, end)) {
     const isLikely =
-      opener === '$' ? tex.startsWith('\\') : startsLine || opener === '\\(' || TEX_SYNTAX.test(tex);
-    const isAtEnd = end >= text.length - (closer === '$' ? 1 : 0);
-    return isAtEnd && isLikely && !hasWords(tex) ? 'partial' : undefined;
+      opener === '$'
+        ? tex.includes('\\') && !SHELL_VARIABLE.test(tex)
+        : startsLine || opener === '\\(' || TEX_SYNTAX.test(tex);
+    return end === text.length && isLikely && !hasWords(tex) ? 'partial' : undefined;
   }
 
   const after = text.slice(end + closer.length, end + closer.length + 3);
-  if (!/\S/.test(tex)) return undefined;
+  // `](` is a link, which stands between escaped brackets or two prices.
+  if (!/\S/.test(tex) || /\]\((https?:|\.*\/)/.test(tex)) return undefined;
   const isFormula =
     opener === '$'
       ? isDollarFormula(tex, before, after)
@@ -68,46 +73,39 @@ export function awaitedCloser(line: string, awaited?: string): string | undefine
   return closer && !hasWords(line.slice(from)) ? closer : undefined;
 }
 
-/** The index of the closer, or of whatever rules one out: another opener, code, or the end of the line, paragraph or text. */
-function findEnd(
-  text: string,
-  from: number,
-  opener: string,
-  closer: string,
-  spansParagraphs: boolean,
-): number {
-  const part = text.slice(from, from + FORMULA_CHARACTERS);
-  for (const { 0: found, index } of part.matchAll(/\\.|[$`]|\n(?:[ \t>]*\n)?/g)) {
-    const endsText = closer === '$' || (found.length > 1 && !spansParagraphs);
-    if (
-      part.startsWith(closer, index) ||
-      found === opener ||
-      found === '`' ||
-      (found.startsWith('\n') && endsText)
-    )
-      return from + index;
+/** Counts up to the closer, or to what rules one out: another opener, code, or the paragraph's end. */
+function lengthOfBody(text: string, opener: string, spansParagraphs: boolean): number {
+  for (const { 0: found, index } of text.matchAll(/\\.|[$`]|\n[ \t>]*\n/g)) {
+    const isEnd = found.startsWith('\n') ? !spansParagraphs : found === opener || found === '`';
+    if (isEnd || text.startsWith(CLOSERS[opener] ?? opener, index)) return index;
   }
-  return from + part.length;
+  return text.length;
 }
 
 function isFormulaInText(opener: string, tex: string, before: string, after: string): boolean {
+  if (tex.includes('$') && hasWords(tex)) return false;
   // Escaped brackets in a path, as in `app/\(auth\)/page.tsx`.
   if (/(^|[^)])\/$/.test(before) && /^(\/|\.\w)/.test(after)) return false;
   if (opener === '\\(') return TEX_SYNTAX.test(tex) || !hasWords(tex);
-  if (/\w$/.test(before)) return /\\[a-z]/i.test(tex) && !hasWords(tex);
-  if (TEX_SYNTAX.test(tex)) return /\\[a-z]/i.test(tex) || !hasWords(tex);
+  if (/\w$/.test(before)) return TEX_COMMAND.test(tex) && !hasWords(tex);
+  if (TEX_SYNTAX.test(tex)) return TEX_COMMAND.test(tex) || !hasWords(tex);
   // What is left is `\[1\]` or `$$ or $$`, unless it is written as a formula would be.
   const spacing = opener === '$$' ? /^\S(.*\S)?$|^\n[^]*\n *$/ : /^\s[^]*\s$/;
   return spacing.test(tex) && !hasWords(tex);
 }
 
-/** Pandoc's rules about what touches the dollars, and then what only a price or a shell would write. */
+/** A command settles it. Else Pandoc's rules say what may touch the dollars, and the rest rules out prices and shells. */
 function isDollarFormula(tex: string, before: string, after: string): boolean {
-  if (/[a-z\d]$/i.test(before) || /^[a-z\d{(]|^_\w/i.test(after)) return false;
-  if (/^\s|\s$/.test(tex)) return /^ .*\\[a-z]{2}.* $/i.test(tex) && !hasWords(tex);
-  if (/(?<![\\^_])[-–~/:,;=([{|*]$/.test(tex) && !/^\|.*\|$|\\[a-z]|\|.*\|$/i.test(tex)) return false;
-  if (/^[A-Z]{2,}[A-Z\d_]{2,}\b|^\{\w+\}|^env:|"|\]\(/.test(tex)) return false;
-  return /\\[a-z]/i.test(tex) ? true : !hasWords(tex) && !/^[\d.,]+[kKM]?[,.;]? +([a-z]{2}|\|)/.test(tex);
+  if (SHELL_VARIABLE.test(tex) || tex.includes('"')) return false;
+  const isFollowed = /^[a-z\d{]|^_\w/i.test(after);
+  const isLoose = /[a-z\d]$/i.test(before) || /^\s|\s$|\n/.test(tex);
+  if (TEX_COMMAND.test(tex)) {
+    return (!isFollowed || tex.startsWith('\\')) && !((isLoose || isFollowed) && hasWords(tex));
+  }
+  if (isFollowed || isLoose || hasWords(tex)) return false;
+  const isCutOff = /[^\\^_][-–~/:,;=([{*]$|^[^|]*\|$/.test(tex);
+  const isSubstitution = tex.startsWith('(') && after.startsWith('(');
+  return !isCutOff && !isSubstitution && !/^[\d.,]+[kKM]?[,.;]? +([a-z]{2}|\|)/.test(tex);
 }
 
 /** Whether there is running text outside commands and their arguments. */
