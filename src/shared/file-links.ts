@@ -1,4 +1,5 @@
 import { CJK_LETTERS, CJK_PUNCTUATION } from './cjk';
+import { lazyPattern } from './lazy-pattern';
 import type { EditorRequest } from './messages';
 
 export type FileLink = Extract<EditorRequest, { type: 'openFile' }>;
@@ -29,12 +30,12 @@ const WINDOWS_FOLDERS = `(?:${DRIVE_ROOT}|${SHARE_ROOT})(?:${FOLDER})*`;
 export const WINDOWS_PATH = `${WINDOWS_FOLDERS}${NAME}*`;
 const FILE_NAME = String.raw`${NAME}*?\.[A-Za-z]\w*(?![\w-]|\.\w)(?:(?::|#L)\d+(?:[:C]\d+)?(?:[-–]L?\d+)?)?`;
 /** Has one capture group, so that `split` keeps the files. */
-const ABSOLUTE_FILE = new RegExp(
+const absoluteFile = lazyPattern(
   String.raw`((?:file:\/\/(?:[^\s<>"${CJK_PUNCTUATION}]*\/)?|${WINDOWS_FOLDERS})${FILE_NAME})`,
   'u',
 );
 /** Where there are no spaces, a word also ends where a Latin name or a root folder starts, and after a line number. */
-const WORD_END = new RegExp(
+const wordEnd = lazyPattern(
   [
     String.raw`((?:[^\p{L}\p{M}\w./\\@~:#–+$()[\]-]|(?<![\\/][([]*)[([]|(?<![\\/][([]+[\w.]+\]?)[)\]])+`,
     String.raw`(?<=[${CJK_LETTERS}])(?=[a-z]|\.{1,2}\/|~\/|\/(?:home|Users|root|mnt|opt|tmp|usr|var|work\w*)\/)(?<![\\/][\p{L}\w.-]{0,60})`,
@@ -80,7 +81,8 @@ export function parseFileReference(text: string): FileLink | undefined {
 /** Splits prose around its file references: paths with a line number, absolute Windows paths and `file:` URLs. */
 export function findFileReferences(prose: string): ProsePart[] {
   if (!/[:#\\]/.test(prose)) return [prose];
-  return prose.split(ABSOLUTE_FILE).flatMap((text, index) => {
+  if (!/:[\\/]|\\\\/.test(prose)) return findLineReferences(prose);
+  return prose.split(absoluteFile()).flatMap((text, index) => {
     if (index % 2 === 0) return findLineReferences(text);
     const link = parseFileReference(text);
     return link ? { text, link } : text;
@@ -91,7 +93,7 @@ function findLineReferences(prose: string): ProsePart[] {
   if (!/(:|#L)\d/.test(prose)) return [prose];
   const parts: ProsePart[] = [];
   let plain = '';
-  for (const word of prose.split(WORD_END)) {
+  for (const word of prose.split(wordEnd())) {
     const text = word.replace(/[.:–-]{1,3}$/, '');
     const link = parseFileReference(text);
     if (link?.line) {

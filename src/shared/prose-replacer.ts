@@ -1,3 +1,5 @@
+import { lazyPattern } from './lazy-pattern';
+
 /** What takes the place of the `length` characters at a match. */
 export interface ProseReplacement {
   readonly length: number;
@@ -19,11 +21,12 @@ const CODE_SPAN = String.raw`(?<ticks>\x60+)(?:(?!\x60)(?:(?!\n[ \t>]*(?:\r?\n|$
  * escaped. `starts` is the source of a pattern, and the first of its alternatives wins.
  */
 export function proseReplacer(starts: string): (markdown: string, replace: Replace) => string {
-  const pattern = new RegExp(
+  const getPattern = lazyPattern(
     String.raw`${FENCE}|${INDENTED_CODE}|${CODE_SPAN}|(?<start>${starts})|\\.`,
     'gmu',
   );
   return (markdown, replace) => {
+    const pattern = getPattern();
     let result = '';
     let copied = 0;
     pattern.lastIndex = 0;

@@ -4,6 +4,9 @@ const SAMPLES = [
   'A **b** *c* _d_ `e` [f](g.ts) https://h.example.\nI\n',
   '# A\n\n- b\n  1. c\n\n> d\n',
   '| a | b |\n|---|---|\n| c | d |\n',
+  // A pattern is compiled apart for text beyond Latin-1.
+  'A ~b:\n',
+  'A’s ~b:\n',
 ];
 
 /**
