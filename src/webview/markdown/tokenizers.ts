@@ -1,5 +1,4 @@
-import { Tokenizer, type Tokens } from 'marked';
-import markedCjkFriendly from 'marked-cjk-friendly';
+import { Tokenizer, type MarkedExtension, type Tokens } from 'marked';
 import { CJK_LETTERS, CJK_PUNCTUATION, trimWebAddress } from '../../shared/cjk';
 import { parseLink } from '../../shared/file-links';
 import { SPAN_MARK, unmaskLiterals } from './masked-spans';
@@ -25,17 +24,23 @@ class ReplyTokenizer extends Tokenizer {
   }
 }
 
-const cjk = markedCjkFriendly().tokenizer;
+declare function require(name: 'marked-cjk-friendly'): typeof import('marked-cjk-friendly');
+let cjkRules: MarkedExtension['tokenizer'];
+
+/** The bundler runs a required module on first use. This one builds large patterns, which would delay every chat. */
+function cjk(): MarkedExtension['tokenizer'] {
+  return (cjkRules ??= require('marked-cjk-friendly').default().tokenizer);
+}
 
 /** For text in which no space sets off emphasis or a web address. It costs `marked` its shortcuts. */
 class UnspacedTokenizer extends ReplyTokenizer {
   override emStrong(source: string, masked: string, before?: string): Tokens.Em | Tokens.Strong | undefined {
-    const token = source.startsWith('*') && cjk?.emStrong?.call(this, source, masked, before);
+    const token = source.startsWith('*') && cjk()?.emStrong?.call(this, source, masked, before);
     return isClosed(token) ? token : super.emStrong(source, masked, before);
   }
 
   override del(source: string, masked: string, before?: string): Tokens.Del | undefined {
-    const token = cjk?.del?.call(this, source, masked, before);
+    const token = cjk()?.del?.call(this, source, masked, before);
     return isClosed(token) ? token : super.del(source, masked, before);
   }
 
