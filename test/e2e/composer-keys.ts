@@ -80,6 +80,7 @@ export function composerKeys(session: () => { editor: WheelhouseEditor; chat: Ch
     await chat.waitForDraft('half');
     await press('ArrowUp');
     await chat.waitForDraft('second');
+    assert.equal(await chat.button('Start Gated Run').count(), 0);
     chat = await reloadChat(editor, chat);
     await chat.waitForDraft('half');
 

@@ -59,7 +59,7 @@ interface SendRequest {
 
 export const Composer = memo((props: ComposerProps): VNode => {
   const { conversation, setup, checkout, composing, focusRequests, busy, onSent, footerEnd } = props;
-  const { id, settings, context, project, folder } = conversation;
+  const { settings, context, project, folder } = conversation;
   const fallback = setup.replacesUnlistedModels ? withAvailableModel(settings, setup) : undefined;
   const shownSettings = fallback?.notice ? fallback.settings : settings;
   const { request } = useChat();
@@ -206,7 +206,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
           <div class="composer-mode">
             <ModePickers settings={shownSettings} access={conversation.access} />
             <SendButtons
-              hasProject={project !== undefined}
+              // A run starts from the host's draft, so it is not offered while the box shows another text.
+              hasProject={project !== undefined && !draft.isSetAside}
               {...{ busy, hasContent, canSend }}
               onSend={queue}
             />

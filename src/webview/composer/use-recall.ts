@@ -7,6 +7,8 @@ import { editRecalled, startRecall, stepRecall, textToStore, type Recall } from 
 import { useDraft, type DraftState } from './use-draft';
 
 export interface RecallingDraft extends DraftState {
+  /** Whether the host's draft is other than the text in the box. */
+  readonly isSetAside: boolean;
   /** Returns whether the key stepped through earlier messages. */
   readonly handleArrow: (event: KeyboardEvent) => boolean;
 }
@@ -18,6 +20,10 @@ export function useRecallingDraft(hostDraft: TextEvent): RecallingDraft {
   const recall = useRef<Recall | undefined>(undefined);
   /** The steps that were asked for while the messages were on their way. */
   const awaited = useRef(0);
+
+  const shownDraft = useRef(hostDraft);
+  if (shownDraft.current !== hostDraft) reset();
+  shownDraft.current = hostDraft;
 
   function reset(): void {
     recall.current = undefined;
@@ -60,7 +66,6 @@ export function useRecallingDraft(hostDraft: TextEvent): RecallingDraft {
     return true;
   }
 
-  useLayoutEffect(reset, [hostDraft]);
   useLayoutEffect(() =>
     onHostMessage((message) => {
       if (message.type !== 'sentMessages' || message.conversationId !== id || awaited.current === 0) return;
@@ -75,6 +80,7 @@ export function useRecallingDraft(hostDraft: TextEvent): RecallingDraft {
     type: (text) => draft.type(text, edit(text)),
     replace: (text, caret) => draft.replace(text, caret, edit(text)),
     clear,
+    isSetAside: recall.current !== undefined && textToStore(recall.current) !== draft.text,
     handleArrow,
   };
 }
