@@ -1,6 +1,6 @@
 import type { ConversationState } from './conversation';
 import type { TurnChanges } from './review';
-import type { Item, Turn, TurnOutcome, TurnPage } from './transcript';
+import type { Item, Turn, TurnOutcome, TurnPage, TurnWait } from './transcript';
 
 /** The copy of a conversation that the host and each view keep. A view may have fewer of the earlier turns. */
 export interface ConversationView extends TurnPage {
@@ -14,6 +14,7 @@ export type TurnsPatch =
   | { readonly op: 'turnStarted'; readonly turn: Turn }
   | { readonly op: 'turnEnded'; readonly turnId: string; readonly outcome: TurnOutcome }
   | { readonly op: 'changes'; readonly turnId: string; readonly changes?: TurnChanges }
+  | { readonly op: 'wait'; readonly turnId: string; readonly wait?: TurnWait }
   /** Adds the item, or replaces the one with its id. */
   | { readonly op: 'item'; readonly turnId: string; readonly item: Item }
   | { readonly op: 'text'; readonly turnId: string; readonly itemId: string; readonly delta: string };
@@ -40,6 +41,8 @@ export function patchTurns(view: TurnPage, patch: TurnsPatch): TurnPage {
       return updateTurn(view, patch.turnId, (turn) => endTurn(turn, patch.outcome));
     case 'changes':
       return updateTurn(view, patch.turnId, (turn) => ({ ...turn, changes: patch.changes }));
+    case 'wait':
+      return updateTurn(view, patch.turnId, (turn) => ({ ...turn, wait: patch.wait }));
     case 'item':
       return updateTurn(view, patch.turnId, (turn) => ({ ...turn, items: putItem(turn.items, patch.item) }));
     case 'text':
@@ -71,7 +74,7 @@ function merge(first: Patch, second: Patch): Patch | undefined {
 export function endTurn(turn: Turn, outcome: TurnOutcome): Turn {
   const close = (item: Item): Item =>
     'status' in item && item.status === 'running' ? { ...item, status: 'stopped' } : item;
-  return { ...turn, ...outcome, items: turn.items.map(close) };
+  return { ...turn, ...outcome, items: turn.items.map(close), ...(turn.wait && { wait: undefined }) };
 }
 
 function updateTurn(view: TurnPage, turnId: string, update: (turn: Turn) => Turn): TurnPage {

@@ -15,6 +15,7 @@ export const ACCOUNT_ACTIONS = [
   'signIn',
   'signInToActiveAccount',
   'renewSignIn',
+  'editProvider',
 ] as const;
 export type AccountAction = (typeof ACCOUNT_ACTIONS)[number];
 

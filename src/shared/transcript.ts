@@ -171,15 +171,29 @@ export type Item =
 export interface TurnFailure {
   /** One sentence on what happened. */
   readonly summary: string;
-  /** Codex's own words. */
+  /** The provider's own words, or else Codex's. Plain text, without any key. */
   readonly detail: string;
-  readonly nextStep: 'retry' | 'signIn' | 'checkConnection';
+  /** What to do, where `nextStep` does not say it. */
+  readonly advice?: string;
+  readonly nextStep: 'retry' | 'signIn' | 'switchAccount' | 'checkConnection' | 'checkProvider' | 'reword';
+  /** The HTTP status of an answer whose words Codex has dropped. */
+  readonly unquotedStatus?: number;
+  readonly refusesSummaries?: boolean;
   /** The limit that was hit: the account's quota, its request rate, the model's capacity or its context window. */
   readonly limit?: 'usage' | 'rate' | 'capacity' | 'context';
   /** The quota comes back by itself, which a spend limit does not. `at` is in epoch milliseconds, if it is known. */
   readonly reset?: { readonly at?: number };
   /** The model is down or out of quota, so the same turn can succeed later. */
   readonly outage?: boolean;
+}
+
+/** What a running turn waits for. */
+export interface TurnWait {
+  /** `announced` is ordinary, such as a hook. The provider has not answered yet in `silence`, and has failed in `reconnect`. */
+  readonly kind: 'announced' | 'silence' | 'reconnect';
+  readonly text: string;
+  readonly detail?: string;
+  readonly nextStep?: TurnFailure['nextStep'];
 }
 
 export interface TurnOutcome {
@@ -194,6 +208,7 @@ export interface Turn extends TurnOutcome {
   readonly startedAt?: number;
   readonly items: readonly Item[];
   readonly changes?: TurnChanges;
+  readonly wait?: TurnWait;
 }
 
 export function containsMessage({ items }: Turn, clientId: string): boolean {

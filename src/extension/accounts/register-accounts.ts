@@ -12,6 +12,7 @@ import { configureAutoSwitch } from './auto-switch';
 import { signInAgain, signOutOfAccount } from './credentials';
 import { importProviders } from './import-providers';
 import { manageAccounts } from './manage-accounts';
+import { ProviderForm } from './provider-form';
 
 export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   function services(): Services {
@@ -21,6 +22,13 @@ export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode
 
   const renewSignIn = (id?: string): Promise<unknown> =>
     signInAgain(runtime.services, requireAccount(runtime.services.accounts, id));
+
+  /** A provider that is no account of ours is defined in Codex's configuration. */
+  async function editProvider(id?: string): Promise<unknown> {
+    const account = requireAccount(runtime.services.accounts, id);
+    if (!account.provider) return vscode.commands.executeCommand('wheelhouse.openConfig');
+    return new ProviderForm(runtime.services, `Edit ${account.name}`).edit(account, account.provider);
+  }
 
   const commands = {
     chooseAccount: (id?: unknown) =>
@@ -32,6 +40,7 @@ export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode
     signOut: () => pickLogin(runtime.services, 'Sign Out', signOutOfAccount),
     signInToActiveAccount: () => renewSignIn(),
     renewSignIn,
+    editProvider,
     configureAutoSwitch: () => configureAutoSwitch(services().accounts),
     importProviders: () => importProviders(services().codexGui),
   } satisfies Record<AccountAction | 'signOut' | 'configureAutoSwitch' | 'importProviders', unknown>;

@@ -1,3 +1,4 @@
+import { failureText } from '../../shared/failure-text';
 import type { Activity } from '../../shared/conversation';
 import type { Conversation } from '../conversations';
 import { WakeSignal } from '../platform/wake-signal';
@@ -53,6 +54,6 @@ async function readResult({ state, tracker }: Conversation, id: string): Promise
   // The turn goes on even if history cannot be read just now.
   const outcome = await tracker.outcomeOf(id).catch(() => undefined);
   const refusal = state.pending.find((pending) => pending.id === id)?.error;
-  const error = refusal ?? (outcome?.failure && `${outcome.failure.summary} ${outcome.failure.detail}`);
+  const error = refusal ?? (outcome?.failure && failureText(outcome.failure));
   return outcome && { status: outcome.status, error };
 }

@@ -21,7 +21,7 @@ export function screenReaderStatus({ state, turns }: ConversationView): string {
 function turnStatusText(turn: Turn | undefined): string {
   switch (turn?.status) {
     case 'running':
-      return 'Codex is working.';
+      return turn.wait && turn.wait.kind !== 'announced' ? turn.wait.text : 'Codex is working.';
     case 'completed':
       return 'Codex has finished.';
     case 'interrupted':

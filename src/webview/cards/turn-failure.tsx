@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { formatResetTime } from '../../shared/account-text';
 import type { PendingRetry } from '../../shared/conversation';
 import type { SetupAction } from '../../shared/setup';
-import type { TurnFailure } from '../../shared/transcript';
+import type { TurnFailure, TurnWait } from '../../shared/transcript';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Callout } from '../controls/callout';
@@ -15,15 +15,38 @@ import { ContinueButton } from './turn-status';
 interface RecoveryAction {
   readonly label: string;
   readonly action: SetupAction;
-  /** Whether a retry would fail without this action. */
-  readonly isRequired: boolean;
 }
 
-function recoveryAction({ nextStep, limit }: TurnFailure): RecoveryAction | undefined {
-  if (nextStep === 'signIn') return { label: 'Sign In', action: 'renewSignIn', isRequired: true };
-  if (limit === 'usage') return { label: 'Switch Account', action: 'chooseAccount', isRequired: true };
-  if (nextStep !== 'checkConnection') return undefined;
-  return { label: 'Proxy Settings', action: 'openProxySettings', isRequired: false };
+const SWITCH_ACCOUNT: RecoveryAction = { label: 'Switch Account', action: 'chooseAccount' };
+const PROVIDER_SETTINGS: RecoveryAction = { label: 'Provider Settings', action: 'editProvider' };
+
+const RECOVERY: Readonly<Record<TurnFailure['nextStep'], readonly RecoveryAction[]>> = {
+  retry: [],
+  reword: [],
+  signIn: [{ label: 'Sign In', action: 'renewSignIn' }],
+  switchAccount: [SWITCH_ACCOUNT],
+  checkProvider: [PROVIDER_SETTINGS],
+  checkConnection: [PROVIDER_SETTINGS, { label: 'Proxy Settings', action: 'openProxySettings' }],
+};
+
+function RecoveryButtons(props: {
+  readonly step: TurnFailure['nextStep'];
+  readonly secondary: boolean;
+}): VNode {
+  const { request } = useChat();
+  return (
+    <>
+      {RECOVERY[props.step].map(({ label, action }) => (
+        <Button
+          key={action}
+          secondary={props.secondary}
+          onClick={() => request({ type: 'setupAction', action })}
+        >
+          {label}
+        </Button>
+      ))}
+    </>
+  );
 }
 
 interface FailureProps {
@@ -35,34 +58,46 @@ export function FailureCard({ failure, actionable }: FailureProps): VNode {
   const { request } = useChat();
   const title = failure?.summary ?? 'The turn failed.';
   // Show only a note: the conversation has continued since, often automatically on another account.
-  if (failure?.limit && !actionable) return <EarlierLimitNote text={title} detail={failure.detail} />;
-  const recovery = failure && recoveryAction(failure);
-  const isRequired = recovery?.isRequired ?? false;
+  if ((failure?.limit ?? failure?.refusesSummaries) && !actionable)
+    return <EarlierLimitNote text={title} detail={failure?.detail} />;
+  const step = failure?.limit === 'usage' ? 'switchAccount' : (failure?.nextStep ?? 'retry');
+  // A retry comes first only if it can succeed with nothing changed.
+  const retriesFirst = step === 'retry' || step === 'checkConnection';
   const mayWait = failure?.reset !== undefined;
-  const recoveryButton = recovery && (
-    <Button
-      secondary={!isRequired || mayWait}
-      onClick={() => request({ type: 'setupAction', action: recovery.action })}
-    >
-      {recovery.label}
-    </Button>
-  );
   const retryLabel = failure?.limit === 'context' ? 'Compact and Retry' : 'Retry';
+  const detail = [failure?.detail !== title && failure?.detail, actionable && failure?.advice]
+    .filter(Boolean)
+    .join('\n');
   return (
     <div class="turn-failure">
-      <Callout
-        severity="error"
-        title={title}
-        detail={failure?.detail && failure.detail !== title && <LinkedText text={failure.detail} />}
-      >
-        {actionable && (
+      <Callout severity="error" title={title} detail={detail && <LinkedText text={detail} />}>
+        {actionable && step !== 'reword' && (
           <div class="actions">
             {mayWait && <Button onClick={() => request({ type: 'waitForQuota' })}>Wait for Reset</Button>}
-            {isRequired && recoveryButton}
-            <ContinueButton label={retryLabel} secondary={isRequired} />
-            {!isRequired && recoveryButton}
+            {retriesFirst && <ContinueButton label={retryLabel} secondary={false} />}
+            <RecoveryButtons step={step} secondary={retriesFirst || mayWait} />
+            {!retriesFirst && <ContinueButton label={retryLabel} secondary />}
           </div>
         )}
+      </Callout>
+    </div>
+  );
+}
+
+/** The provider fails or stays silent, and Codex still tries. */
+export function ProviderWaitCard({ wait }: { readonly wait: TurnWait }): VNode {
+  const { request } = useChat();
+  const { kind, text, detail, nextStep = 'retry' } = wait;
+  const severity = kind === 'silence' ? 'info' : 'warning';
+  return (
+    <div class="turn-failure">
+      <Callout severity={severity} title={text} detail={detail && <LinkedText text={detail} />}>
+        <div class="actions">
+          <RecoveryButtons step={nextStep} secondary />
+          <Button secondary onClick={() => request({ type: 'stop' })}>
+            Stop Waiting
+          </Button>
+        </div>
       </Callout>
     </div>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { TurnWait } from '../../shared/transcript';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
@@ -23,13 +24,16 @@ export function StepsToggle({ open, steps, durationMs, onToggle }: StepsTogglePr
   );
 }
 
-type WorkingProps = { readonly waiting: boolean; readonly startedAt?: number };
+type WorkingProps = { readonly waiting: boolean; readonly startedAt?: number; readonly wait?: TurnWait };
 
-export function WorkingIndicator({ waiting, startedAt }: WorkingProps): VNode {
+export function WorkingIndicator({ waiting, startedAt, wait }: WorkingProps): VNode {
+  const label = [wait?.text ?? 'Working…', wait?.detail].filter(Boolean).join(' ');
   return (
     <div class="step-line working">
       <Icon name={waiting ? 'bell' : 'circle-filled'} />
-      {waiting ? 'Waiting for you' : 'Working…'}
+      <span class="truncate" title={wait && label}>
+        {waiting ? 'Waiting for you' : label}
+      </span>
       {!waiting && startedAt !== undefined && <Elapsed since={startedAt} />}
     </div>
   );

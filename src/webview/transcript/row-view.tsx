@@ -3,7 +3,13 @@ import { memo } from '../host/memo';
 import { ItemCard } from '../cards/item-card';
 import { OpeningMessage } from '../cards/messages/opening-message';
 import { TurnChangesCard } from '../cards/changes/turn-changes';
-import { CapacityNote, FailureCard, QuotaWaitCard, RetryCountdown } from '../cards/turn-failure';
+import {
+  CapacityNote,
+  FailureCard,
+  ProviderWaitCard,
+  QuotaWaitCard,
+  RetryCountdown,
+} from '../cards/turn-failure';
 import { StepsToggle, InterruptedNote, WorkingIndicator } from '../cards/turn-status';
 import { OutgoingMessageCard } from '../cards/messages/user-message';
 import { TurnUsage } from '../usage/turn-usage';
@@ -50,6 +56,8 @@ function content(row: RowProps): VNode {
     case 'outgoing':
       return <OutgoingMessageCard message={row.message} />;
     case 'working':
-      return <WorkingIndicator waiting={row.waiting} startedAt={row.startedAt} />;
+      if (row.wait && row.wait.kind !== 'announced' && !row.waiting)
+        return <ProviderWaitCard wait={row.wait} />;
+      return <WorkingIndicator waiting={row.waiting} startedAt={row.startedAt} wait={row.wait} />;
   }
 }

@@ -2,7 +2,7 @@ import type { ConversationState, PendingMessage, PendingRetry } from '../../shar
 import { shownItems } from '../../shared/plan-reply';
 import type { Prompt } from '../../shared/prompts';
 import type { TurnChanges } from '../../shared/review';
-import type { Item, Turn, TurnFailure } from '../../shared/transcript';
+import type { Item, Turn, TurnFailure, TurnWait } from '../../shared/transcript';
 
 /** One line or card of the transcript. Rows are flat, so that the items of a long turn are virtualised too. */
 export type TranscriptRow = {
@@ -37,7 +37,12 @@ export type TranscriptRow = {
   | { readonly kind: 'atCapacity'; readonly times: number }
   | { readonly kind: 'interrupted'; readonly actionable: boolean }
   | { readonly kind: 'outgoing'; readonly message: PendingMessage }
-  | { readonly kind: 'working'; readonly waiting: boolean; readonly startedAt?: number }
+  | {
+      readonly kind: 'working';
+      readonly waiting: boolean;
+      readonly startedAt?: number;
+      readonly wait?: TurnWait;
+    }
 );
 
 export interface RowSource {
@@ -73,8 +78,15 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
   const running = last?.status === 'running' ? last : undefined;
   if (running || outgoing.some((message) => message.state === 'sending')) {
     const waiting = state.prompts.length > 0;
-    const startedAt = running?.startedAt;
-    rows.push({ id: 'working', kind: 'working', waiting, startedAt, usageTurnId: running?.id });
+    const { startedAt, wait } = running ?? {};
+    rows.push({
+      id: 'working',
+      kind: 'working',
+      waiting,
+      startedAt,
+      ...(wait && { wait }),
+      usageTurnId: running?.id,
+    });
   }
   return rows;
 }

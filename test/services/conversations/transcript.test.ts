@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { earlierPageTurns } from '../../../src/services/conversations/transcript/transcript-model';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
-import { call, cut, errors, exec, gate, patch, plan, reasoning, text, usage } from '../../support/replies';
+import { call, errors, exec, gate, patch, plan, reasoning, text, usage } from '../../support/replies';
 
 describe('a page of earlier turns', () => {
   it('grows with the turns that were read, from 20 to 100', () => {
@@ -146,16 +146,5 @@ describe('the transcript', () => {
     await view.request({ type: 'continue' });
     assert.equal((await view.ended(3)).status, 'completed');
     assert.deepEqual(userTexts(fixture.model.requests[2]!), ['Hello']);
-  });
-
-  it('warns once while Codex retries a broken stream', async () => {
-    fixture.configure({ retries: 3 });
-    fixture.model.push([cut()], [cut()], [cut()], text('Through.'));
-    const view = fixture.openWindow().start();
-    await view.run('Hello');
-
-    assert.partialDeepStrictEqual(view.items('notice'), [{ severity: 'warning' }]);
-    assert.equal(view.items('notice').length, 1);
-    assert.deepEqual(view.texts('reply'), ['Through.']);
   });
 });

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { proxyDispatcher } from '../../codex/install';
+import { proxyDispatcher } from '../../platform/http';
 import { notificationRequest } from './notification-text';
 
 const TIMEOUT_MS = 5000;

@@ -2,10 +2,11 @@ import type { Dispatcher } from 'undici';
 import * as z from 'zod';
 import { firstLine } from '../../../shared/format';
 import { redact } from '../../../shared/redact';
-import { proxyDispatcher } from '../install';
+import { networkErrorText, proxyDispatcher } from '../../platform/http';
+import { hideKeyInFailures } from '../protocol';
 import type { Accounts, ProviderDraft } from './accounts';
 import { checkApiKey, checkProvider } from './input';
-import { networkErrorText, parseJson, ProviderError, quoteError, responseError } from './provider-error';
+import { parseJson, ProviderError, quoteError, responseError } from './provider-error';
 
 /** A local server may have to load the model first. */
 const TIMEOUT_MS = 60_000;
@@ -55,6 +56,7 @@ export class ConnectionTest {
     url.pathname = url.pathname.replace(/\/?$/, `/${path}`);
     const env = this.environment();
     const key = await this.resolveKey(target, env);
+    hideKeyInFailures(key);
     const dispatcher = await proxyDispatcher(env, { maxResponseSize: MAX_RESPONSE_BYTES });
     const timeout = AbortSignal.timeout(this.timeoutMs);
     try {
@@ -98,7 +100,9 @@ async function awaitReply({ body, headers }: ProviderResponse, host: string): Pr
     if (!event) continue;
     if (REPLY_STARTED.test(event.type)) return;
     if (FAILED.test(event.type))
-      throw new ProviderError(`The model at ${host} failed. ${quoteError(event.response ?? event)}`);
+      throw new ProviderError(
+        `The model at ${host} failed. ${quoteError(JSON.stringify(event.response ?? event))}`,
+      );
   }
   throw new ProviderError(
     String(headers['content-type']).includes('html')

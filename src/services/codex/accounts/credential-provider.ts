@@ -3,6 +3,7 @@ import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import {
+  hideKeyInFailures,
   loginWithApiKey,
   providerOverrides,
   readAccount,
@@ -55,6 +56,7 @@ export class CredentialProvider {
   private async applyKey(record: AccountRecord, connection: Connection): Promise<void> {
     const { provider, hasKey } = record;
     const key = await this.keys.get(record);
+    hideKeyInFailures(key ?? '');
     if (key) return provider ? useProviderKey(connection, key) : loginWithApiKey(connection, key);
     if (provider?.keyVariable)
       throw new Error(`Its key is missing. Set the variable ${provider.keyVariable}.`);

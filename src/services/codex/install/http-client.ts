@@ -1,12 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import { getCACertificates } from 'node:tls';
 import type { Dispatcher } from 'undici';
-import { messageOf } from '../../../shared/errors';
+import { proxyDispatcher } from '../../platform/http';
 import { RateLimitError } from './install-errors';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;
-const IDLE_MS = 60_000;
 /** The wait that GitHub recommends when a rate limit response gives no time. */
 const DEFAULT_WAIT_MS = 60_000;
 
@@ -62,26 +59,6 @@ export class HttpClient {
   }
 }
 
-/** Uses the proxy set in `env`, and trusts the same certificate authorities as Codex. */
-export async function proxyDispatcher(
-  env: NodeJS.ProcessEnv,
-  limits: { readonly maxResponseSize?: number } = {},
-): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent } = await import('undici');
-  const own = env.CODEX_CA_CERTIFICATE ? [await readCaCertificate(env.CODEX_CA_CERTIFICATE)] : [];
-  const tls = { ca: [...getCACertificates('default'), ...getCACertificates('system'), ...own] };
-  return new EnvHttpProxyAgent({
-    httpProxy: proxyFromEnv(env, 'HTTP_PROXY'),
-    httpsProxy: proxyFromEnv(env, 'HTTPS_PROXY'),
-    noProxy: env.NO_PROXY ?? '',
-    connect: tls,
-    proxyTls: tls,
-    headersTimeout: IDLE_MS,
-    bodyTimeout: IDLE_MS,
-    ...limits,
-  });
-}
-
 /** Resolves a link or a redirect against `from`. Throws on a downgrade from HTTPS. */
 export function resolveLink(from: URL, link: string): URL {
   const to = URL.parse(link, from.href);
@@ -113,19 +90,4 @@ async function checkRateLimit(response: HttpResponse): Promise<HttpResponse> {
   const until = [retryAt, resetAt].find(Number.isFinite);
   if (until === undefined && statusCode === 403 && !/rate limit/i.test(await body.text())) return response;
   throw new RateLimitError(url.host, until ?? Date.now() + DEFAULT_WAIT_MS);
-}
-
-/** Returns '' if no proxy is set, so that undici does not fall back to this process's environment. */
-function proxyFromEnv(env: NodeJS.ProcessEnv, name: string): string {
-  const proxy = [name, 'ALL_PROXY'].flatMap((each) => [env[each.toLowerCase()], env[each]]).find(Boolean);
-  if (!proxy) return '';
-  const url = proxy.includes('://') ? proxy : `http://${proxy}`;
-  if (URL.canParse(url)) return url;
-  throw new Error(`The proxy address in ${name} or ALL_PROXY is not valid.`);
-}
-
-function readCaCertificate(file: string): Promise<string> {
-  return readFile(file, 'utf8').catch((error: unknown) => {
-    throw new Error(`The file that CODEX_CA_CERTIFICATE names cannot be read: ${messageOf(error)}`);
-  });
 }

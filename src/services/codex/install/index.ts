@@ -1,4 +1,3 @@
-export { proxyDispatcher } from './http-client';
 export type { ImportFiles } from './import-archive';
 export type { InstallJob } from './install-job';
 export { installProgressText, pruneResultText, versionLabels } from './install-text';

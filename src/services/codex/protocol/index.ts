@@ -39,6 +39,7 @@ export { findFiles, listEnabledPlugins, listSkills } from './requests/mentions';
 export type { ModelCatalog } from './requests/models';
 export { toCodexNotice, type CodexNotice, type FilePosition } from './requests/notices';
 export { PluginClient } from './requests/plugins';
+export { hideKeyInFailures, providerWords } from './requests/provider-words';
 export { onQuota, readQuota } from './requests/quota';
 export { RemoteControl, type RemoteClient, type RemoteStatus } from './requests/remote-control';
 export { readSkills, setSkillEnabled } from './requests/skills';
@@ -78,12 +79,7 @@ export {
 export type { LiveThread } from './threads/live-thread';
 export { endOrphanedCalls } from './threads/orphaned-calls';
 export { sideRequest, type SideRequest } from './threads/side-request';
-export {
-  RECONNECTING,
-  type PricingKey,
-  type ThreadEvent,
-  type TranscriptEvent,
-} from './threads/thread-events';
+export { type PricingKey, type ThreadEvent, type TranscriptEvent } from './threads/thread-events';
 export {
   ThreadHistory,
   type StoredTurns,

@@ -1,6 +1,7 @@
 import { isTurnActive } from '../../../shared/conversation';
+import { turnWaitText } from '../../../shared/failure-text';
 import type { Turn, TurnFailure } from '../../../shared/transcript';
-import { RECONNECTING, type ThreadEvent, type ThreadHistory } from '../../codex/protocol';
+import type { ThreadEvent, ThreadHistory } from '../../codex/protocol';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
 import { latestAttempt, progressOf, type TurnProgress } from '../transcript/turn-progress';
@@ -80,9 +81,9 @@ export class MessageTracker implements ConversationFeature {
   onThreadEvent(event: ThreadEvent): void {
     const turnId = this.transcript.lastTurn?.id;
     const isInterrupted = event.type === 'turnEnded' && event.outcome.status === 'interrupted';
-    if (event.type === 'warning' && event.key === RECONNECTING && turnId && turnId !== this.reconnectingId) {
+    if (event.type === 'wait' && event.wait?.kind === 'reconnect' && turnId) {
       this.reconnectingId = turnId;
-      this.storeReconnecting(turnId, event.text);
+      this.storeReconnecting(turnId, turnWaitText(event.wait));
     } else if (event.type === 'closed' || isInterrupted) {
       this.reconnectingId = undefined;
     } else if (event.type === 'turnEnded' || (event.type === 'item' && event.item.kind !== 'user')) {

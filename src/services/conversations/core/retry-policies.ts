@@ -64,6 +64,16 @@ export class CapacityPolicy implements RetryPolicy {
   }
 }
 
+/** Retries at once without reasoning summaries, if we asked for them and the provider refuses. */
+export class SummariesPolicy implements RetryPolicy {
+  constructor(private readonly ownership: ThreadOwnership) {}
+
+  plan({ failure }: Turn): RetryPlan | undefined {
+    const canSucceed = failure?.refusesSummaries && this.ownership.thread?.summaries.stopAsking();
+    return canSucceed ? { wait: () => Promise.resolve({}) } : undefined;
+  }
+}
+
 /** With automatic switching, retries on another account when quota runs out, and after a pause on a rate limit. */
 export class FailoverPolicy implements RetryPolicy {
   private rateLimitsInARow = 0;

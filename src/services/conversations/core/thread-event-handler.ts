@@ -45,6 +45,7 @@ export class ThreadEventHandler implements ConversationFeature {
       case 'output':
       case 'progress':
       case 'denial':
+      case 'wait':
       case 'warning':
         return transcript.receive(event);
       case 'context':

@@ -20,6 +20,8 @@ import { mergeTurns } from './merge-turns';
 
 /** Ten messages: five of the user's, and the reply to each. */
 const FIRST_PAGE_TURNS = 5;
+/** The key of the stored notice that has the provider's words for a failure, where history lacks them. */
+const FAILURE_WORDS = 'failure';
 const NO_TURNS: StoredTurns = { turns: [], outputs: new Map() };
 const EMPTY: TurnPage = { turns: [], hasEarlier: false };
 
@@ -162,8 +164,18 @@ export class TranscriptModel {
       case 'turnStarted':
         this.apply({ op: 'turnStarted', turn: event.turn });
         return this.earlyWarnings.splice(0).forEach((show) => show(event.turn.id));
-      case 'turnEnded':
-        return this.apply({ op: 'turnEnded', turnId: event.turnId, outcome: event.outcome });
+      case 'turnEnded': {
+        const { turnId, outcome } = event;
+        if (outcome.failure?.unquotedStatus)
+          this.dividers.add(turnId, warningItem(turnId, FAILURE_WORDS, outcome.failure.detail), []);
+        return this.apply({ op: 'turnEnded', turnId, outcome });
+      }
+      case 'wait': {
+        const turn = this.lastTurn;
+        return turn?.status === 'running'
+          ? this.apply({ op: 'wait', turnId: turn.id, wait: event.wait })
+          : undefined;
+      }
       case 'item':
         if (event.output) this.outputs.set(event.item.id, event.output);
         return this.put(event.turnId, this.withPayload(event.item));
@@ -231,11 +243,10 @@ export class TranscriptModel {
 
   private withLocalData({ turns, outputs }: StoredTurns): Turn[] {
     for (const [itemId, output] of outputs) this.outputs.set(itemId, output);
-    return turns.map((turn) => ({
-      ...turn,
-      items: this.dividers.placeIn(turn.id, turn.items).map((item) => this.withPayload(item)),
-      changes: this.changesOf(turn.id),
-    }));
+    return turns.map((turn) => {
+      const items = this.dividers.placeIn(turn.id, turn.items).map((item) => this.withPayload(item));
+      return withFailureWords({ ...turn, items, changes: this.changesOf(turn.id) });
+    });
   }
 
   /** Codex keeps a message as flat text. The outbox still knows what was typed and what was attached. */
@@ -283,6 +294,14 @@ export class TranscriptModel {
     this.page = patchTurns(this.page, patch);
     this.patched.fire(patch);
   }
+}
+
+function withFailureWords(turn: Turn): Turn {
+  const { id } = warningItem(turn.id, FAILURE_WORDS, '');
+  const words = turn.items.find((item) => item.id === id);
+  if (words?.kind !== 'notice') return turn;
+  const items = turn.items.filter((item) => item !== words);
+  return { ...turn, items, failure: turn.failure && { ...turn.failure, detail: words.text } };
 }
 
 function warningItem(turnId: string, key: string, text: string): NoticeItem {

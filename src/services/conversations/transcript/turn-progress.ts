@@ -1,5 +1,5 @@
 // What became of a message, as the turns from its own onwards show it.
-import { firstLine } from '../../../shared/format';
+import { failureText } from '../../../shared/failure-text';
 import type { Item, Turn, TurnFailure } from '../../../shared/transcript';
 
 /** How far the work for a message of ours has come. */
@@ -31,7 +31,7 @@ const ACTIONS: readonly Item['kind'][] = ['command', 'fileChange', 'tool', 'suba
 
 /** What history does not say of the turns of a conversation of ours. */
 interface TurnNotes {
-  /** By turn id, Codex's last warning in a turn that lost the model. */
+  /** By turn id, what a turn that lost the model last waited for. */
   readonly reconnecting?: Readonly<Record<string, string>>;
   /** When a person last stopped one. Absent if that cannot be known. */
   readonly stoppedAt?: number;
@@ -60,8 +60,7 @@ export function progressOf(
   };
   if (turn.status === 'completed') return { ...done, status: 'handled' };
   const lost = reconnecting[turn.id];
-  const outage =
-    lost === undefined ? undefined : { outage: true, message: `Codex cannot reach the model. ${lost}` };
+  const outage = lost === undefined ? undefined : { outage: true, message: lost };
   if (turn.status === 'running') return { ...done, status: 'running', ...outage };
   if (turn.status === 'interrupted') {
     const isCutOff = !done.hasOutput && stoppedAt <= (turn.startedAt ?? 0);
@@ -106,10 +105,9 @@ export function failureProgress(failure: TurnFailure | undefined): {
   readonly message: string;
   readonly outage?: boolean;
 } {
-  const parts = [failure?.summary.replace(/\w$/, '$&.'), firstLine(failure?.detail ?? '', 500)];
   return {
     status: failure?.nextStep === 'signIn' ? 'needsPerson' : 'failed',
-    message: parts.filter(Boolean).join(' '),
+    message: failure ? failureText(failure) : '',
     outage: failure?.outage,
   };
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { ConnectionTest } from '../../../../src/services/codex/accounts/connection-test';
-import { networkErrorText } from '../../../../src/services/codex/accounts/provider-error';
+import { networkErrorText } from '../../../../src/services/platform/http';
 import { createLoopbackCertificate } from '../../../support/loopback-certificate';
 import { startProxy } from '../../../support/loopback-proxy';
 import { cut, gate, httpError, streamError, text, type Reply } from '../../../support/replies';

@@ -35,6 +35,8 @@ export class DisconnectedError extends Error {}
 export interface Transport {
   /** The server has other clients, and outlives this transport. */
   readonly shared?: boolean;
+  /** The server's environment, if we started it. */
+  readonly env?: NodeJS.ProcessEnv;
   /** Ends, or throws, when the server is gone. */
   readonly messages: AsyncIterable<string>;
   send(json: string): void;
@@ -78,6 +80,10 @@ export class Connection {
 
   get isShared(): boolean {
     return this.transport.shared ?? false;
+  }
+
+  get env(): NodeJS.ProcessEnv | undefined {
+    return this.transport.env;
   }
 
   /** The server was a process of ours, and ended without being asked to. */

@@ -28,6 +28,7 @@ export function spawnAppServer(launch: LaunchSpec, log: Log): ServerLink {
     ended,
     authenticate,
     transport: {
+      env: options.env,
       // Avoid readline: it also splits at U+2028, which Codex leaves unescaped.
       messages: child.iterable(),
       send: (json) => void child.stdin.write(`${json}\n`),

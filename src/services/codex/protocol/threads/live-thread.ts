@@ -8,9 +8,12 @@ import type { Connection } from '../rpc/connection';
 import type { JsonValue } from '../translation/agent-tools';
 import { toModelChoice, toTurnContent, type TurnMessage } from '../translation/turn-input';
 import { BackgroundTasks, interruptTurn } from './background-tasks';
+import { ProviderDiagnosis } from './provider-diagnosis';
 import { runningTurn } from './read-turns';
+import { ReasoningSummaries } from './reasoning-summaries';
 import type { PricingKey, ThreadEvent } from './thread-events';
 import { ThreadGoal } from './thread-goal';
+import { TurnWaits } from './turn-waits';
 
 export type LiveTurnSettings = TurnSettings & { readonly forceReadOnly?: boolean };
 
@@ -31,9 +34,14 @@ export class LiveThread {
   private restoring?: Promise<void>;
   /** Set while a review runs. Codex reports its start, and interrupts it, under the reviewer's turn id. */
   private review?: { turnId?: string; reviewerTurnId?: string };
+  private readonly diagnosis: ProviderDiagnosis;
+  /** The end of a failed turn, while the provider is asked for its words. */
+  private heldEnd?: ThreadEvent;
 
   readonly backgroundTasks: BackgroundTasks;
   readonly goal: ThreadGoal;
+  readonly summaries: ReasoningSummaries;
+  readonly waits: TurnWaits;
   /** The settings that we last sent. Codex keeps them for the turns that it starts by itself. */
   settings?: TurnSettings;
   rate?: PricingKey;
@@ -49,6 +57,9 @@ export class LiveThread {
   ) {
     this.backgroundTasks = new BackgroundTasks(id, connection);
     this.goal = new ThreadGoal(id, connection);
+    this.summaries = new ReasoningSummaries(connection, folder);
+    this.diagnosis = new ProviderDiagnosis(connection, () => this.rate?.model);
+    this.waits = new TurnWaits(this.diagnosis, (wait) => this.receive({ type: 'wait', wait }));
   }
 
   get isOpen(): boolean {
@@ -94,8 +105,9 @@ export class LiveThread {
 
   /** Applies the settings to later turns that Codex starts by itself. */
   async configure(settings: TurnSettings): Promise<void> {
+    const summary = await this.summaries.choose(settings.model);
     const policy = this.policy.params(this.grant(settings.access));
-    const params = { threadId: this.id, cwd: this.folder, ...toModelChoice(settings), ...policy };
+    const params = { threadId: this.id, cwd: this.folder, ...toModelChoice(settings), summary, ...policy };
     await this.connection.request('thread/settings/update', params);
     this.access = policy;
     this.settings = settings;
@@ -178,6 +190,22 @@ export class LiveThread {
   }
 
   receive(event: ThreadEvent): void {
+    // Events keep their order, so a later one ends the wait for the provider's words.
+    this.releaseEnd();
+    if (event.type !== 'turnEnded' || !event.outcome.failure?.unquotedStatus) return this.apply(event);
+    this.heldEnd = event;
+    void this.diagnosis.quote(event.outcome.failure).then((failure) => {
+      if (this.heldEnd === event) this.releaseEnd({ ...event, outcome: { ...event.outcome, failure } });
+    });
+  }
+
+  private releaseEnd(end = this.heldEnd): void {
+    this.heldEnd = undefined;
+    if (end) this.apply(end);
+  }
+
+  private apply(event: ThreadEvent): void {
+    if (event.type === 'turnStarted') this.diagnosis.beginTurn();
     if (this.review && event.type === 'turnStarted') return this.setReviewer(this.review, event.turn.id);
     if (event.type === 'item' || event.type === 'turnEnded') this.openReviewTurn(event.turnId);
     if (event.type === 'turnStarted') {
@@ -194,6 +222,7 @@ export class LiveThread {
     if (event.type === 'closed') {
       event = { ...event, leftRunning: this.connection.isShared && this.openTurns.size > 0 };
       this.open = false;
+      this.waits.end();
       this.openTurns.clear();
     }
     if (event.type === 'goal' && event.goal?.status !== 'active') this.goalStops++;
@@ -231,6 +260,7 @@ export class LiveThread {
     content: Omit<v2.TurnStartParams, 'threadId'>,
     settings: LiveTurnSettings,
   ): Promise<void> {
+    const summary = await this.summaries.choose(settings.model);
     const access = this.policy.params(this.grant(settings.access), settings.forceReadOnly);
     const isSame = isDeepStrictEqual(access, this.access);
     const steers = this.isBusy;
@@ -244,7 +274,7 @@ export class LiveThread {
     if (!steers) this.rate = toPricingKey(settings);
     // The first turn sends the folder, because a thread that was still loaded when we resumed it kept its old one.
     const cwd = this.access === undefined ? this.folder : undefined;
-    const overrides = { ...toModelChoice(settings), ...(!isSame && access) };
+    const overrides = { ...toModelChoice(settings), summary, ...(!isSame && access) };
     const params = { threadId: this.id, cwd, ...overrides, ...content, additionalContext };
     const { turn } = await this.connection.request('turn/start', params);
     // Codex does not report whether a steer's access took effect, so the next turn sends it again.

@@ -3,15 +3,13 @@ import type { TurnFailure } from '../../../../shared/transcript';
 import type { TokenCounts } from '../../../../shared/usage';
 import type { v2 } from '../generated';
 import { FAST_TIER, readCatalog } from '../requests/models';
+import { SIDE_REQUEST_PREFIX } from '../requests/provider-probe';
 import type { Connection } from '../rpc/connection';
 import type { JsonValue } from '../translation/agent-tools';
 import { toTurnOutcome } from '../translation/turns';
 import { interruptTurn } from './background-tasks';
 import { toTokens, type PricingKey } from './thread-events';
 import { threadOptions } from './thread-loader';
-
-/** Starts the instructions, so that a log, a proxy or a test can tell side requests from a conversation's. */
-const SIDE_REQUEST_PREFIX = 'Wheelhouse side request.';
 
 const SMALL_MODEL = /-(luna|mini)$/;
 const FEATURES_OFF = [

@@ -1,14 +1,16 @@
 import type { ContextUsage, TurnSettings } from '../../../../shared/conversation';
 import type { Goal } from '../../../../shared/goal';
 import type { Answer, Prompt } from '../../../../shared/prompts';
-import type { Item, NoticeItem, Turn, TurnOutcome } from '../../../../shared/transcript';
+import type { Item, NoticeItem, Turn, TurnOutcome, TurnWait } from '../../../../shared/transcript';
 import type { TokenCounts } from '../../../../shared/usage';
 import type { ServerNotification, v2 } from '../generated';
 import { toDenial } from '../translation/auto-review';
+import { hookWarning } from '../translation/hooks';
 import { fullOutput, toItem } from '../translation/items';
 import type { RuleRequest } from '../translation/rule-request';
 import { toTurn, toTurnOutcome } from '../translation/turns';
 import { toGoal } from './thread-goal';
+import { toHookRun } from './tool-hook';
 import type { ToolUse } from './tool-use';
 
 interface ItemRef {
@@ -26,6 +28,8 @@ export type TranscriptEvent =
   | (ItemRef & { readonly type: 'output'; readonly delta: string })
   | (ItemRef & { readonly type: 'progress'; readonly message: string })
   | { readonly type: 'denial'; readonly item: NoticeItem }
+  /** What the running turn waits for, or nothing when it goes on. */
+  | { readonly type: 'wait'; readonly wait?: TurnWait }
   /** A later warning with the same key replaces an earlier one in the turn. */
   | { readonly type: 'warning'; readonly key: string; readonly text: string };
 
@@ -68,9 +72,6 @@ export type ThreadEvent =
   /** The last event: Codex unloaded the thread or stopped. `leftRunning`: a shared server may continue the turn. */
   | { readonly type: 'closed'; readonly hasCrashed?: boolean; readonly leftRunning?: boolean };
 
-/** The key of the warning that Codex is retrying a model request. */
-export const RECONNECTING = 'retry';
-
 const PLAN_STATUSES = { pending: 'pending', inProgress: 'running', completed: 'done' } as const;
 
 export function toThreadEvent({ method, params }: ServerNotification): ThreadEvent | undefined {
@@ -103,8 +104,10 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
       return { type: 'goal', goal: toGoal(params.goal) };
     case 'thread/goal/cleared':
       return { type: 'goal' };
-    case 'error':
-      return params.willRetry ? warning(retryText(params.error), RECONNECTING) : undefined;
+    case 'hook/completed': {
+      const text = !toHookRun(params.run) && hookWarning(params.run);
+      return text ? warning(text) : undefined;
+    }
     case 'warning':
       return warning(params.message);
     case 'guardianWarning':
@@ -147,10 +150,6 @@ function contextEvent({ last, modelContextWindow }: v2.ThreadTokenUsage): Thread
   return { type: 'context', usage: { usedTokens: last.totalTokens, windowTokens: modelContextWindow } };
 }
 
-function retryText({ message, additionalDetails }: v2.TurnError): string {
-  return additionalDetails ? `${message}: ${additionalDetails}` : message;
-}
-
-function warning(text: string, key = text): ThreadEvent {
-  return { type: 'warning', key, text };
+function warning(text: string): ThreadEvent {
+  return { type: 'warning', key: text, text };
 }

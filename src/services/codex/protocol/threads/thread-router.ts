@@ -81,6 +81,7 @@ export class ThreadRouter {
     const thread = this.threads.get(threadId ?? '');
     const event = thread?.isOpen && toThreadEvent(notification);
     if (!thread) return this.routeSubagent(notification);
+    if (thread.isOpen) thread.waits.receive(notification);
     if (!event) return;
     if (event.type === 'closed') this.remove(thread.id);
     thread.receive(event);

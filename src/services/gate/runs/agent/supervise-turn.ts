@@ -1,5 +1,5 @@
 import type { TurnSettings } from '../../../../shared/conversation';
-import { firstLine } from '../../../../shared/format';
+import { failureText } from '../../../../shared/failure-text';
 import type { TurnFailure } from '../../../../shared/transcript';
 import {
   remainingOutage,
@@ -90,10 +90,10 @@ export async function superviseTurn(
 }
 
 function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
-  const parts = [failure?.summary, failure?.detail];
-  const cause = parts.flatMap((part) => (part ? asSentence(firstLine(part, 500)) : []));
+  const cause = failure ? [failureText(failure)] : [];
   if (failure?.nextStep === 'signIn')
     return new TurnAbortedError('needsPerson', [...cause, SIGN_IN].join(' '));
-  const message = ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' ');
+  const next = failure?.nextStep === 'reword' ? [] : [TRY_AGAIN];
+  const message = ['The agent’s turn failed.', ...cause, ...next].join(' ');
   return new TurnAbortedError('failed', message, failure?.outage);
 }

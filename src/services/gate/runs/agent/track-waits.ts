@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConversationState } from '../../../../shared/conversation';
+import { turnWaitText } from '../../../../shared/failure-text';
 import type { RunWait } from '../../../../shared/gate';
 import { promptSummary } from '../../../../shared/prompt-text';
 import { approvalId } from '../../../../shared/prompts';
@@ -26,12 +27,28 @@ export async function trackWaits<T>(
 ): Promise<T> {
   session.setWait(conversation.id, undefined);
   const subscription = onWaitChange(conversation, (wait) => session.setWait(conversation.id, wait));
+  const providerWaits = showProviderWaits(session, conversation);
   try {
     return await work();
   } finally {
+    providerWaits.dispose();
     subscription.dispose();
     session.endWork(conversation.id);
   }
+}
+
+/** A provider that fails or stays silent is the run's step, and no `RunWait`: the run's time limits go on counting. */
+function showProviderWaits(session: RunSession, conversation: Conversation): Disposable {
+  let shown: string | undefined;
+  const show = (step: string | undefined): void => {
+    if (step !== shown) session.update((record) => ({ ...record, step }));
+    shown = step;
+  };
+  return conversation.onPatch((patch) => {
+    if (patch.op === 'turnEnded') show(undefined);
+    if (patch.op !== 'wait') return;
+    show(patch.wait && patch.wait.kind !== 'announced' ? turnWaitText(patch.wait) : undefined);
+  });
 }
 
 function waitOf({ id, prompts: [prompt], retry }: ConversationState): RunWait | undefined {
