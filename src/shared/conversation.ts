@@ -43,9 +43,14 @@ export function isTurnActive(activity: Activity): boolean {
 
 /** Whether a turn is running, or a goal or the queue will start one by itself. */
 export function isBusy({ activity, pending, goal }: ConversationState): boolean {
-  const next = pending.find(({ state }) => state !== 'paused' && state !== 'failed');
-  const willSend = next !== undefined && next.state !== 'editing';
+  const willSend = nextToSend(pending) !== undefined || pending.some(({ state }) => state === 'sending');
   return isTurnActive(activity) || goal?.status === 'active' || willSend;
+}
+
+/** The first message that goes out by itself. There is none while one ahead of it is being edited. */
+export function nextToSend<Message extends PendingMessage>(pending: readonly Message[]): Message | undefined {
+  const first = pending.find(({ state }) => state === 'queued' || state === 'editing');
+  return first?.state === 'queued' ? first : undefined;
 }
 
 /** During a turn, `queue` waits for the turn to end and `steer` adds the message to it. Otherwise both send at once. */
@@ -108,6 +113,7 @@ export interface ConversationState {
   readonly access?: EffectiveAccess;
   readonly context?: ContextUsage;
   readonly prompts: readonly Prompt[];
+  /** In the order in which they go out. */
   readonly pending: readonly PendingMessage[];
   /** The draft's attachments. */
   readonly attachments: readonly Attachment[];

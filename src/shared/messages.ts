@@ -3,6 +3,7 @@ import type { Checkout, CheckoutAction } from './checkout';
 import type { ActiveFile, ComposerAction, ComposerMessage, ComposerRequest } from './composer';
 import type { SendMode, TurnSettings } from './conversation';
 import type { OutputHit } from './find';
+import type { FormDraft, FormDraftsByKey, FormKey } from './form-drafts';
 import type { GoalAction, GoalDraft } from './goal';
 import type { ConversationView, Patch } from './patches';
 import type { Answer } from './prompts';
@@ -23,10 +24,22 @@ interface Appearance {
 export type ToWebview =
   | ComposerMessage
   /** Replaces what is shown. Patches that follow apply to it. */
-  | { readonly type: 'show'; readonly conversation: ConversationView; readonly draft: string }
+  | {
+      readonly type: 'show';
+      readonly conversation: ConversationView;
+      readonly draft: string;
+      readonly forms?: FormDraftsByKey;
+    }
   | { readonly type: 'patches'; readonly patches: readonly Patch[] }
   /** The draft was changed elsewhere, or a rejected message is restored. Never echoes this view's own typing. */
   | { readonly type: 'draft'; readonly text: string }
+  /** A form was opened, changed or closed, other than by this view's `formDraft`. */
+  | {
+      readonly type: 'formDraft';
+      readonly conversationId: string;
+      readonly key: FormKey;
+      readonly draft?: FormDraft;
+    }
   | { readonly type: 'setup'; readonly setup: Setup }
   | { readonly type: 'accounts'; readonly accounts: AccountsState }
   /** Absolute paths of unsaved files in the conversation's folder. */
@@ -56,6 +69,8 @@ export type ToWebview =
 export type ConversationRequest =
   | ComposerRequest
   | { readonly type: 'draft'; readonly text: string }
+  /** Stores what a form holds. Without `draft`, it discards the form. */
+  | { readonly type: 'formDraft'; readonly key: FormKey; readonly draft?: FormDraft }
   /** Sends the text with the draft's attachments, and clears the draft. */
   | {
       readonly type: 'send';
@@ -81,7 +96,9 @@ export type ConversationRequest =
   /** Stops the turn, and continues it on the pending account. */
   | { readonly type: 'switchNow' }
   | { readonly type: 'answer'; readonly promptId: string; readonly answer: Answer }
+  /** Opens or discards the form of a queued message, which waits for as long as that is open. */
   | { readonly type: 'markEditing'; readonly messageId: string; readonly editing: boolean }
+  /** Saves the edit, and closes the form. */
   | { readonly type: 'editPending'; readonly messageId: string; readonly text: string }
   | { readonly type: 'removePending'; readonly messageId: string }
   | { readonly type: 'movePending'; readonly messageId: string; readonly direction: 'up' | 'down' }

@@ -2,7 +2,12 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { validateForm, type FormEntries } from '../../src/shared/prompt-form';
 import type { FormField, Question } from '../../src/shared/prompts';
-import { validateAnswers, entryNames, withoutSecrets } from '../../src/webview/prompts/form-values';
+import {
+  validateAnswers,
+  entryNames,
+  secretNames,
+  splitSecrets,
+} from '../../src/webview/prompts/form-values';
 
 /** The field's error, or else its value. */
 function check(field: Partial<FormField>, entry?: FormEntries[string]): unknown {
@@ -57,6 +62,6 @@ describe('questions', () => {
   });
 
   it('are saved without the secret ones', () => {
-    assert.deepEqual(withoutSecrets([open, secret], both), chosen);
+    assert.deepEqual(splitSecrets(both, secretNames([open, secret])).kept, chosen);
   });
 });

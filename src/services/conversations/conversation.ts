@@ -1,4 +1,5 @@
 import type { ConversationState, TurnSettings } from '../../shared/conversation';
+import type { GoalDraft } from '../../shared/goal';
 import type { Answer, Prompt } from '../../shared/prompts';
 import type { ReviewTarget } from '../../shared/review';
 import type { SideRequest } from '../codex/protocol';
@@ -6,12 +7,15 @@ import type { Disposable } from '../platform/events';
 import type { ConversationTopic } from '../platform/peers/peer-messages';
 import type { MessageOutcome } from './core/message-tracker';
 import type { AutomatedMessage, PostOptions } from './features/automated-messages';
+import { FormDrafts } from './features/form-drafts';
 import { NO_MESSAGES, TURN_RUNNING } from './store/error-messages';
 import { titleFromText } from './store/message-text';
 import { WiredConversation } from './wired-conversation';
 
 /** What can be done with one conversation in this process. It goes on whether or not a view shows it. */
 export class Conversation extends WiredConversation {
+  readonly forms = new FormDrafts(this.stored, this.stateModel, this.ownership, this.composer);
+
   get id(): string {
     return this.stored.id;
   }
@@ -72,10 +76,20 @@ export class Conversation extends WiredConversation {
   async answer(promptId: string, answer: Answer): Promise<boolean> {
     if (this.ownership.otherOwner) return this.ownership.forwardAnswer(promptId, answer);
     const stops = answer.kind === 'decision' && answer.decision === 'cancel';
+    // First, or closing the prompt would move what was typed to the message box. A full disk must not block the answer.
+    if (this.state.prompts.some(({ id }) => id === promptId) && this.stored.forms.get(`prompt:${promptId}`))
+      this.stored.database.writeOrDefer(() => this.forms.set(`prompt:${promptId}`, undefined));
     if (!this.prompts.answer(promptId, answer)) return false;
     // Codex ends only the turn. We must pause the queue, and stop the turn's commands and subagents.
     if (stops) this.controller.stopInBackground();
     return true;
+  }
+
+  /** Closes the goal's form if that is where the goal came from. */
+  async setGoal(goal: GoalDraft): Promise<void> {
+    const isFromForm = this.stored.forms.get('goal')?.entries.text === goal.objective;
+    await this.goals.set(goal);
+    if (isFromForm) this.forms.set('goal', undefined);
   }
 
   /** Allows what Codex's automatic review denied, and has the agent try it again. */
@@ -237,6 +251,7 @@ export class Conversation extends WiredConversation {
         this.transcript.refreshChanges();
         return this.ownership.thread && this.controller.wakeSender();
       case 'draftChanged':
+        this.forms.reload();
         return this.composer.reloadDraft();
       case 'stop':
         return this.stopHere();

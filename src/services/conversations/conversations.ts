@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ConversationState, TurnSettings } from '../../shared/conversation';
+import type { TurnSettings } from '../../shared/conversation';
 import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
@@ -9,7 +9,7 @@ import { Conversation } from './conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
 import { OpenConversations } from './open-conversations';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
-import { titleFromMessage } from './store/message-text';
+import { titleFromDraft } from './store/message-text';
 import { StoredConversation } from './store/stored-conversation';
 import type { ConversationServices } from './wired-conversation';
 
@@ -137,15 +137,16 @@ export class Conversations {
 
   private register(record: ConversationRecord): Conversation {
     const conversation = new Conversation(new StoredConversation(this.store, record), this.services);
-    let summary = summarize(conversation.state, record.draft);
-    const check = (draft: string): void => {
+    let summary = summarize(conversation, record.draft);
+    const check = (draft = conversation.composer.draft): void => {
       const previous = summary;
-      summary = summarize(conversation.state, draft);
+      summary = summarize(conversation, draft);
       if (summary === previous) return;
       this.open.touch(conversation);
       this.summaryChanged.fire(conversation);
     };
-    conversation.onPatch(({ op }) => op === 'state' && check(conversation.composer.draft));
+    conversation.onPatch(({ op }) => op === 'state' && check());
+    conversation.forms.onChange(({ key }) => key === 'goal' && check());
     conversation.composer.onDraft(({ text }) => check(text));
     conversation.onPrompt((prompt) => this.prompted.fire({ conversation, prompt }));
     this.open.add(conversation);
@@ -154,9 +155,9 @@ export class Conversations {
   }
 }
 
-function summarize(state: ConversationState, draft: string): string {
+function summarize({ state, forms }: Conversation, draft: string): string {
   const { title, activity, archived, pending, prompts, attachments, folder } = state;
-  const draftTitle = title || titleFromMessage({ text: draft, attachments });
+  const draftTitle = title || titleFromDraft({ text: draft, attachments }, forms.all.goal);
   return JSON.stringify([draftTitle, folder, activity, archived, pending.length, prompts.length]);
 }
 

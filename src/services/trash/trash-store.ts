@@ -1,7 +1,7 @@
 import type { Database } from '../platform/database/database';
 
 /** Tables whose rows move with a conversation to another home, and are deleted when the trash is emptied. */
-const CONTENT_TABLES = ['outbox', 'turns', 'former_threads', 'ruled_conversations'];
+const CONTENT_TABLES = ['outbox', 'form_drafts', 'turns', 'former_threads', 'ruled_conversations'];
 
 /** A thread that a conversation has left still belongs to it, unless it has become a conversation itself. */
 const LEFT_THREADS = `

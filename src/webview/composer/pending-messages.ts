@@ -1,4 +1,4 @@
-import type { PendingMessage } from '../../shared/conversation';
+import { nextToSend, type PendingMessage } from '../../shared/conversation';
 
 export interface PendingGroups {
   /** Messages that are being sent, or are next. Shown at the end of the transcript. */
@@ -10,14 +10,12 @@ export interface PendingGroups {
 export function groupPending(pending: readonly PendingMessage[], isTurnRunning: boolean): PendingGroups {
   // A message that is being sent is about to start a turn, which the queued ones will wait for.
   const mustWait = isTurnRunning || pending.some(({ state }) => state === 'sending');
-  const first = pending.find(({ state }) => state === 'queued' || state === 'editing');
-  const next = mustWait || first?.state === 'editing' ? undefined : first;
+  const next = mustWait ? undefined : nextToSend(pending);
   const isOutgoing = (message: PendingMessage): boolean => message.state === 'sending' || message === next;
   return { outgoing: pending.filter(isOutgoing), queue: pending.filter((message) => !isOutgoing(message)) };
 }
 
 export function unsentReason({ state, error }: PendingMessage): string | undefined {
   if (state === 'failed') return `Not sent: ${error ?? 'Codex refused it.'}`;
-  if (state === 'paused') return `Not sent: ${error ?? 'the turn before it did not finish.'}`;
-  return state === 'editing' ? 'Being edited.' : undefined;
+  return state === 'paused' ? `Not sent: ${error ?? 'the turn before it did not finish.'}` : undefined;
 }

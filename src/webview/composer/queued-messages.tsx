@@ -1,7 +1,9 @@
-import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { RefObject, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PendingMessage } from '../../shared/conversation';
-import { useChat } from '../host/chat-context';
+import { editedText, textEditDraft } from '../../shared/form-drafts';
+import { useChat, useSingleRequest } from '../host/chat-context';
+import { useFormDraft } from '../host/form-drafts';
 import { memo } from '../host/memo';
 import { eventHeading } from '../cards/messages/event-card';
 import { IconButton, LinkButton, SubmitOrCancel } from '../controls/buttons';
@@ -25,7 +27,7 @@ export const QueuedMessages = memo(({ messages, isTurnRunning }: QueueProps): VN
     <section class="queue" aria-label="Queued messages">
       <div class="queue-header">
         {count(messages.length, 'message')} {allQueued ? 'queued' : 'not sent'}
-        {messages.some(({ state }) => state === 'paused' || state === 'editing') && (
+        {messages.some(({ state }) => state === 'paused') && (
           <LinkButton onClick={() => request({ type: 'resumeQueue' })}>Resume</LinkButton>
         )}
       </div>
@@ -53,13 +55,25 @@ interface EntryProps {
 
 function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VNode {
   const { request } = useChat();
-  const [editing, setEditing] = useState(false);
   const { id: messageId, text, attachments, state, origin } = message;
+  const [edit, setEdit] = useFormDraft(`queued:${messageId}`);
+  const wantsFocus = useRef(false);
   const reason = unsentReason(message);
   const move = (direction: 'up' | 'down') => (): void =>
     request({ type: 'movePending', messageId, direction });
 
-  if (editing) return <QueueEditor message={message} onClose={() => setEditing(false)} />;
+  // The editor opens once the host holds the message, so nothing is typed into one that is going out.
+  function beginEdit(): void {
+    wantsFocus.current = true;
+    request({ type: 'markEditing', messageId, editing: true });
+  }
+
+  if (edit) {
+    const change = (value: string): void => setEdit(textEditDraft(value, text));
+    return (
+      <QueueEditor message={message} text={editedText(edit)} wantsFocus={wantsFocus} onChange={change} />
+    );
+  }
   return (
     <li class="queue-entry" data-state={state}>
       <div class="icon-line">
@@ -74,7 +88,7 @@ function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VN
             <IconButton icon="chevron-down" label="Move down" disabled={isLast} onClick={move('down')} />
           </span>
         )}
-        {!origin?.event && <IconButton icon="edit" label="Edit" onClick={() => setEditing(true)} />}
+        {!origin?.event && <IconButton icon="edit" label="Edit" onClick={beginEdit} />}
         {/* Ignore the second click of a double click: it would hit the next entry, which has moved up. */}
         <IconButton
           icon="send"
@@ -93,49 +107,37 @@ function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VN
   );
 }
 
-type EditorProps = { readonly message: PendingMessage; readonly onClose: () => void };
+interface EditorProps {
+  readonly message: PendingMessage;
+  readonly text: string;
+  /** False for an edit that was begun earlier, or in another view. */
+  readonly wantsFocus: RefObject<boolean>;
+  readonly onChange: (text: string) => void;
+}
 
-function QueueEditor({ message, onClose }: EditorProps): VNode {
+function QueueEditor({ message, text, wantsFocus, onChange }: EditorProps): VNode {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState(message.text);
-  const lengthError = messageLengthError(text, message.attachments);
-  const canSave = lengthError === undefined && (/\S/.test(text) || message.attachments.length > 0);
-  useLayoutEffect(() => input.current?.focus(), []);
-
-  // The message may be sent before the host marks it as being edited. The host then puts the edit into the draft.
-  const unsaved = useRef<string | undefined>(undefined);
+  const { id: messageId, attachments } = message;
+  const lengthError = messageLengthError(text, attachments);
+  const canSave = lengthError === undefined && (/\S/.test(text) || attachments.length > 0);
   useLayoutEffect(() => {
-    const messageId = message.id;
-    request({ type: 'markEditing', messageId, editing: true });
-    return () => {
-      if (unsaved.current) request({ type: 'editPending', messageId, text: unsaved.current });
-      request({ type: 'markEditing', messageId, editing: false });
-    };
+    if (wantsFocus.current) input.current?.focus();
+    wantsFocus.current = false;
   }, []);
 
-  function change(value: string): void {
-    unsaved.current = value !== message.text && /\S/.test(value) ? value : undefined;
-    setText(value);
-  }
-
-  function close(): void {
-    unsaved.current = undefined;
-    onClose();
-  }
-
-  function save(): void {
-    if (!canSave) return;
-    request({ type: 'editPending', messageId: message.id, text });
-    close();
-  }
+  // A second press, before the host has closed the form, would find the message gone.
+  const { sent, request: requestOnce } = useSingleRequest();
+  const save = (): void => void (canSave && requestOnce({ type: 'editPending', messageId, text }));
+  const close = (): void => request({ type: 'markEditing', messageId, editing: false });
 
   const onKeyDown = editorKeyHandler(save, close);
   return (
     <li class="queue-editor">
-      <TextBox inputRef={input} label="Queued text" value={text} onChange={change} onKeyDown={onKeyDown} />
+      <TextBox inputRef={input} label="Queued text" value={text} onChange={onChange} onKeyDown={onKeyDown} />
       {lengthError && <TextError message={lengthError} />}
-      <SubmitOrCancel label="Save" disabled={!canSave} onSubmit={save} onCancel={close} />
+      <div class="field-note">This message and those after it wait until you save or cancel.</div>
+      <SubmitOrCancel label="Save" disabled={sent || !canSave} onSubmit={save} onCancel={close} />
     </li>
   );
 }

@@ -1,31 +1,31 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ConversationState } from '../../shared/conversation';
 import { isOverBudget, type Goal, type GoalAction } from '../../shared/goal';
 import { useChat } from '../host/chat-context';
+import { useFormDraft } from '../host/form-drafts';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
-import { GoalForm } from './goal-form';
+import { GoalForm, openedGoalDraft } from './goal-form';
 import { goalProgress, GOAL_STATUS_LABELS } from './goal-text';
 import './goal.css';
-import { onOpenGoalEditor, openGoalEditor } from './open-editor';
+import { focusComposerFromGoal, onOpenGoalEditor, openGoalEditor } from './open-editor';
 
 /** The conversation's goal, or the form that sets it. */
 export function GoalPanel({ state }: { readonly state: ConversationState }): VNode | null {
   const { goal, retry, archived } = state;
-  const [form, setForm] = useState<{ readonly key: number; readonly objective?: string }>();
-  useLayoutEffect(
-    () => onOpenGoalEditor((objective) => setForm((open) => ({ key: (open?.key ?? 0) + 1, objective }))),
-    [],
+  const [draft, setDraft] = useFormDraft('goal');
+  const wantsFocus = useRef(false);
+  useLayoutEffect(() =>
+    onOpenGoalEditor((objective) => {
+      wantsFocus.current = true;
+      setDraft(openedGoalDraft(goal, draft, objective));
+    }),
   );
 
-  function close(): void {
-    focusComposer();
-    setForm(undefined);
-  }
-
   if (archived) return null;
-  if (form) return <GoalForm key={form.key} goal={goal} objective={form.objective} onClose={close} />;
+  if (draft)
+    return <GoalForm {...{ goal, draft, wantsFocus }} onChange={setDraft} onClose={() => setDraft()} />;
   if (!goal) return null;
   // Codex marks a goal as blocked when its turn fails, but a pending retry will resume it.
   return <GoalCard goal={retry && goal.status === 'blocked' ? { ...goal, status: 'active' } : goal} />;
@@ -39,7 +39,7 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
   const perform = (action: GoalAction): void => request({ type: 'goalAction', action });
 
   function remove(): void {
-    focusComposer();
+    focusComposerFromGoal();
     perform('remove');
   }
 
@@ -74,10 +74,4 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
       </div>
     </section>
   );
-}
-
-/** Call before removing the panel's focused control. */
-function focusComposer(): void {
-  if (!document.activeElement?.closest('.goal')) return;
-  document.querySelector<HTMLElement>('.composer textarea')?.focus();
 }

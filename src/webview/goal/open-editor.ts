@@ -11,3 +11,9 @@ export function onOpenGoalEditor(listener: Listener): () => void {
   listeners.add(listener);
   return () => void listeners.delete(listener);
 }
+
+/** Call before removing the goal's focused control. */
+export function focusComposerFromGoal(): void {
+  if (!document.activeElement?.closest('.goal')) return;
+  document.querySelector<HTMLElement>('.composer textarea')?.focus();
+}

@@ -1,17 +1,8 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
-import type { FormEntries } from '../../shared/prompt-form';
-
-interface SavedState extends WebviewState {
-  /** The values entered so far in the current prompt. */
-  readonly form?: { readonly key: string; readonly entries: FormEntries };
-  /** The text of the earlier messages that are being edited, by conversation and turn. */
-  readonly edits?: Readonly<Record<string, string | undefined>>;
-}
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromWebview): void;
-  getState(): Partial<SavedState> | undefined;
-  setState(state: Partial<SavedState>): void;
+  setState(state: WebviewState): void;
 };
 
 const api = acquireVsCodeApi();
@@ -27,10 +18,6 @@ export function onHostMessage(listener: (message: ToWebview) => void): () => voi
   return () => window.removeEventListener('message', handle);
 }
 
-export function savedState(): Partial<SavedState> {
-  return api.getState() ?? {};
-}
-
-export function saveState(change: Partial<SavedState>): void {
-  api.setState({ ...savedState(), ...change });
+export function saveState(state: WebviewState): void {
+  api.setState(state);
 }

@@ -12,7 +12,8 @@ import { useFormEntries } from './use-form-entries';
 export function ElicitationForm({ prompt, waiting }: PromptProps<ElicitationPrompt>): VNode {
   const { fields, message, url, input } = prompt;
   const { request } = useChat();
-  const [entries, change] = useFormEntries(prompt.id);
+  const typedNames = fields.filter(({ type }) => type === 'text').map(({ name }) => name);
+  const [entries, change] = useFormEntries(prompt.id, typedNames);
   const [showErrors, setShowErrors] = useState(false);
   const form = validateForm(fields, entries);
   const label = fields.length > 0 ? 'Submit' : url ? 'Done' : 'Allow';

@@ -23,9 +23,15 @@ export function validateAnswers(questions: readonly Question[], entries: FormEnt
   return { values: Object.fromEntries(values), errors };
 }
 
-export function withoutSecrets(questions: readonly Question[], entries: FormEntries): FormEntries {
-  const secret = questions.filter((question) => question.secret).map(entryNames);
-  const isSecret = (name: string): boolean =>
-    secret.some(({ chosen, typed }) => name === chosen || name === typed);
-  return Object.fromEntries(Object.entries(entries).filter(([name]) => !isSecret(name)));
+export function secretNames(questions: readonly Question[]): string[] {
+  return questions.filter(({ secret }) => secret).flatMap((question) => Object.values(entryNames(question)));
+}
+
+export function splitSecrets(
+  entries: FormEntries,
+  secret: readonly string[],
+): { readonly kept: FormEntries; readonly withheld: FormEntries } {
+  const pick = (isSecret: boolean): FormEntries =>
+    Object.fromEntries(Object.entries(entries).filter(([name]) => secret.includes(name) === isSecret));
+  return { kept: pick(false), withheld: pick(true) };
 }

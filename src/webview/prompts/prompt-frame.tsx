@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ValidatedForm } from '../../shared/prompt-form';
 import type { Answer, Prompt } from '../../shared/prompts';
 import { useChat, useSingleRequest } from '../host/chat-context';
-import { saveState } from '../host/host';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { promptTitle } from './prompt-labels';
@@ -67,9 +66,7 @@ export function PromptFrame(props: FrameProps): VNode {
   function submit(action: PromptAction, { detail: clicks }: MouseEvent): void {
     // Ignore a second click: the system's double-click time can be longer than `ENABLE_DELAY_MS`.
     const answer = clicks > 1 ? undefined : action.answer();
-    if (!answer) return;
-    request({ type: 'answer', promptId: prompt.id, answer });
-    saveState({ form: undefined });
+    if (answer) request({ type: 'answer', promptId: prompt.id, answer });
   }
 
   return (

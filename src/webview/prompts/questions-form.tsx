@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { QuestionsPrompt } from '../../shared/prompts';
 import { LabeledField, RadioGroup, TextField } from '../controls/fields';
-import { validateAnswers, entryNames, textEntry, withoutSecrets } from './form-values';
+import { validateAnswers, entryNames, textEntry, secretNames } from './form-values';
 import { DECLINE_ACTION, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
 import { useFormEntries } from './use-form-entries';
 
 export function QuestionsForm({ prompt, waiting }: PromptProps<QuestionsPrompt>): VNode {
   const { questions } = prompt;
-  const [entries, change] = useFormEntries(prompt.id, (all) => withoutSecrets(questions, all));
+  const typedNames = questions.map((question) => entryNames(question).typed);
+  const [entries, change] = useFormEntries(prompt.id, typedNames, secretNames(questions));
   const [showErrors, setShowErrors] = useState(false);
   const form = validateAnswers(questions, entries);
   const submit = submitAction('Submit', form, () => setShowErrors(true));

@@ -1,18 +1,22 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { FormEntries } from '../../shared/prompt-form';
-import { useChat } from '../host/chat-context';
-import { savedState, saveState } from '../host/host';
+import { useFormDraft } from '../host/form-drafts';
+import { splitSecrets } from './form-values';
 
-/** A form's entries. Those that `toSaved` returns survive a reload of the page. */
+/** A prompt's entries. `typed` names those that take free text. The `secret` ones stay in this page. */
 export function useFormEntries(
   promptId: string,
-  toSaved: (entries: FormEntries) => FormEntries = (entries) => entries,
+  typed: readonly string[],
+  secret: readonly string[] = [],
 ): readonly [FormEntries, (change: FormEntries) => void] {
-  const key = `${useChat().id} ${promptId}`;
-  const [entries, setEntries] = useState<FormEntries>(() => {
-    const { form } = savedState();
-    return form?.key === key ? form.entries : {};
-  });
-  useLayoutEffect(() => saveState({ form: { key, entries: toSaved(entries) } }), [key, entries]);
-  return [entries, (change) => setEntries((current) => ({ ...current, ...change }))];
+  const [draft, setDraft] = useFormDraft(`prompt:${promptId}`);
+  const [secrets, setSecrets] = useState<FormEntries>({});
+  const entries = { ...draft?.entries, ...secrets };
+
+  function change(changed: FormEntries): void {
+    const { kept, withheld } = splitSecrets({ ...entries, ...changed }, secret);
+    setSecrets(withheld);
+    setDraft({ entries: kept, typed: typed.filter((name) => Object.hasOwn(kept, name)) });
+  }
+  return [entries, change];
 }

@@ -27,13 +27,14 @@ describe('the outbox', () => {
   }
 
   /** Starts a turn that runs a command, during which Codex acknowledges a steer but does not record it. */
-  async function withLooseSteer(view: View) {
+  async function withLooseSteer(view: View, queued: readonly string[] = []) {
     fixture.model.push(exec('sleep 30', { yield_time_ms: 30_000 }));
     await view.send('Start');
     await view.until(() => view.items('command')[0]);
+    for (const message of queued) await view.send(message);
     await view.send('Steer', 'steer');
     await view.conversation.settled();
-    assert.partialDeepStrictEqual(view.conversation.state.pending, [{ state: 'sending' }]);
+    assert.equal(view.conversation.state.pending.at(-1)?.state, 'sending');
   }
 
   it('sends queued messages a turn each, as edited and ordered', async () => {
@@ -51,23 +52,6 @@ describe('the outbox', () => {
     assert.deepEqual(view.texts('user'), ['Start', 'A2', 'D', 'C']);
     await view.request({ type: 'editPending', messageId: a!, text: 'Too late' });
     assert.deepEqual([view.errors.length, view.draft], [1, 'Too late']);
-  });
-
-  it('does not send a message that is being edited, or those behind it, until the edit ends', async () => {
-    const view = fixture.openWindow().start();
-    const held = await busy(view);
-    for (const message of ['A', 'B']) await view.send(message);
-    const messageId = view.conversation.state.pending[0]!.id;
-    await view.request({ type: 'markEditing', messageId, editing: true });
-    held.open();
-    await view.ended();
-    await view.conversation.settled();
-    assert.equal(fixture.model.requests.length, 1);
-
-    await view.request({ type: 'editPending', messageId, text: 'A2' });
-    await view.request({ type: 'markEditing', messageId, editing: false });
-    await view.ended(3);
-    assert.deepEqual(view.texts('user'), ['Start', 'A2', 'B']);
   });
 
   it('keeps sending when the state of a conversation cannot be stored', async () => {
@@ -125,6 +109,26 @@ describe('the outbox', () => {
     await view.request({ type: 'continue' });
     await view.ended(3);
     assert.deepEqual(view.texts('user'), ['Start', 'Queued']);
+  });
+
+  it('sends a steer that Stop interrupted in the place where the queue shows it', async () => {
+    const view = fixture.openWindow().start();
+    await withLooseSteer(view, ['A', 'B']);
+    await view.request({ type: 'stop' });
+    await view.until(() => pending(view).includes('Steer: paused'));
+    assert.deepEqual(pending(view), ['A: paused', 'B: paused', 'Steer: paused']);
+
+    await view.request({ type: 'resumeQueue' });
+    await view.ended(4);
+    assert.deepEqual(view.texts('user'), ['Start', 'A', 'B', 'Steer']);
+  });
+
+  it('does not let a steer pass the message that is about to start its turn', async () => {
+    const view = fixture.openWindow().start();
+    await Promise.all([view.send('First'), view.send('Later'), view.send('Steer', 'steer')]);
+    const shown = view.conversation.state.pending.map(({ text }) => text);
+    await view.until(() => view.texts('user').length === 3);
+    assert.deepEqual([shown, view.texts('user')], [['First', 'Steer', 'Later'], shown]);
   });
 
   it('does not start a turn for a steer that Stop interrupted', async () => {

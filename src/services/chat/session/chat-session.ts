@@ -124,6 +124,8 @@ export class ChatSession {
     switch (request.type) {
       case 'draft':
         return composer.setDraft(request.text, this);
+      case 'formDraft':
+        return conversation.forms.set(request.key, request.draft, this);
       case 'send':
         return void composer.send(request.text, request.mode, this, request.activeFile);
       case 'sendOption':
@@ -152,7 +154,7 @@ export class ChatSession {
       case 'stop':
         return conversation.stop();
       case 'setGoal':
-        return conversation.goals.set(request);
+        return conversation.setGoal(request);
       case 'goalAction':
         return conversation.goals.perform(request.action);
       case 'stopTerminal':
@@ -206,6 +208,10 @@ export class ChatSession {
       conversation.onPatch((patch) => this.connected && this.batcher.add(patch)),
       conversation.onPatch(() => conversation.state.folder !== folder && this.onProjectChange()),
       composer.betweenTurns(conversation).watch((composing) => this.post({ type: 'composing', composing })),
+      conversation.forms.onChange(({ key, draft, source }) => {
+        if (source !== this)
+          this.postAfterPatches({ type: 'formDraft', conversationId: conversation.id, key, draft });
+      }),
       conversation.composer.onDraft(
         ({ text, source }) => source !== this && this.post({ type: 'draft', text }),
       ),
@@ -223,11 +229,14 @@ export class ChatSession {
 
   private async handleComposerRequest(request: ComposerRequest, conversation: Conversation): Promise<void> {
     const response = await this.services.composer.handle(request, conversation);
-    if (!response) return;
-    // Flush patches first: the view must have the new attachments when the response arrives.
+    if (response) this.postAfterPatches(response);
+  }
+
+  /** For a message that goes with a change of the state, such as new attachments or a saved edit. */
+  private postAfterPatches(message: ToWebview): void {
     const patches = this.batcher.drain();
     if (patches.length > 0) this.post({ type: 'patches', patches });
-    this.post(response);
+    this.post(message);
   }
 
   private onPageLoad(): void {
@@ -239,8 +248,13 @@ export class ChatSession {
   private sendPage(): void {
     // Discard batched patches, since the page that is sent below already includes them.
     this.batcher.drain();
-    const { state, transcript, composer } = this.shown;
-    this.post({ type: 'show', conversation: { state, ...transcript.latestPage() }, draft: composer.draft });
+    const { state, transcript, composer, forms } = this.shown;
+    this.post({
+      type: 'show',
+      conversation: { state, ...transcript.latestPage() },
+      draft: composer.draft,
+      forms: forms.all,
+    });
     this.post({ type: 'checkout', checkout: this.checkout });
     this.post({ type: 'composing', composing: this.services.composer.betweenTurns(this.shown).state });
     if (this.run) this.post({ type: 'run', run: this.run });

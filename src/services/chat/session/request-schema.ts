@@ -3,6 +3,7 @@ import { CHECKOUT_ACTIONS } from '../../../shared/checkout';
 import { COMPOSER_ACTIONS } from '../../../shared/composer';
 import { isAccess, type Access } from '../../../shared/conversation';
 import { MAX_QUERY_CHARS } from '../../../shared/find';
+import { isFormKey, type FormKey } from '../../../shared/form-drafts';
 import { GOAL_ACTIONS, MAX_TOKEN_BUDGET } from '../../../shared/goal';
 import type { ConversationRequest, EditorRequest, FromWebview } from '../../../shared/messages';
 import { RESTORE_SCOPES } from '../../../shared/review';
@@ -24,6 +25,11 @@ const settings = z.object({
   plan: z.boolean().optional(),
 });
 
+const formDraft = z.object({
+  entries: z.record(text, z.union([text, z.boolean(), z.array(text)])),
+  typed: z.array(text),
+});
+
 const request = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -33,6 +39,7 @@ const conversationRequest = z.discriminatedUnion('type', [
   ...composerRequest.options,
   request('draft', { text }),
   request('send', { text, mode: z.enum(['queue', 'steer']), activeFile: activeFileSchema.optional() }),
+  request('formDraft', { key: z.custom<FormKey>(isFormKey), draft: formDraft.optional() }),
   request('sendOption', { text }),
   request('carryOutPlan', { edited: text.optional() }),
   request('commentOnPlan', { quote: text }),

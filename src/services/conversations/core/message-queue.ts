@@ -1,5 +1,5 @@
-import type { SendMode } from '../../../shared/conversation';
-import type { MessagePayload, Outbox, OutboxEntry, OutboxReader } from '../store/outbox';
+import { nextToSend, type SendMode } from '../../../shared/conversation';
+import type { MessagePayload, Outbox, OutboxEntry, OutboxReader, StoredState } from '../store/outbox';
 import type { ConversationStateModel } from './state-model';
 
 /** A hook can swallow a message every time, and resending it for ever would run turns for ever. */
@@ -26,7 +26,12 @@ export class MessageQueue {
   }
 
   add(payload: MessagePayload, mode: SendMode, place?: 'first'): string {
-    return this.state.update(() => this.outbox.add(payload, mode, place));
+    return this.state.update(() => {
+      // A steer is meant for the turn that a message is about to start, and must not start one ahead of it.
+      const opener = mode === 'steer' ? this.aboutToStartTurn() : undefined;
+      if (opener) this.outbox.makeSteer(opener.id);
+      return this.outbox.add(payload, mode, place);
+    });
   }
 
   /** Queues it under this id, unless it is being sent or is recorded already. */
@@ -51,10 +56,11 @@ export class MessageQueue {
     this.state.update(() => this.outbox.expedite(id));
   }
 
-  /** While the user edits a queued message, neither it nor those behind it go out. */
+  /** Until the edit is saved or discarded, neither the message nor those behind it go out. */
   setEditing(id: string, isEditing: boolean): void {
-    if (isEditing) this.transition([id], 'queued', 'editing');
-    else this.transition([id], 'editing', 'queued');
+    if (!isEditing) return this.state.update(() => this.outbox.discardEdit(id));
+    if (!this.state.update(() => this.outbox.beginEdit(id)))
+      throw new Error('That message has already gone out.');
   }
 
   /** After a turn that did not finish. Events go on, as they do not build on it. Returns the ids that were queued. */
@@ -63,7 +69,7 @@ export class MessageQueue {
       .pending()
       .filter(({ origin, state }) => !origin?.event || state === 'editing');
     this.pause(entries);
-    return entries.filter(({ state }) => state === 'queued').map(({ id }) => id);
+    return entries.filter(({ state }) => state === 'queued' || state === 'editing').map(({ id }) => id);
   }
 
   /** For Stop. It also pauses events, and any message that turns out to be lost with the turn. */
@@ -77,8 +83,7 @@ export class MessageQueue {
   pause(entries: readonly Pick<OutboxEntry, 'id' | 'state'>[]): void {
     for (const { id, state } of entries) if (state === 'queued' || state === 'editing') this.toPause.add(id);
     const write = (): void => {
-      this.transition([...this.toPause], 'queued', 'paused');
-      this.transition([...this.toPause], 'editing', 'paused');
+      for (const id of this.toPause) this.outbox.pause(id, 'queued');
       this.toPause.clear();
     };
     this.outbox.database.writeOrDefer(() => this.state.update(write));
@@ -89,13 +94,10 @@ export class MessageQueue {
   }
 
   resume(): void {
-    this.state.update(() => {
-      this.outbox.transitionAll('paused', 'queued');
-      this.outbox.transitionAll('editing', 'queued');
-    });
+    this.state.update(() => this.outbox.transitionAll('paused', 'queued'));
   }
 
-  /** Claims a queued entry for sending, and returns it as it is at that moment. */
+  /** Claims an entry for sending if it is still the next, and returns it as it is at that moment. */
   beginAttempt(id: string, afterTurnId: string | undefined): OutboxEntry | undefined {
     const entry = this.state.update(() => this.outbox.beginAttempt(id, afterTurnId));
     if (entry) this.stopped.delete(id);
@@ -113,7 +115,7 @@ export class MessageQueue {
 
   /** Codex acknowledged it, but its turn ended and history does not have it. */
   markLost({ id, attempts }: OutboxEntry): void {
-    if (this.stopped.has(id)) this.transition([id], 'sending', 'paused');
+    if (this.stopped.has(id)) this.state.update(() => this.outbox.pause(id, 'sending'));
     else if (attempts < MAX_ATTEMPTS) this.transition([id], 'sending', 'queued');
     else this.markFailed(id, 'Codex accepted this message but never recorded it.');
   }
@@ -129,7 +131,13 @@ export class MessageQueue {
     });
   }
 
-  private transition(ids: readonly string[], from: OutboxEntry['state'], to: OutboxEntry['state']): void {
+  private aboutToStartTurn(): OutboxEntry | undefined {
+    const entries = this.outbox.pending();
+    const hasTurn = this.state.isTurnActive || entries.some(({ state }) => state === 'sending');
+    return hasTurn || this.state.isRetryPending ? undefined : nextToSend(entries);
+  }
+
+  private transition(ids: readonly string[], from: StoredState, to: StoredState): void {
     this.state.update(() => ids.forEach((id) => this.outbox.transition(id, from, to)));
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { nextToSend } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { DisconnectedError, RefusedError, type LiveThread, type ThreadHistory } from '../../codex/protocol';
 import { isRefusedWrite } from '../../platform/database/storage-error';
@@ -76,12 +77,10 @@ export class OutboxSender {
       await this.reconcile(thread);
       return true;
     }
-    const queued = entries.filter(({ state }) => state === 'queued');
-    const steer = thread.canSteer ? queued.find(({ mode }) => mode === 'steer') : undefined;
-    const first = entries.find(({ state }) => state === 'queued' || state === 'editing');
-    const next = steer ?? (thread.isBusy || first?.state === 'editing' ? undefined : first);
-    if (next) await this.send(thread, next);
-    return next !== undefined;
+    const next = nextToSend(entries);
+    if (!next || (thread.isBusy && !(next.mode === 'steer' && thread.canSteer))) return false;
+    await this.send(thread, next);
+    return true;
   }
 
   private async send(thread: LiveThread, queued: OutboxEntry): Promise<void> {

@@ -147,7 +147,7 @@ export class TurnController {
   private async checkOwner(): Promise<void> {
     // Read first: what the user sends while we check was not queued behind that turn.
     const queued = this.state.current.pending.filter(
-      ({ state, origin }) => state === 'queued' && !origin?.event,
+      ({ state, origin }) => state === 'editing' || (state === 'queued' && !origin?.event),
     );
     if ((await this.ownership.findOtherOwner()) || this.state.isOwnedHere) return;
     const { activity } = this.state;

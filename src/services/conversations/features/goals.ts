@@ -1,4 +1,4 @@
-import type { ConversationState } from '../../../shared/conversation';
+import { nextToSend, type ConversationState } from '../../../shared/conversation';
 import {
   isOverBudget,
   validateObjective,
@@ -134,9 +134,9 @@ export class Goals implements ConversationFeature {
   /** A goal leaves no gap between its turns, so the next queued message joins the one that follows. */
   private steerWithNextMessage(): void {
     if (this.goal?.status !== 'active') return;
-    const next = this.queue.entries.pending().find(({ state }) => state === 'queued' || state === 'editing');
+    const next = nextToSend(this.queue.entries.pending());
     const needsOwnTurn = next?.turn?.access !== undefined || next?.turn?.outputSchema !== undefined;
-    if (next?.state === 'queued' && !needsOwnTurn) this.queue.sendNow(next.id);
+    if (next && !needsOwnTurn) this.queue.sendNow(next.id);
   }
 
   /** The user did not suspend the goal, so a retry or a new message resumes it. */

@@ -6,7 +6,7 @@ import type { ThreadHistory, ThreadPage, ThreadSummary } from '../../codex/proto
 import { Emitter } from '../../platform/events';
 import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
 import { NO_MESSAGES } from '../store/error-messages';
-import { titleFromMessage, titleFromText } from '../store/message-text';
+import { titleFromDraft, titleFromText } from '../store/message-text';
 import type { Projects } from '../store/projects';
 
 export type HistoryFilter = 'active' | 'archived';
@@ -160,7 +160,10 @@ export class History {
       updatedAt,
       pinned: false,
       archived: false,
-      title: titleFromMessage(this.store.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
+      title: titleFromDraft(
+        this.store.outboxOf(id).pending()[0] ?? { text: draft, attachments },
+        this.store.formsOf(id).get('goal'),
+      ),
       project: this.projects.nameOf(folder),
       worktree: this.projects.worktreeOf(folder),
       activity: 'idle',

@@ -2,6 +2,7 @@ import type { Attachment } from '../../../shared/attachments';
 import type { Activity, ContextUsage, PendingRetry, TurnSettings } from '../../../shared/conversation';
 import type { Prompt } from '../../../shared/prompts';
 import type { Database } from '../../platform/database/database';
+import { FormDraftStore } from './form-draft-store';
 import { Outbox } from './outbox';
 
 /** What we know of a conversation that Codex does not, or that must show before Codex has started. */
@@ -75,6 +76,10 @@ export class ConversationStore {
 
   outboxOf(id: string): Outbox {
     return new Outbox(this.database, this.home, id);
+  }
+
+  formsOf(id: string): FormDraftStore {
+    return new FormDraftStore(this.database, this.home, id);
   }
 
   /** By conversation id. */

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { checkImageLimits, describeAttachment, MAX_REFERENCES } from '../../../shared/attachments';
 import { MAX_MESSAGE_CHARS } from '../../../shared/conversation';
+import { typedText, type FormDraft } from '../../../shared/form-drafts';
 import { formatNumber } from '../../../shared/format';
 import type { MessagePayload } from './outbox';
 
@@ -31,6 +32,11 @@ export function checkMessage(payload: MessagePayload): void {
 export function titleFromText(text: string): string {
   const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
   return line.length > MAX_TITLE_CHARS ? `${line.slice(0, MAX_TITLE_CHARS - 1).toWellFormed()}…` : line;
+}
+
+/** For a conversation that has only an unsent message, or a goal that is not set yet. */
+export function titleFromDraft(message: MessagePayload, goal: FormDraft | undefined): string {
+  return titleFromMessage(message) || titleFromText(goal ? typedText(goal) : '');
 }
 
 export function titleFromMessage({ text, attachments, origin }: MessagePayload): string {

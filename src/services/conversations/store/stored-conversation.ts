@@ -1,5 +1,6 @@
 import type { Database } from '../../platform/database/database';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
+import type { FormDraftStore } from './form-draft-store';
 import type { Outbox, OutboxReader } from './outbox';
 
 /** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
@@ -7,6 +8,7 @@ export class StoredConversation {
   readonly id: string;
   readonly database: Database;
   readonly outbox: OutboxReader;
+  readonly forms: FormDraftStore;
 
   constructor(
     private readonly store: ConversationStore,
@@ -15,6 +17,7 @@ export class StoredConversation {
     this.id = initial.id;
     this.database = store.database;
     this.outbox = store.outboxOf(initial.id);
+    this.forms = store.formsOf(initial.id);
   }
 
   /** Only for the conversation's `MessageQueue`. */

@@ -208,6 +208,21 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (path, check_id)
   ) STRICT;
 
+  CREATE TABLE form_drafts (
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    key TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (home, conversation_id, key)
+  ) STRICT;
+  -- An open form is now what holds a message that is being edited.
+  INSERT INTO form_drafts
+  SELECT home, conversation_id, 'queued:' || id,
+    json_object('entries', json_object('text', payload ->> 'text'), 'typed', json_array())
+  FROM outbox WHERE state = 'editing';
+  UPDATE outbox SET state = 'queued' WHERE state = 'editing';
+  UPDATE outbox SET mode = 'queue' WHERE state = 'paused';
+
   CREATE TABLE attempt_groups (id TEXT PRIMARY KEY, is_open INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 
   CREATE TABLE worktree_applies (id TEXT PRIMARY KEY, worktree TEXT NOT NULL, body TEXT NOT NULL) STRICT;

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
+import { editedText, textEditDraft } from '../../../shared/form-drafts';
 import { RESTORE_SCOPES, type RestoreScope } from '../../../shared/review';
 import type { UserItem } from '../../../shared/transcript';
 import { useChat } from '../../host/chat-context';
-import { savedState, saveState } from '../../host/host';
+import { useFormDraft } from '../../host/form-drafts';
 import { IconButton } from '../../controls/buttons';
 import { MenuButton } from '../../controls/menu';
 import { DisclosureContext } from '../../controls/disclosure';
@@ -29,22 +30,19 @@ interface OpeningMessageProps {
 export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageProps): VNode {
   const chat = useChat();
   const { beforeToggle } = useContext(DisclosureContext);
-  // The key includes the conversation, since a fork has the same turn ids.
-  const key = `${chat.id} ${turnId}`;
-  const [edit, setEdit] = useState(() => savedState().edits?.[key]);
+  const [edit, setEdit] = useFormDraft(`sent:${turnId}`);
   const box = useRef<HTMLDivElement>(null);
   const movesFocus = useRef(false);
   const isEditing = edit !== undefined;
 
-  function change(text?: string): void {
-    saveState({ edits: { ...savedState().edits, [key]: text } });
-    setEdit(text);
-  }
+  const change = (text: string, restoreFiles: boolean): void =>
+    setEdit(textEditDraft(text, item.text, { restoreFiles }));
 
   function toggle(): void {
     beforeToggle();
     movesFocus.current = true;
-    change(isEditing ? undefined : item.text);
+    if (isEditing) setEdit(undefined);
+    else change(item.text, false);
   }
 
   // Move the focus only after a toggle, not when the row is remounted by scrolling.
@@ -64,7 +62,8 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
       {isEditing ? (
         <MessageEditor
           {...{ turnId, hasChanges }}
-          text={edit}
+          text={editedText(edit)}
+          restoreFiles={edit.entries.restoreFiles === true}
           attachments={item.attachments}
           onChange={change}
           onCancel={toggle}
