@@ -23,6 +23,53 @@ export interface HistoryEntry {
   readonly effort?: string;
   /** The text around a search's match. */
   readonly snippet?: string;
+  /** Set if a search matched only text that this earlier version has. */
+  readonly matchedVersion?: HistoryEntry;
+  /** How many earlier versions it has, if any. */
+  readonly versionCount?: number;
+  /** Set if this is itself an earlier version, of the conversation with the id `of`. */
+  readonly version?: { readonly of: string; readonly cause?: VersionCause };
+}
+
+/** Why a conversation left a thread. `message` is the first line of the one that was edited or taken back. */
+export type VersionCause =
+  { readonly kind: 'edit' | 'restore'; readonly message: string } | { readonly kind: 'return' | 'provider' };
+
+const VERSION_PREFIX = 'version:';
+
+/** An earlier version opens as a read-only conversation with this id. */
+export function versionId(threadId: string): string {
+  return VERSION_PREFIX + threadId;
+}
+
+export function isVersionId(conversationId: string): boolean {
+  return conversationId.startsWith(VERSION_PREFIX);
+}
+
+export function threadOfVersion(id: string): string {
+  return id.slice(VERSION_PREFIX.length);
+}
+
+export function describeVersion(cause: VersionCause | undefined): string {
+  switch (cause?.kind) {
+    case 'edit':
+      return `Before editing “${cause.message}”`;
+    case 'restore':
+      return `Before taking back “${cause.message}”`;
+    case 'return':
+      return 'Before another version was restored';
+    case 'provider':
+      return 'Before the provider changed';
+    case undefined:
+      return 'Earlier version';
+  }
+}
+
+/** Equal for texts that differ only in letter case or Unicode form, such as "Straße" and "STRASSE". */
+export function foldForSearch(text: string): string {
+  const folded = text.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
+  // Lowering depends on the end of a word for sigma, and leaves the dot of a Turkish İ.
+  return folded.replaceAll('ς', 'σ').replaceAll('i\u0307', 'i').normalize('NFKC');
 }
 
 export interface HistoryList {

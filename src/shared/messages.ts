@@ -115,6 +115,7 @@ export type ConversationRequest =
   | { readonly type: 'overrule'; readonly itemId: string }
   /** Takes the conversation from the window that owns it, stopping a turn that runs there. */
   | { readonly type: 'takeOver' }
+  /** Brings back an archived conversation, or an earlier version. */
   | { readonly type: 'restore' }
   /** Reads history again after a `loadError`. */
   | { readonly type: 'reload' };

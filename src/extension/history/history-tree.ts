@@ -58,6 +58,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
       return this.runtime.services.trash.list().map((deleted) => ({ kind: 'deleted', deleted }));
     if (node.kind === 'pinned' || node.kind === 'project')
       return entryNodes(node.entries, node.kind === 'pinned');
+    if (node.kind === 'entry') return this.versionNodes(node.entry);
     if (node.kind !== 'archive') return [];
     const list = await this.runtime.services.history.list('archived');
     const nodes = [...entryNodes(list.entries, true), ...footerNodes(list, 'archived')];
@@ -109,6 +110,16 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
     clearTimeout(this.timer);
     this.changed.dispose();
     this.listed.dispose();
+  }
+
+  private async versionNodes(entry: HistoryEntry): Promise<HistoryNode[]> {
+    try {
+      const versions = await this.runtime.services.history.versions(entry);
+      if (versions.length > 0) return entryNodes(versions, false);
+      return [{ kind: 'note', text: 'Codex no longer has its earlier versions.' }];
+    } catch (error) {
+      return [errorNode(messageOf(error))];
+    }
   }
 
   /** Empty when there is nothing at all, so that the view shows its welcome text. */

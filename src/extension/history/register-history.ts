@@ -29,7 +29,7 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
     'history.unpin': ({ entry }: Target) => runtime.services.history.setPinned(entry, false),
     'history.rename': (target?: Target) => rename(chats.resolve(target)),
     'history.archive': (target?: Target) => chats.resolve(target).setArchived(true),
-    'history.restore': (target: Target) => chats.resolve(target).setArchived(false),
+    'history.restore': (target: Target) => runtime.services.conversations.restore(chats.resolve(target)),
     'history.delete': (target?: Target) => trashCommands.delete(chats.resolve(target)),
     'bin.restore': (target: TrashArgs) => trashCommands.restore(target),
     'bin.restoreInto': (target?: TrashArgs) => trashCommands.restoreInto(target?.deleted),
@@ -48,7 +48,17 @@ export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: E
     view,
     registerCommands(commands, log),
     syncSelection(view, tree, chats),
-    runtime.whenLoaded(({ trash }) => trash.onChange(({ id, isRestored }) => isRestored || chats.close(id))),
+    runtime.whenLoaded(({ trash, conversations }) =>
+      trash.onChange(({ id, isRestored }) => {
+        if (isRestored) return;
+        for (const deleted of [{ id }, ...conversations.deletedVersions()]) chats.close(deleted.id);
+      }),
+    ),
+    runtime.whenLoaded(({ conversations }) =>
+      conversations.onVersionRestored(
+        ({ version, conversation }) => void chats.replace(version, conversation),
+      ),
+    ),
     vscode.workspace.onDidChangeWorkspaceFolders(() => tree.refresh()),
     // Ages go stale, and other programs write to the history too. A hidden tree defers its refresh.
     vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && tree.refresh()),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { History } from '../../services/conversations';
 import type { ConversationState } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
-import { NO_PROJECT, type HistoryEntry } from '../../shared/history';
+import { foldForSearch, NO_PROJECT, type HistoryEntry } from '../../shared/history';
 import { entryStyle, isInProject } from '../../shared/recent';
 import { escapeIcons } from '../ui/escape';
 
@@ -38,8 +38,8 @@ export function searchHistory(
     picker.onDidChangeValue((value) => {
       clearTimeout(timer);
       // Names match at once, so that a quick Enter never opens a result of the text before.
-      const term = value.trim().toLowerCase();
-      picker.items = recent.filter(({ entry }) => entry?.title.toLowerCase().includes(term));
+      const term = foldForSearch(value.trim());
+      picker.items = recent.filter(({ entry }) => entry && foldForSearch(entry.title).includes(term));
       picker.busy = true;
       timer = setTimeout(() => void search(value), DEBOUNCE_MS);
     });
@@ -93,6 +93,7 @@ function toChoice(entry: HistoryEntry, current?: ConversationState): SearchItem 
     status,
     entry.id === current?.id && 'shown now',
     entry.archived && 'archived',
+    entry.matchedVersion && 'in an earlier version',
   ];
   return {
     iconPath: new vscode.ThemeIcon(icon.replace('~spin', '')),

@@ -19,6 +19,6 @@ export async function switchConversation(
     : await searchHistory(history, chats.resolve(args).state);
   if (!entry && args?.entryId) throw new Error('That conversation is no longer in History.');
   if (!entry) return;
-  const next = chats.resolve({ entry });
+  const next = chats.resolve({ entry: entry.matchedVersion ?? entry });
   await (args?.conversationId ? chats.switchTo(next) : chats.reveal(next));
 }

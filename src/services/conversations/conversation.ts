@@ -10,11 +10,22 @@ import type { AutomatedMessage, PostOptions } from './features/automated-message
 import { FormDrafts } from './features/form-drafts';
 import { NO_MESSAGES, TURN_RUNNING } from './store/error-messages';
 import { titleFromText } from './store/message-text';
-import { WiredConversation } from './wired-conversation';
+import type { StoredConversation } from './store/stored-conversation';
+import { WiredConversation, type ConversationServices } from './wired-conversation';
 
 /** What can be done with one conversation in this process. It goes on whether or not a view shows it. */
 export class Conversation extends WiredConversation {
   readonly forms = new FormDrafts(this.stored, this.stateModel, this.ownership, this.composer);
+  /** It has changed threads, or its thread has got its name and pin. */
+  readonly onThreadChange = this.ownership.threadSwitch.onChange;
+
+  constructor(stored: StoredConversation, services: ConversationServices) {
+    super(stored, services);
+    // A new thread can take the name and the pin once it has a message.
+    this.stateModel.onChange(() => {
+      if (this.ownership.thread && stored.read().labels) void this.ownership.threadSwitch.applyLabels();
+    });
+  }
 
   get id(): string {
     return this.stored.id;
@@ -220,6 +231,11 @@ export class Conversation extends WiredConversation {
   }
 
   async rename(name: string): Promise<void> {
+    const { labels, title } = this.stored.read();
+    if (labels || (title === '' && this.stored.hasVersions)) {
+      this.stateModel.refresh(() => this.stored.update({ labels: { pinned: false, ...labels, name } }));
+      return this.ownership.threadSwitch.applyLabels();
+    }
     await this.services.threadHistory.rename(this.recordedThreadId(), name);
     this.showTitle(name);
   }
@@ -242,6 +258,15 @@ export class Conversation extends WiredConversation {
       await this.services.threadHistory.setArchived(threadId, archived);
       this.stored.update({ archived });
     });
+  }
+
+  /** Goes on from an earlier version. The files stay as they are. */
+  async restoreVersion(threadId: string): Promise<void> {
+    await this.controller.requireCodex();
+    await this.controller.catchUp();
+    this.requireIdle();
+    if (this.stored.read().archived) await this.setArchived(false);
+    await this.rewind.returnTo(threadId);
   }
 
   async onPeerMessage(request: ConversationTopic): Promise<void> {
@@ -279,6 +304,7 @@ export class Conversation extends WiredConversation {
   }
 
   private recordedThreadId(): string {
+    this.stored.requireWritable();
     const { threadId, title } = this.stored.read();
     if (!threadId || title === '') throw new Error(NO_MESSAGES);
     return threadId;

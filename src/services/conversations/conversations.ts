@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TurnSettings } from '../../shared/conversation';
-import type { HistoryEntry } from '../../shared/history';
+import { isVersionId, threadOfVersion, type HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
 import { CONVERSATION_TOPICS } from '../platform/peers/peer-messages';
@@ -9,7 +9,7 @@ import { Conversation } from './conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
 import { OpenConversations } from './open-conversations';
 import type { ConversationRecord, ConversationStore } from './store/conversation-store';
-import { titleFromDraft } from './store/message-text';
+import { titleFromDraft, titleFromText, UNTITLED } from './store/message-text';
 import { StoredConversation } from './store/stored-conversation';
 import type { ConversationServices } from './wired-conversation';
 
@@ -20,16 +20,19 @@ type ModelChoice = Pick<TurnSettings, 'model' | 'effort'>;
 
 /** The conversations that this process has in memory. Each exists once, however many views show it. */
 export class Conversations {
-  private readonly open = new OpenConversations((id) => this.store.get(id) !== undefined);
+  private readonly open = new OpenConversations((id) => isVersionId(id) || this.store.get(id) !== undefined);
   private readonly opened = new Emitter<Conversation>();
   private readonly summaryChanged = new Emitter<Conversation>();
   private readonly prompted = new Emitter<{ conversation: Conversation; prompt: Prompt }>();
+  private readonly versionRestored = new Emitter<{ version: Conversation; conversation: Conversation }>();
 
   readonly onOpen = this.opened.event;
   /** Something changed that a list of conversations shows. */
   readonly onSummaryChange = this.summaryChanged.event;
   /** Also for one that a process without a window has sent to this one. */
   readonly onPrompt = this.prompted.event;
+  /** A view of the version should now show the conversation. */
+  readonly onVersionRestored = this.versionRestored.event;
 
   constructor(
     private readonly store: ConversationStore,
@@ -85,7 +88,7 @@ export class Conversations {
 
   get(id: string): Conversation | undefined {
     const open = this.open.get(id);
-    const record = open ? undefined : this.store.get(id);
+    const record = open ? undefined : isVersionId(id) ? this.versionRecord(id) : this.store.get(id);
     return record ? this.register(record) : open;
   }
 
@@ -96,13 +99,32 @@ export class Conversations {
 
   /** Opens an entry of the history, which another program may have written, renamed or archived. */
   openFromHistory(entry: HistoryEntry): Conversation {
-    const { threadId, title, folder, archived, model, effort } = entry;
+    const { title, folder, archived, model, effort } = entry;
+    // The conversation may have left the thread since it was listed.
+    const isStale = (this.store.get(entry.id) ?? entry).threadId !== entry.threadId;
+    const threadId = entry.version || isStale ? undefined : entry.threadId;
     const id = threadId ? (this.store.byThreads([threadId])[0]?.id ?? randomUUID()) : entry.id;
     if (threadId)
       this.store.update({ ...newRecord(id, folder, { model, effort }), threadId }, { title, archived });
     const conversation = this.get(id);
     if (!conversation) throw new Error('That conversation no longer exists.');
     return conversation;
+  }
+
+  /** Brings back an archived conversation, or makes an earlier version the current one. */
+  async restore(shown: Conversation): Promise<void> {
+    if (!isVersionId(shown.id)) return shown.setArchived(false);
+    const threadId = threadOfVersion(shown.id);
+    const record = this.store.byCurrentOrFormerThread(threadId);
+    const conversation = record && record.deletedAt === undefined && this.get(record.id);
+    if (!conversation) throw new Error('The conversation of this version has been deleted.');
+    await conversation.restoreVersion(threadId);
+    this.versionRestored.fire({ version: shown, conversation });
+  }
+
+  /** The earlier versions in memory whose conversation has been deleted. */
+  deletedVersions(): Conversation[] {
+    return this.all().filter(({ id }) => isVersionId(id) && !this.versionRecord(id));
   }
 
   /** For a process without a window: from now on it sends its prompts to the windows. */
@@ -135,6 +157,20 @@ export class Conversations {
     if (conversation && prompt) this.prompted.fire({ conversation, prompt });
   }
 
+  /** Never stored, or the version would become a conversation of its own. */
+  private versionRecord(id: string): ConversationRecord | undefined {
+    const [left] = this.store.versions.byThreads([threadOfVersion(id)]);
+    const current = left && this.store.get(left.conversationId);
+    if (!current) return undefined;
+    const title = `${titleFromText(current.labels?.name ?? current.title) || UNTITLED} (earlier version)`;
+    return {
+      ...newRecord(id, current.folder, current.settings),
+      threadId: left.threadId,
+      title,
+      archived: true,
+    };
+  }
+
   private register(record: ConversationRecord): Conversation {
     const conversation = new Conversation(new StoredConversation(this.store, record), this.services);
     let summary = summarize(conversation, record.draft);
@@ -148,6 +184,7 @@ export class Conversations {
     conversation.onPatch(({ op }) => op === 'state' && check());
     conversation.forms.onChange(({ key }) => key === 'goal' && check());
     conversation.composer.onDraft(({ text }) => check(text));
+    conversation.onThreadChange(() => this.summaryChanged.fire(conversation));
     conversation.onPrompt((prompt) => this.prompted.fire({ conversation, prompt }));
     this.open.add(conversation);
     this.opened.fire(conversation);

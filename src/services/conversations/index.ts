@@ -10,7 +10,7 @@ export type { Forks } from './history/forks';
 export type { History, HistoryFilter } from './history/history';
 export type { MarkdownExporter } from './history/markdown-exporter';
 export type { ConversationRecord, ConversationStore } from './store/conversation-store';
-export { checkMessage, titleFromMessage, titleFromText } from './store/message-text';
+export { checkMessage, titleFromMessage, titleFromText, UNTITLED } from './store/message-text';
 export { Projects } from './store/projects';
 export {
   failureProgress,

@@ -40,7 +40,9 @@ export class OwnThreads {
   /** Searches all threads in our Codex home, whichever program wrote them. */
   async findInHome({ threadId, folder }: ThreadQuery): Promise<FoundThread[]> {
     const client = await this.client();
-    const stored = threadId ? [await client.readThread(threadId)] : await client.storedThreads(folder);
+    // The id of an earlier version stands for its conversation.
+    const currentId = threadId && (this.parts.store.byCurrentOrFormerThread(threadId)?.threadId ?? threadId);
+    const stored = currentId ? [await client.readThread(currentId)] : await client.storedThreads(folder);
     return stored
       .filter((thread) => thread !== undefined)
       .map((thread) => ({ ...thread, title: titleFromText(thread.title), ...OWN_LOCATION, live: false }));

@@ -8,6 +8,9 @@ const LEFT_THREADS = `
   SELECT thread_id FROM left_threads AS l WHERE home = @home
   AND NOT EXISTS (SELECT 1 FROM conversations WHERE home = @home AND thread_id = l.thread_id)`;
 
+/** A cause quotes a message, and its row can outlive the conversation. */
+const FORGET_CAUSES = 'UPDATE left_threads SET cause = NULL WHERE home = @home AND conversation_id = @id';
+
 /** Queries the threads of deleted conversations, and removes or moves all rows of such a conversation. */
 export class TrashStore {
   constructor(
@@ -46,6 +49,7 @@ export class TrashStore {
       ...[...CONTENT_TABLES, 'conversation_accounts'].map(
         (table) => `DELETE FROM ${table} WHERE home = @home AND conversation_id = @id`,
       ),
+      FORGET_CAUSES,
       'DELETE FROM notes WHERE conversation_id = @id',
       "DELETE FROM undos WHERE body ->> 'conversationIds' = json_array(@id)",
       'DELETE FROM conversations WHERE home = @home AND id = @id',
@@ -56,8 +60,10 @@ export class TrashStore {
   moveToHome(id: string, to: string): void {
     this.runInTransaction({ id, to }, [
       `INSERT OR REPLACE INTO left_threads
-       SELECT @to, thread_id, @id FROM left_threads WHERE home = @home AND conversation_id = @id`,
-      `INSERT OR REPLACE INTO left_threads
+       SELECT @to, thread_id, @id, cause, left_at, unused FROM left_threads
+       WHERE home = @home AND conversation_id = @id`,
+      FORGET_CAUSES,
+      `INSERT OR REPLACE INTO left_threads (home, thread_id, conversation_id)
        SELECT home, thread_id, id FROM conversations WHERE home = @home AND id = @id`,
       ...CONTENT_TABLES.map(
         (table) => `UPDATE OR REPLACE ${table} SET home = @to WHERE home = @home AND conversation_id = @id`,

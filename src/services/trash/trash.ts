@@ -1,10 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { isTurnActive } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
+import { isVersionId } from '../../shared/history';
 import type { ImageStore } from '../chat/composer';
 import { deleteThreads, type CodexServer, type ThreadHistory, type ThreadTransfer } from '../codex/protocol';
 import {
   titleFromMessage,
+  UNTITLED,
   type Conversation,
   type ConversationRecord,
   type Conversations,
@@ -65,17 +67,21 @@ export class Trash {
 
   /** The most recently deleted conversation comes first. */
   list(): TrashEntry[] {
-    return this.parts.store.deleted().map(({ id, title, draft, attachments, folder, deletedAt = 0 }) => ({
-      id,
-      deletedAt,
-      title: title || titleFromMessage({ text: draft, attachments }) || 'Untitled',
-      project: this.parts.projects.nameOf(folder),
-      isDraft: title === '',
-    }));
+    return this.parts.store
+      .deleted()
+      .map(({ id, title, draft, attachments, folder, labels, deletedAt = 0 }) => ({
+        id,
+        deletedAt,
+        title: labels?.name || title || titleFromMessage({ text: draft, attachments }) || UNTITLED,
+        project: this.parts.projects.nameOf(folder),
+        isDraft: title === '',
+      }));
   }
 
   /** Returns what depends on the conversation. Throws if it cannot be deleted now. */
   async checkDeletable(conversation: Conversation): Promise<DependentList> {
+    if (isVersionId(conversation.id))
+      throw new InputError('An earlier version is deleted with its conversation, and not by itself.');
     const record = this.parts.store.get(conversation.id);
     if (!record) throw new InputError('The conversation is empty, so there is nothing to delete.');
     conversation.resume();

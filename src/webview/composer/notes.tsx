@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isVersionId } from '../../shared/history';
 import { useChat, useSingleRequest } from '../host/chat-context';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
@@ -52,13 +53,16 @@ export function CompactionNote({ hasGoal }: { readonly hasGoal: boolean }): VNod
 }
 
 export function ArchivedNote(): VNode {
-  const { request } = useChat();
+  const { id, request } = useChat();
+  const [icon, title, advice] = isVersionId(id)
+    ? ['versions', 'This is an earlier version.', 'Restore it to go on from here. Files stay as they are.']
+    : ['archive', 'This conversation is archived.', 'Restore it to go on.'];
   return (
     <div class="archived column">
       <div class="note boxed">
-        <Icon name="archive" />
+        <Icon name={icon} />
         <span class="note-text">
-          <span class="note-title">This conversation is archived.</span> Restore it to go on.
+          <span class="note-title">{title}</span> {advice}
         </span>
         <Button onClick={() => request({ type: 'restore' })}>Restore</Button>
       </div>

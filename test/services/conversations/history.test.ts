@@ -62,11 +62,32 @@ describe('history', () => {
     assert.deepEqual(await times(), before);
   });
 
-  it('finds a title by a word in lower, capitalised or upper case', async () => {
-    await window.start().run('Mend the API client');
-    for (const part of ['mend', 'api', 'CLIENT']) {
-      const found = (await window.history.withTitle(part, 5)).map(({ title }) => title);
-      assert.deepEqual(found, ['Mend the API client'], part);
+  it('finds a name in any letter case and Unicode form, whoever gave it', async () => {
+    const view = window.start();
+    await view.run('Hello');
+    assert.deepEqual(await window.history.search('invoice'), []);
+    await view.conversation.rename('Invoice Bug in the iOS Straße Café');
+    assert.equal((await window.history.search('invoice')).length, 1);
+    await runTurn(window.codex, fixture.workspace, 'From elsewhere');
+    const threadId = (await list()).find(({ id }) => id !== view.id)!.threadId!;
+    await (
+      await window.codex.server.connection()
+    ).request('thread/name/set', { threadId, name: 'ΟΔΟΣ McKay' });
+    window.history.refresh();
+
+    for (const [term, expected] of [
+      ...['invoice', 'BUG IN', 'Ios', 'STRASSE', 'cafe\u0301', 'ｉｎｖｏｉｃｅ'].map((each) => [
+        each,
+        view.id,
+      ]),
+      ...['οδος', 'οδοσ mckay'].map((each) => [each, `thread:${threadId}`]),
+    ] as [string, string][]) {
+      const found = [...(await window.history.search(term)), ...(await window.history.withTitle(term, 5))];
+      assert.deepEqual(
+        found.map(({ id }) => id),
+        [expected, expected],
+        term,
+      );
     }
   });
 

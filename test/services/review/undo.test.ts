@@ -274,7 +274,7 @@ describe('undo', () => {
       assert.deepEqual([fixture.read('a.txt'), fixture.view.draft], ['3\n', 'Turn 2']);
       await fixture.view.run('Instead');
       assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Turn 1', 'Instead']);
-      assert.deepEqual([await titles('active'), await titles('archived')], [['Turn 1'], ['Turn 1']]);
+      assert.deepEqual([await titles('active'), await titles('archived')], [['Turn 1'], []]);
     });
 
     it('leaves the files too when the conversation cannot go back', async () => {

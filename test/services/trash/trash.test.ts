@@ -182,10 +182,10 @@ describe('the trash', () => {
   });
 
   it('keeps a conversation intact while a fork outside the trash needs it', async () => {
-    const view = await say(window.start(), 'Cranes', 'Cranes, more');
-    const source = await rewind(view);
-    const entry = (await window.history.list('archived')).entries.find(({ threadId }) => threadId === source);
-    await window.trash.delete(window.conversations.openFromHistory(entry!));
+    const source = await say(window.start(), 'Cranes');
+    const view = window.show((await window.forks.create(source.conversation)).id);
+    await view.ended();
+    await window.trash.delete(source.conversation);
     assert.partialDeepStrictEqual(await emptyTrash(), [{ title: 'Cranes' }]);
     await say(view, 'Cranes, on');
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!).slice(0, 1), ['Cranes']);

@@ -172,7 +172,7 @@ export class ChatSession {
       case 'takeOver':
         return conversation.takeOver();
       case 'restore':
-        return conversation.setArchived(false);
+        return this.services.conversations.restore(conversation);
       case 'reload':
         return conversation.resume();
       case 'loadEarlier':

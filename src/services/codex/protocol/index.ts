@@ -81,8 +81,10 @@ export { endOrphanedCalls } from './threads/orphaned-calls';
 export { sideRequest, type SideRequest } from './threads/side-request';
 export { type PricingKey, type ThreadEvent, type TranscriptEvent } from './threads/thread-events';
 export {
+  LIST_PAGE,
   ThreadHistory,
   type StoredTurns,
+  type ThreadMatch,
   type ThreadPage,
   type ThreadSummary,
 } from './threads/thread-history';

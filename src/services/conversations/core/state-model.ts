@@ -4,7 +4,7 @@ import { isTurnActive, type Activity, type ConversationState } from '../../../sh
 import { messageOf } from '../../../shared/errors';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import { titleFromMessage } from '../store/message-text';
+import { titleFromMessage, titleFromText } from '../store/message-text';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
@@ -180,7 +180,10 @@ export class ConversationStateModel {
       ...asIs,
       pending,
       activity: this.isOwnedHere ? this.liveActivity() : record.activity,
-      title: record.title || (pending[0] ? titleFromMessage(pending[0]) : ''),
+      title:
+        titleFromText(record.labels?.name ?? '') ||
+        record.title ||
+        (pending[0] ? titleFromMessage(pending[0]) : ''),
       project: this.projects.nameOf(folder),
       prompts: otherOwner ? record.prompts : prompts,
       retry: otherOwner ? record.retry : retry,

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConversationAccount } from '../../../shared/accounts';
-import { messageOf } from '../../../shared/errors';
 import { withAvailableModel } from '../../../shared/model-choice';
 import type { Answer } from '../../../shared/prompts';
 import type { AccountRouter } from '../../codex/accounts';
@@ -26,11 +25,12 @@ import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
 import type { AgentToolRegistry } from './agent-tool-registry';
+import { ThreadSwitch } from './thread-switch';
 
 const REJOINED =
   'This turn went on without a window. Review and Undo leave out what it changed from then on.';
 const FORKED =
-  'Codex cannot change the provider of a conversation, so this one goes on in a copy. The original is archived.';
+  'Codex cannot change the provider of a conversation, so this one goes on in a copy. History keeps the original under it.';
 
 export function conversationLeaseName(home: string, conversationId: string): string {
   return `conversation:${conversationId}:${home}`;
@@ -64,6 +64,7 @@ export class ThreadOwnership {
   /** What happens in the thread while this process owns it. */
   readonly onEvent = this.received.event;
   readonly onLoaded = this.loaded.event;
+  readonly threadSwitch: ThreadSwitch;
 
   constructor(
     private readonly stored: StoredConversation,
@@ -71,6 +72,7 @@ export class ThreadOwnership {
     private readonly services: OwnershipServices,
   ) {
     this.lease = conversationLeaseName(services.home, stored.id);
+    this.threadSwitch = new ThreadSwitch(stored, services.threadHistory, services.log);
   }
 
   /** The thread, while this process owns it. */
@@ -223,20 +225,15 @@ export class ThreadOwnership {
 
   /** Our data is keyed by the conversation's id and by turn ids, and a fork changes neither. */
   private async fork(server: AccountServer, threadId: string): Promise<void> {
-    const { threadHistory, log } = this.services;
     await this.fitModel(server);
     const { folder } = this.stored.read();
+    const labels = await this.threadSwitch.currentLabels();
     const fork = await server.threads.fork(threadId, folder, this.threadSettings, this.listener);
     this.live = fork;
-    this.stored.moveTo(fork.id);
+    this.stored.moveTo(fork.id, labels);
     await this.transcript.refresh(fork.id);
     this.transcript.addWarning('forked', FORKED);
-    try {
-      if ((await threadHistory.read(threadId))?.pinned) await threadHistory.setPinned(fork.id, true);
-      await threadHistory.setArchived(threadId, true);
-    } catch (error) {
-      log.warn(`Could not archive thread ${threadId}: ${messageOf(error)}`);
-    }
+    await this.threadSwitch.finish(threadId);
   }
 
   private async fitModel(server: AccountServer): Promise<void> {

@@ -4,6 +4,7 @@ import { Emitter } from '../../platform/events';
 import type { MessageComposer } from '../core/message-composer';
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
+import type { FormDraftStore } from '../store/form-draft-store';
 import type { StoredConversation } from '../store/stored-conversation';
 
 export interface FormDraftChange {
@@ -56,23 +57,15 @@ export class FormDrafts {
     this.fireChanges();
   }
 
-  /** Closes forms whose subject is gone. What was typed into them goes to the message box. */
-  moveToComposer(keys: readonly FormKey[]): void {
-    for (const key of keys) {
-      const draft = this.stored.forms.get(key);
-      const text = draft && typedText(draft);
-      if (text) this.composer.restoreToDraft({ text, attachments: [] });
-      this.set(key, undefined);
-    }
-  }
-
   private closeAbandoned(): void {
     const { forms, outbox } = this.stored;
     const isAbandoned = (key: FormKey): boolean =>
       key.startsWith('queued:')
         ? !outbox.pending().some(({ id }) => key === `queued:${id}`)
         : this.isWithdrawnPrompt(key);
-    this.moveToComposer([...forms.all().keys()].filter(isAbandoned));
+    const abandoned = [...forms.all().keys()].filter(isAbandoned);
+    for (const key of abandoned) moveFormToComposer(key, forms, this.composer);
+    if (abandoned.length > 0) this.publish();
   }
 
   /** The stored prompts count too: a window that has just opened the conversation does not show its owner's yet. */
@@ -94,4 +87,12 @@ export class FormDrafts {
     for (const key of changedKeys) this.changed.fire({ key, draft: now.get(key), source });
     return changedKeys.length > 0;
   }
+}
+
+/** Closes a form whose subject is gone. What was typed into it goes to the message box. */
+export function moveFormToComposer(key: FormKey, forms: FormDraftStore, composer: MessageComposer): void {
+  const draft = forms.get(key);
+  const text = draft && typedText(draft);
+  if (text) composer.restoreToDraft({ text, attachments: [] });
+  forms.remove(key);
 }

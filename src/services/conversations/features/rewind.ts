@@ -1,16 +1,18 @@
+import type { VersionCause } from '../../../shared/history';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { MessageComposer } from '../core/message-composer';
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
 import type { TurnController } from '../core/turn-controller';
 import { ARCHIVED, MESSAGE_GONE } from '../store/error-messages';
-import { checkMessage, titleFromText } from '../store/message-text';
+import { checkMessage, titleFromMessage, titleFromText, UNTITLED } from '../store/message-text';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import { moveFormToComposer } from './form-drafts';
 
 /**
  * Takes a conversation back to before one of its messages. Codex's own revert cannot be redone, so the
- * conversation goes on in a fork, and the thread that it leaves is archived.
+ * conversation goes on in a fork, and the thread that it leaves becomes an earlier version.
  */
 export class Rewind {
   constructor(
@@ -35,9 +37,16 @@ export class Rewind {
         editedText === undefined ? undefined : { text: editedText, attachments: message?.attachments ?? [] };
       if (edited) checkMessage(edited);
       const isFirst = this.transcript.beginsWith(turnId);
-      await this.switchTo(isFirst ? undefined : await this.ownership.forkBefore(threadId, turnId));
-      if (edited) this.composer.sendFirst(edited);
-      else if (message && !message.origin) this.composer.restoreToDraft(message);
+      const cause = {
+        kind: edited ? 'edit' : 'restore',
+        message: message ? titleFromMessage(message) : '',
+      } as const;
+      await this.switchTo(isFirst ? undefined : await this.ownership.forkBefore(threadId, turnId), cause);
+      if (edited) {
+        this.composer.sendFirst(edited);
+        this.stored.forms.remove(`sent:${turnId}`);
+      } else if (message && !message.origin) this.composer.restoreToDraft(message);
+      await this.closeEditsOfLeftTurns();
       return threadId;
     });
   }
@@ -49,31 +58,51 @@ export class Rewind {
     );
   }
 
-  /** Whatever was said since stays in history, archived. */
+  /** Whatever was said since becomes an earlier version in its turn. */
   returnTo(threadId: string): Promise<void> {
     return this.controller.takeOverAndRun(async () => {
-      if ((await this.history.read(threadId))?.archived) await this.history.setArchived(threadId, false);
-      await this.switchTo(threadId);
+      const record = this.stored.read();
+      if (record.threadId === threadId) return;
+      if (record.archived) throw new Error(ARCHIVED);
+      const thread = await this.history.read(threadId);
+      if (!thread) throw new Error('Codex no longer has that version of the conversation.');
+      const isTaken = this.stored.isThreadTaken(threadId);
+      if (thread.archived && !isTaken) await this.history.setArchived(threadId, false);
+      await this.switchTo(isTaken ? await this.ownership.forkBefore(threadId) : threadId, { kind: 'return' });
+      await this.closeEditsOfLeftTurns();
     });
   }
 
-  private async switchTo(threadId: string | undefined): Promise<void> {
-    const read = async (id?: string): ReturnType<ThreadHistory['read']> =>
-      id ? this.history.read(id) : undefined;
-    const { threadId: leftId, title, context } = this.stored.read();
-    const [left, next] = await Promise.all([read(leftId), read(threadId)]);
+  private async switchTo(threadId: string | undefined, cause?: VersionCause): Promise<void> {
+    const { threadSwitch } = this.ownership;
+    const [labels, next] = await Promise.all([
+      threadSwitch.currentLabels(),
+      threadId ? this.history.read(threadId) : undefined,
+    ]);
     await this.ownership.release();
-    const nextTitle = next ? titleFromText(next.title) || title : '';
-    this.stored.update({ threadId, title: nextTitle, context: undefined });
+    const { threadId: leftId, title, context, labels: waiting } = this.stored.read();
+    const nextTitle = next ? titleFromText(next.title) || title || UNTITLED : '';
+    this.stored.update({ threadId, title: nextTitle, labels, context: undefined }, cause);
     try {
       if (threadId) await this.ownership.acquire();
       else await this.transcript.refresh(undefined);
     } catch (error) {
-      this.stored.update({ threadId: leftId, title, context });
+      this.stored.update({ threadId: leftId, title, labels: waiting, context });
+      await threadSwitch.finish(threadId);
       throw error;
     }
     if (!threadId) this.state.resetActivity('idle');
-    if (threadId && left?.pinned) await this.history.setPinned(threadId, true);
-    if (left && !left.archived) await this.history.setArchived(left.threadId, true);
+    await threadSwitch.finish(leftId);
+  }
+
+  private async closeEditsOfLeftTurns(): Promise<void> {
+    const { forms } = this.stored;
+    const edited = forms.subjects('sent');
+    if (edited.length === 0) return;
+    const { threadId } = this.stored.read();
+    // The switch has happened, so a failure here must not be reported as its failure.
+    const kept = threadId ? await this.history.turnIds(threadId).catch(() => edited) : [];
+    for (const turnId of edited)
+      if (!kept.includes(turnId)) moveFormToComposer(`sent:${turnId}`, forms, this.composer);
   }
 }

@@ -1,24 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { activityWithoutOwner } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../../shared/history';
-import type { ThreadHistory, ThreadPage, ThreadSummary } from '../../codex/protocol';
+import { LIST_PAGE, type ThreadHistory, type ThreadPage, type ThreadSummary } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
-import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
+import type { ConversationStore } from '../store/conversation-store';
 import { NO_MESSAGES } from '../store/error-messages';
-import { titleFromDraft, titleFromText } from '../store/message-text';
 import type { Projects } from '../store/projects';
+import { HistoryEntries, type EntrySources } from './history-entries';
+import { HistorySearch } from './history-search';
 
 export type HistoryFilter = 'active' | 'archived';
 
 /** Listing has Codex compare its index with its session files at most this often. */
 const SCAN_INTERVAL_MS = 60_000;
 
-/** What History reads besides Codex's list and our rows. */
-export interface HistorySources {
-  hasOwner(conversationId: string): Promise<boolean>;
-  /** The threads of deleted conversations. */
-  trashedThreads(): ReadonlySet<string>;
+export interface HistorySources extends EntrySources {
   /** Tells the other windows that the list has changed. */
   notifyPeers(): void;
 }
@@ -27,6 +23,8 @@ export interface HistorySources {
 export class History {
   private readonly pages: Record<HistoryFilter, number> = { active: 1, archived: 1 };
   private readonly changed = new Emitter<void>();
+  private readonly entries: HistoryEntries;
+  private readonly finder: HistorySearch;
   private scannedAt = -Infinity;
 
   readonly onChange = this.changed.event;
@@ -34,9 +32,12 @@ export class History {
   constructor(
     private readonly threads: ThreadHistory,
     private readonly store: ConversationStore,
-    private readonly projects: Projects,
+    projects: Projects,
     private readonly sources: HistorySources,
-  ) {}
+  ) {
+    this.entries = new HistoryEntries(threads, store, projects, sources);
+    this.finder = new HistorySearch(threads, store, this.entries);
+  }
 
   invalidate(): void {
     this.changed.fire();
@@ -57,36 +58,45 @@ export class History {
   /** Also looks for session files that Codex has not indexed, such as one copied in by hand. */
   refresh(): void {
     this.scannedAt = -Infinity;
+    this.finder.forgetTitles();
     this.invalidate();
   }
 
   /** Drafts are listed even when Codex cannot be reached. */
   async list(filter: HistoryFilter): Promise<HistoryList> {
-    const unsent = this.store.countUnsent();
     const listed = await this.readThreads(filter).catch((error: unknown) => ({ error: messageOf(error) }));
-    const recorded = 'error' in listed ? [] : await this.join(listed.threads, unsent);
+    const recorded = 'error' in listed ? [] : await this.entries.ofThreads(listed.threads);
     const known = new Set(recorded.map(({ id }) => id));
-    const drafts = filter === 'active' ? this.drafts(unsent).filter(({ id }) => !known.has(id)) : [];
+    const drafts =
+      filter === 'active' ? (await this.entries.drafts()).filter(({ id }) => !known.has(id)) : [];
     const entries = [...drafts, ...recorded].sort((a, b) => b.updatedAt - a.updatedAt);
     return 'error' in listed
       ? { entries, hasMore: false, error: listed.error }
       : { entries, hasMore: listed.nextCursor !== undefined };
   }
 
-  /** Looks in titles, messages and replies, of archived conversations too. */
-  async search(term: string): Promise<HistoryEntry[]> {
-    const matches = await Promise.all([this.threads.search(term, false), this.threads.search(term, true)]);
-    return this.join(matches.flat(), this.store.countUnsent());
+  /** The earlier versions of a conversation, the latest first. */
+  versions(conversation: HistoryEntry): Promise<HistoryEntry[]> {
+    return this.entries.versionsOf(conversation);
+  }
+
+  /** Looks in titles, messages and replies, of archived conversations and earlier versions too. */
+  search(term: string): Promise<HistoryEntry[]> {
+    return this.finder.all(term);
   }
 
   /** The newest that are not archived, however far back they lie. */
   async withTitle(part: string, limit: number): Promise<HistoryEntry[]> {
-    return this.join(await this.threads.searchByTitle(part, limit), this.store.countUnsent());
+    return this.entries.ofThreads((await this.finder.byTitle(part, false)).slice(0, limit));
   }
 
-  async setPinned({ threadId }: HistoryEntry, pinned: boolean): Promise<void> {
-    if (!threadId) throw new Error(NO_MESSAGES);
-    await this.threads.setPinned(threadId, pinned);
+  async setPinned(entry: HistoryEntry, pinned: boolean): Promise<void> {
+    const record = this.store.get(entry.id);
+    const { threadId, title } = record ?? entry;
+    if (record && (record.labels || (title === '' && entry.versionCount)))
+      this.store.update(record, { labels: { ...record.labels, pinned } });
+    else if (threadId && title !== '') await this.threads.setPinned(threadId, pinned);
+    else throw new Error(NO_MESSAGES);
     this.publishChange();
   }
 
@@ -97,7 +107,12 @@ export class History {
       this.readPages(filter, (cursor) => this.threads.list(filter === 'archived', cursor)),
     ]);
     if (filter === 'active') void this.scanInBackground(latest);
-    const byId = new Map([...pinned, ...latest.threads].map((thread) => [thread.threadId, thread]));
+    const byId = new Map(
+      [...this.entries.classify(pinned).current, ...latest.threads].map((thread) => [
+        thread.threadId,
+        thread,
+      ]),
+    );
 
     return { threads: [...byId.values()], nextCursor: latest.nextCursor };
   }
@@ -108,11 +123,12 @@ export class History {
   ): Promise<ThreadPage> {
     const threads: ThreadSummary[] = [];
     let cursor: string | undefined;
-    for (let page = 0; page < this.pages[filter] && (page === 0 || cursor); page++) {
+    // Earlier versions take up Codex's pages, so each of ours may need several.
+    do {
       const next = await read(cursor);
-      threads.push(...next.threads);
+      threads.push(...this.entries.classify(next.threads).current);
       cursor = next.nextCursor;
-    }
+    } while (cursor && threads.length < this.pages[filter] * LIST_PAGE);
     return { threads, nextCursor: cursor };
   }
 
@@ -122,56 +138,5 @@ export class History {
     this.scannedAt = performance.now();
     const scanned = await this.readPages('active', (cursor) => this.threads.scan(cursor)).catch(() => listed);
     if (!isDeepStrictEqual(scanned.threads, listed.threads)) this.invalidate();
-  }
-
-  private join(
-    threads: readonly ThreadSummary[],
-    unsent: ReadonlyMap<string, number>,
-  ): Promise<HistoryEntry[]> {
-    const records = this.store.byThreads(threads.map(({ threadId }) => threadId));
-    const byThread = new Map(records.map((record) => [record.threadId, record]));
-    const toEntry = async (thread: ThreadSummary): Promise<HistoryEntry> => {
-      const record = byThread.get(thread.threadId);
-      const { id = `thread:${thread.threadId}`, folder = thread.folder, activity = 'idle' } = record ?? {};
-      const isCutOff = activityWithoutOwner(activity) !== activity && !(await this.sources.hasOwner(id));
-      return {
-        ...thread,
-        id,
-        folder,
-        title: titleFromText(thread.title) || record?.title || 'Untitled',
-        project: this.projects.nameOf(folder),
-        worktree: this.projects.worktreeOf(folder),
-        activity: isCutOff ? activityWithoutOwner(activity) : activity,
-        unsent: unsent.get(id) ?? 0,
-      };
-    };
-    const trashed = threads.some(({ archived }) => archived)
-      ? this.sources.trashedThreads()
-      : new Set<string>();
-    return Promise.all(
-      threads.filter(({ threadId, archived }) => !(archived && trashed.has(threadId))).map(toEntry),
-    );
-  }
-
-  private drafts(unsent: ReadonlyMap<string, number>): HistoryEntry[] {
-    const toEntry = ({ id, folder, updatedAt, draft, attachments }: ConversationRecord): HistoryEntry => ({
-      id,
-      folder,
-      updatedAt,
-      pinned: false,
-      archived: false,
-      title: titleFromDraft(
-        this.store.outboxOf(id).pending()[0] ?? { text: draft, attachments },
-        this.store.formsOf(id).get('goal'),
-      ),
-      project: this.projects.nameOf(folder),
-      worktree: this.projects.worktreeOf(folder),
-      activity: 'idle',
-      unsent: unsent.get(id) ?? 0,
-    });
-    return this.store
-      .unrecorded()
-      .map(toEntry)
-      .filter(({ title }) => title !== '');
   }
 }

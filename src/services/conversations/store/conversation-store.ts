@@ -1,9 +1,16 @@
 import type { Attachment } from '../../../shared/attachments';
 import type { Activity, ContextUsage, PendingRetry, TurnSettings } from '../../../shared/conversation';
+import type { VersionCause } from '../../../shared/history';
 import type { Prompt } from '../../../shared/prompts';
 import type { Database } from '../../platform/database/database';
 import { FormDraftStore } from './form-draft-store';
 import { Outbox } from './outbox';
+import { VersionStore } from './version-store';
+
+export interface ThreadLabels {
+  readonly name?: string;
+  readonly pinned: boolean;
+}
 
 /** What we know of a conversation that Codex does not, or that must show before Codex has started. */
 export interface ConversationRecord {
@@ -12,6 +19,8 @@ export interface ConversationRecord {
   readonly threadId?: string;
   /** Empty until Codex has recorded a message. */
   readonly title: string;
+  /** The name and the pin, from when it leaves a thread until the next one has them. */
+  readonly labels?: ThreadLabels;
   readonly folder: string;
   readonly settings: TurnSettings;
   /** Names of our own tools. Codex takes them only when it starts the thread. */
@@ -44,6 +53,7 @@ interface Row {
   id: string;
   thread_id: string | null;
   title: string;
+  labels: string | null;
   folder: string;
   settings: string;
   tools: string;
@@ -64,10 +74,14 @@ interface Row {
 
 /** The conversations of one Codex home. */
 export class ConversationStore {
+  readonly versions: VersionStore;
+
   constructor(
     readonly database: Database,
     private readonly home: string,
-  ) {}
+  ) {
+    this.versions = new VersionStore(database, home);
+  }
 
   static homesWithPrompts(database: Database): string[] {
     const sql = "SELECT DISTINCT home FROM conversations NOT INDEXED WHERE activity = 'waiting'";
@@ -97,24 +111,33 @@ export class ConversationStore {
     return this.select('thread_id IN (SELECT value FROM json_each(?))', JSON.stringify(threadIds));
   }
 
-  /** The conversation that this thread's messages go to, which may have moved on to a fork. */
+  /** The conversation that this thread's messages go to, which may have moved on to another. */
   byCurrentOrFormerThread(threadId: string): ConversationRecord | undefined {
     const moved = 'id IN (SELECT conversation_id FROM former_threads WHERE home = ? AND thread_id = ?)';
-    return this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
+    const record = this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
+    return record ?? this.get(this.versions.byThreads([threadId])[0]?.conversationId ?? '');
   }
 
-  /** The conversation goes on in a fork, and messages to the thread that it leaves still reach it. */
-  moveTo(record: ConversationRecord, threadId: string): void {
+  /** The conversation goes on in a fork with another provider. */
+  moveTo(record: ConversationRecord, threadId: string, labels?: ThreadLabels): void {
     const sql = 'INSERT OR REPLACE INTO former_threads (home, thread_id, conversation_id) VALUES (?, ?, ?)';
     this.database.atomically(() => {
       this.database.prepare(sql).run(this.home, record.threadId, record.id);
-      this.update(record, { threadId });
+      this.update(record, { threadId, labels }, { kind: 'provider' });
     });
   }
 
   folders(): string[] {
     const sql = 'SELECT DISTINCT folder FROM conversations WHERE home = ?';
     return this.database.prepare<[string], string>(sql).pluck().all(this.home);
+  }
+
+  titles(archived: boolean): { threadId: string; title: string; updatedAt: number }[] {
+    const sql = `SELECT thread_id AS threadId, title, updated_at AS updatedAt FROM conversations NOT INDEXED
+      WHERE home = ? AND archived = ? AND deleted_at IS NULL AND thread_id IS NOT NULL`;
+    return this.database
+      .prepare<[string, number], { threadId: string; title: string; updatedAt: number }>(sql)
+      .all(this.home, Number(archived));
   }
 
   /** Newest first, without drafts and archived ones. */
@@ -143,29 +166,26 @@ export class ConversationStore {
     return this.scan("quota_wait IS NOT NULL AND quota_wait ->> 'isStopped' IS NULL AND NOT archived");
   }
 
-  /** Changes the stored record, or `initial` if there is none yet. Safe against other processes. */
-  update(initial: ConversationRecord, changes: Partial<ConversationRecord>): void {
+  /**
+   * Changes the stored record, or `initial` if there is none yet. Safe against other processes.
+   * With a `cause`, a thread that it leaves becomes an earlier version.
+   */
+  update(initial: ConversationRecord, changes: Partial<ConversationRecord>, cause?: VersionCause): void {
     const write = this.database.prepare(`
       INSERT OR REPLACE INTO conversations
         (home, id, thread_id, title, folder, settings, tools, activity, archived, context, draft, attachments,
-         prompts, deleted_at, variables, reconnecting, stopped_at, retry, quota_wait, updated_at)
+         prompts, deleted_at, variables, reconnecting, stopped_at, retry, quota_wait, labels, updated_at)
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
          @attachments, @prompts, @deleted_at, @variables, @reconnecting, @stopped_at, @retry, @quota_wait,
-         @updated_at)`);
+         @labels, @updated_at)`);
     this.database.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
       if (before.threadId && before.threadId !== record.threadId)
-        this.recordLeftThread(before.threadId, before.id);
+        this.versions.add(before.threadId, before.id, before.title === '' ? undefined : cause);
       write.run({ home: this.home, ...toRow(record) });
     });
-  }
-
-  /** So that deleting the conversation can take this thread along. */
-  private recordLeftThread(threadId: string, conversationId: string): void {
-    const sql = 'INSERT OR REPLACE INTO left_threads (home, thread_id, conversation_id) VALUES (?, ?, ?)';
-    this.database.prepare(sql).run(this.home, threadId, conversationId);
   }
 
   /** For a condition that no index serves. SQLite would go through the index of homes, which is far slower. */
@@ -188,6 +208,7 @@ function toRow(record: ConversationRecord): Row {
     id: record.id,
     thread_id: record.threadId ?? null,
     title: record.title,
+    labels: record.labels ? JSON.stringify(record.labels) : null,
     folder: record.folder,
     settings: JSON.stringify(record.settings),
     tools: JSON.stringify(record.tools),
@@ -212,6 +233,7 @@ function toRecord(row: Row): ConversationRecord {
     id: row.id,
     threadId: row.thread_id ?? undefined,
     title: row.title,
+    labels: row.labels ? (JSON.parse(row.labels) as ThreadLabels) : undefined,
     folder: row.folder,
     settings: JSON.parse(row.settings) as TurnSettings,
     tools: JSON.parse(row.tools) as string[],

@@ -5,3 +5,4 @@ export const ARCHIVED = 'This conversation is archived. Restore it to go on.';
 export const CODEX_NOT_READY = 'Codex is not ready. The chat says why.';
 export const TURN_RUNNING = 'Wait for the running turn, or stop it.';
 export const MESSAGE_GONE = 'That message is no longer in the conversation.';
+export const EARLIER_VERSION = 'This is an earlier version, which can only be read. Restore it to go on.';

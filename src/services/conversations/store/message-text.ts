@@ -7,6 +7,8 @@ import type { MessagePayload } from './outbox';
 
 const MAX_TITLE_CHARS = 80;
 
+export const UNTITLED = 'Untitled';
+
 /** What Codex gets: the user's words first, then each attachment. */
 export function messageTexts({ text, attachments }: MessagePayload): string[] {
   // Codex joins the parts with nothing between them for its preview of a thread.

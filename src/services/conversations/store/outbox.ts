@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Attachment } from '../../../shared/attachments';
 import { nextToSend, type Access, type PendingMessage, type SendMode } from '../../../shared/conversation';
 import { textEditDraft } from '../../../shared/form-drafts';
+import { isVersionId } from '../../../shared/history';
 import type { MessageOrigin } from '../../../shared/transcript';
 import type { Database } from '../../platform/database/database';
+import { EARLIER_VERSION } from './error-messages';
 import { FormDraftStore } from './form-draft-store';
 
 export interface MessagePayload {
@@ -183,6 +185,7 @@ export class Outbox {
   }
 
   private insert(id: string, payload: MessagePayload, mode: SendMode, position: string): void {
+    if (isVersionId(this.conversationId)) throw new Error(EARLIER_VERSION);
     this.run(
       `INSERT INTO outbox (id, home, conversation_id, position, origin, payload, mode, state)
        VALUES (@id, @home, @conversationId, ${position}, @origin, @payload, @mode, 'queued')

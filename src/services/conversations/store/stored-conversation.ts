@@ -1,9 +1,11 @@
+import { isVersionId, type VersionCause } from '../../../shared/history';
 import type { Database } from '../../platform/database/database';
-import type { ConversationRecord, ConversationStore } from './conversation-store';
+import type { ConversationRecord, ConversationStore, ThreadLabels } from './conversation-store';
+import { EARLIER_VERSION } from './error-messages';
 import type { FormDraftStore } from './form-draft-store';
 import type { Outbox, OutboxReader } from './outbox';
 
-/** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
+/** One conversation's row. Other windows write it too, so nothing is cached. A blank one or a version has no row. */
 export class StoredConversation {
   readonly id: string;
   readonly database: Database;
@@ -29,12 +31,29 @@ export class StoredConversation {
     return this.store.get(this.id) ?? this.initial;
   }
 
-  update(changes: Partial<Omit<ConversationRecord, 'activity' | 'prompts' | 'retry'>>): void {
-    this.store.update(this.initial, changes);
+  update(
+    changes: Partial<Omit<ConversationRecord, 'activity' | 'prompts' | 'retry'>>,
+    cause?: VersionCause,
+  ): void {
+    this.requireWritable();
+    this.store.update(this.initial, changes, cause);
   }
 
-  moveTo(threadId: string): void {
-    this.store.moveTo(this.read(), threadId);
+  requireWritable(): void {
+    if (isVersionId(this.id)) throw new Error(EARLIER_VERSION);
+  }
+
+  moveTo(threadId: string, labels?: ThreadLabels): void {
+    this.store.moveTo(this.read(), threadId, labels);
+  }
+
+  get hasVersions(): boolean {
+    return this.store.versions.versionsOf([this.id]).length > 0;
+  }
+
+  /** Whether the thread has become a conversation of its own. */
+  isThreadTaken(threadId: string): boolean {
+    return this.store.byThreads([threadId]).some(({ id }) => id !== this.id);
   }
 
   /** Only the state model calls it. */
@@ -43,6 +62,7 @@ export class StoredConversation {
     prompts: ConversationRecord['prompts'],
     retry?: ConversationRecord['retry'],
   ): void {
+    this.requireWritable();
     this.store.update(this.initial, { activity, prompts, retry });
   }
 }

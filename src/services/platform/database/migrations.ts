@@ -223,6 +223,24 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE outbox SET state = 'queued' WHERE state = 'editing';
   UPDATE outbox SET mode = 'queue' WHERE state = 'paused';
 
+  ALTER TABLE conversations ADD COLUMN labels TEXT;
+  ALTER TABLE left_threads ADD COLUMN cause TEXT;
+  ALTER TABLE left_threads ADD COLUMN left_at INTEGER;
+  ALTER TABLE left_threads ADD COLUMN unused INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX left_threads_of_conversation ON left_threads (home, conversation_id);
+  UPDATE left_threads SET cause = json_object('kind', 'provider')
+  WHERE (home, thread_id) IN (SELECT home, thread_id FROM former_threads);
+  -- Opening an earlier version made it a conversation. One that was only read is a version again.
+  DELETE FROM conversations AS c
+  WHERE archived AND deleted_at IS NULL AND draft = '' AND attachments = '[]'
+    AND EXISTS (
+      SELECT 1 FROM left_threads AS l JOIN conversations AS source ON source.home = l.home AND source.id = l.conversation_id
+      WHERE l.home = c.home AND l.thread_id = c.thread_id AND source.id <> c.id AND source.deleted_at IS NULL
+    )
+    AND id NOT IN (SELECT conversation_id FROM outbox UNION SELECT conversation_id FROM turns
+      UNION SELECT conversation_id FROM left_threads)
+    AND NOT EXISTS (SELECT 1 FROM monitors WHERE instr(body, c.id) UNION ALL SELECT 1 FROM schedules WHERE instr(body, c.id));
+
   CREATE TABLE attempt_groups (id TEXT PRIMARY KEY, is_open INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 
   CREATE TABLE worktree_applies (id TEXT PRIMARY KEY, worktree TEXT NOT NULL, body TEXT NOT NULL) STRICT;

@@ -3,9 +3,9 @@ import type { Goal } from '../../../../shared/goal';
 import type { Turn } from '../../../../shared/transcript';
 import { SerialQueue } from '../../../platform/serial-queue';
 import type { v2 } from '../generated';
-import { ignoring } from '../rpc/connection';
+import { ignoring, RefusedError } from '../rpc/connection';
 import type { RpcMethod, RpcParams, RpcResult } from '../rpc/methods';
-import { MAX_PAGE } from '../rpc/pages';
+import { MAX_PAGE, readAllPages } from '../rpc/pages';
 import type { CodexServer } from '../server/server-supervisor';
 import { fullOutput } from '../translation/items';
 import { mergeReviewTurns, toTurn } from '../translation/turns';
@@ -19,6 +19,7 @@ export interface ThreadSummary {
   readonly threadId: string;
   /** The thread's name, or else its first message. */
   readonly title: string;
+  readonly name?: string;
   readonly folder: string;
   /** When its latest turn began, in epoch milliseconds. */
   readonly updatedAt: number;
@@ -33,6 +34,10 @@ export interface ThreadPage {
   readonly nextCursor?: string;
 }
 
+export interface ThreadMatch extends ThreadSummary {
+  readonly snippet: string;
+}
+
 export interface StoredTurns {
   /** Oldest first. */
   readonly turns: readonly Turn[];
@@ -42,7 +47,7 @@ export interface StoredTurns {
 }
 
 /** More than a screenful, but small: listing time grows with the page size, and we list again on every change. */
-const LIST_PAGE = 50;
+export const LIST_PAGE = 50;
 
 /** Reads and organises the threads that Codex has stored, of every provider. */
 export class ThreadHistory {
@@ -64,26 +69,50 @@ export class ThreadHistory {
     return (await this.query({ sectionId: await this.pinnedSection() })).threads;
   }
 
-  /** Matches titles, and the text of messages and replies. */
-  async search(searchTerm: string, archived: boolean): Promise<(ThreadSummary & { snippet?: string })[]> {
-    const [byText, byTitle] = await Promise.all([
-      this.request('thread/search', { searchTerm, archived, limit: MAX_PAGE }),
-      this.query({ searchTerm, archived, useStateDbOnly: true }),
-    ]);
-    const matches = byText.data.map(({ thread, snippet }) => ({ ...toSummary(thread), snippet }));
-    return [...new Map([...byTitle.threads, ...matches].map((match) => [match.threadId, match])).values()];
+  /** Grows with the whole history. */
+  listAll(archived: boolean): Promise<ThreadSummary[]> {
+    return readAllPages(async (cursor) => {
+      const { threads, nextCursor = null } = await this.query({ archived, cursor, useStateDbOnly: true });
+      return { data: [...threads], nextCursor };
+    });
   }
 
-  /** Fast enough for each keystroke. Codex's search is case-sensitive, so the usual capitalisations are each tried. */
-  async searchByTitle(part: string, limit: number): Promise<ThreadSummary[]> {
-    const lower = part.toLowerCase();
-    const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
-    const spellings = new Set([part, lower, capitalised, part.toUpperCase()]);
-    const pages = await Promise.all(
-      [...spellings].map((searchTerm) => this.query({ searchTerm, limit, useStateDbOnly: true })),
-    );
-    const found = pages.flatMap(({ threads }) => threads).sort((a, b) => b.updatedAt - a.updatedAt);
-    return [...new Map(found.map((thread) => [thread.threadId, thread])).values()];
+  /** Takes at most 100 ids. */
+  async withIds(includedThreadIds: string[], archived: boolean): Promise<readonly ThreadSummary[]> {
+    return (await this.query({ includedThreadIds, archived })).threads;
+  }
+
+  /** Those whose title has this part, in exactly this letter case. */
+  async withExactTitle(searchTerm: string, archived: boolean): Promise<readonly ThreadSummary[]> {
+    return (await this.query({ searchTerm, archived, useStateDbOnly: true })).threads;
+  }
+
+  /** Matches messages and replies in any letter case, but not those that a fork has from its source. */
+  async search(
+    searchTerm: string,
+    archived: boolean,
+    cursor?: string,
+  ): Promise<{ matches: ThreadMatch[]; nextCursor?: string }> {
+    const page = await this.request('thread/search', { searchTerm, archived, cursor, limit: MAX_PAGE });
+    const matches = page.data.map(({ thread, snippet }) => ({ ...toSummary(thread), snippet }));
+    return { matches, nextCursor: page.nextCursor ?? undefined };
+  }
+
+  /** The text around the first match in any of the thread's turns. Nothing if Codex cannot search this thread. */
+  async findIn(threadId: string, searchTerm: string): Promise<string | undefined> {
+    try {
+      return (await this.request('thread/searchOccurrences', { threadId, searchTerm, limit: 1 })).data[0]
+        ?.snippet;
+    } catch (error) {
+      if (error instanceof RefusedError) return undefined;
+      throw error;
+    }
+  }
+
+  async turnIds(threadId: string): Promise<string[]> {
+    const params = { threadId, limit: MAX_PAGE, itemsView: 'notLoaded' } as const;
+    const turns = await readAllPages((cursor) => this.request('thread/turns/list', { ...params, cursor }));
+    return turns.map(({ id }) => id);
   }
 
   /** Returns undefined for a thread that Codex has not stored yet. */
@@ -166,6 +195,7 @@ function toSummary(thread: v2.Thread): ThreadSummary {
   return {
     threadId: thread.id,
     title: thread.name ?? thread.preview,
+    name: thread.name ?? undefined,
     folder: thread.cwd,
     // Codex's `updatedAt` also moves when a thread is only released or restored.
     updatedAt: (thread.recencyAt ?? thread.updatedAt) * 1000,

@@ -1,0 +1,209 @@
+// @slow
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { ConversationStore } from '../../../src/services/conversations/store/conversation-store';
+import { openDatabase } from '../../../src/services/platform/database/database';
+import { MIGRATIONS } from '../../../src/services/platform/database/migrations';
+import { textEditDraft } from '../../../src/shared/form-drafts';
+import { describeVersion, type HistoryEntry } from '../../../src/shared/history';
+import {
+  createChatFixture,
+  openView,
+  userTexts,
+  type ChatFixture,
+  type View,
+} from '../../support/chat-fixture';
+import { poll } from '../../support/poll';
+import { text } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+
+describe('a conversation that is edited', () => {
+  let fixture: ChatFixture;
+  let window: ReturnType<ChatFixture['openWindow']>;
+  before(async () => {
+    fixture = await createChatFixture(() => text('Done.'));
+    window = fixture.openWindow();
+  });
+  afterEach(() => assert.deepEqual(fixture.errors, []));
+  after(() => fixture.close());
+
+  async function converse(...messages: string[]) {
+    const view = window.start(tempDir());
+    for (const message of messages) await view.run(message);
+    return view;
+  }
+  const shows = (view: View, ...messages: string[]) =>
+    view.until(
+      () =>
+        String(view.texts('user')) === String(messages) &&
+        view.state.activity === 'idle' &&
+        view.turns.every(({ status }) => status === 'completed'),
+    );
+  async function edit(view: View, index: number, words?: string) {
+    const kept = view.texts('user').slice(0, index);
+    await window.review.undo.restoreBefore(
+      view.conversation,
+      view.turns[index]!.id,
+      'conversation',
+      {},
+      words,
+    );
+    await shows(view, ...kept, ...(words ? [words] : []));
+  }
+  /** All that History lists in the conversation's folder, archived or not. */
+  async function listed({ state }: View) {
+    const lists = await Promise.all([window.history.list('active'), window.history.list('archived')]);
+    return lists.flatMap(({ entries }) => entries).filter(({ folder }) => folder === state.folder);
+  }
+  const versionsOf = async (view: View) => window.history.versions((await listed(view))[0]!);
+  const labelOf = ({ version }: HistoryEntry) => describeVersion(version?.cause);
+  const open = (entry: HistoryEntry) => openView(window, window.conversations.openFromHistory(entry));
+
+  async function expectLabels(view: View, title: string, pinned: boolean) {
+    const entries = await listed(view);
+    assert.deepEqual(
+      entries.map((entry) => [entry.id, entry.title, entry.pinned]),
+      [[view.id, title, pinned]],
+    );
+    assert.equal(view.conversation.state.title, title);
+    const { threadId } = view.conversation;
+    if (!threadId) return;
+    const connection = await window.codex.server.connection();
+    await poll('Codex to have the name and the pin', async () => {
+      const { thread } = await connection.request('thread/read', { threadId });
+      return thread.name === title && (thread.section !== null) === pinned;
+    });
+  }
+
+  it('keeps its name and pin through edits, a restore to its start, and Redo', async () => {
+    const view = await converse('One', 'Two');
+    await view.conversation.rename('Named');
+    await window.history.setPinned((await listed(view))[0]!, true);
+    await edit(view, 1, 'Second');
+    await expectLabels(view, 'Named', true);
+    await edit(view, 0, 'First');
+    await expectLabels(view, 'Named', true);
+
+    await edit(view, 0);
+    view.conversation.composer.setDraft('');
+    await expectLabels(view, 'Named', true);
+    await view.conversation.rename('Renamed');
+    await window.history.setPinned((await listed(view))[0]!, false);
+    await window.review.undo.redoLast(view.conversation);
+    await shows(view, 'First');
+    await expectLabels(view, 'Renamed', false);
+  });
+
+  it('has its earlier versions under it, which can be read and restored', async () => {
+    const view = await converse('Ibis', 'Stork');
+    const [stale] = await listed(view);
+    await edit(view, 1, 'Heron');
+    await edit(view, 0, 'Crane');
+    assert.equal(window.conversations.openFromHistory(stale!), view.conversation);
+    const versions = await versionsOf(view);
+    assert.deepEqual(versions.map(labelOf), ['Before editing “Ibis”', 'Before editing “Stork”']);
+
+    const version = open(versions[1]!);
+    await shows(version, 'Ibis', 'Stork');
+    await version.request({ type: 'sendOption', text: 'Yes' });
+    assert.match(String(version.errors), /earlier version/);
+    assert.partialDeepStrictEqual(await listed(view), [{ title: 'Crane', versionCount: 2 }]);
+    assert.equal((await listed(view)).length, 1);
+
+    await version.request({ type: 'restore' });
+    await shows(view, 'Ibis', 'Stork');
+    await view.run('Egret');
+    assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Ibis', 'Stork', 'Egret']);
+    assert.deepEqual((await versionsOf(view)).map(labelOf), [
+      'Before another version was restored',
+      'Before editing “Ibis”',
+    ]);
+  });
+
+  it('is found once, and in a version only for text that it no longer has', async () => {
+    const view = await converse('About walruses', 'And narwhals');
+    const { threadId = '', state } = view.conversation;
+    for (const words of ['And belugas', 'And orcas']) await edit(view, 1, words);
+    const search = async (term: string) =>
+      (await window.history.search(term)).map(({ id, matchedVersion }) => [
+        id,
+        matchedVersion && labelOf(matchedVersion),
+      ]);
+    await view.conversation.rename('Sea');
+    assert.deepEqual(await search('walruses'), [[view.id, undefined]]);
+    assert.deepEqual(await search('orcas'), [[view.id, undefined]]);
+    assert.deepEqual(await search('narwhals'), [[view.id, 'Before editing “And narwhals”']]);
+
+    for (const query of [{ threadId }, {}]) {
+      const { threads } = await window.externalServers.list({
+        server: 'managed',
+        folder: state.folder,
+        ...query,
+      });
+      assert.ok(threads.some((thread) => thread.threadId === view.conversation.threadId));
+      assert.equal(threads.length, 1);
+    }
+  });
+
+  it('takes its versions along when it is archived, deleted and restored', async () => {
+    const view = await converse('Lemur', 'Tarsier');
+    await edit(view, 1, 'Loris');
+    await view.conversation.setArchived(true);
+    assert.deepEqual(
+      (await listed(view)).map(({ archived, versionCount }) => [archived, versionCount]),
+      [[true, 1]],
+    );
+
+    await window.trash.delete(view.conversation);
+    assert.deepEqual([await listed(view), await window.history.search('tarsier')], [[], []]);
+    await window.trash.restore(view.id);
+    await view.conversation.setArchived(true);
+    await window.conversations.restore(window.conversations.openFromHistory((await versionsOf(view))[0]!));
+    await shows(view, 'Lemur', 'Tarsier');
+    assert.deepEqual(
+      (await listed(view)).map(({ archived, versionCount }) => [archived, versionCount]),
+      [[false, 1]],
+    );
+  });
+
+  it('keeps the open edits of turns that stay, and moves the others to the message box', async () => {
+    const view = await converse('One', 'Two', 'Three');
+    const keys = view.turns.map(({ id }) => `sent:${id}` as const);
+    for (const [index, key] of keys.entries())
+      await view.request({ type: 'formDraft', key, draft: textEditDraft(`Edit ${index}`, '') });
+    await edit(view, 1, 'Edit 1');
+    assert.deepEqual([Object.keys(view.conversation.forms.all), view.draft], [[keys[0]], 'Edit 2']);
+  });
+});
+
+describe('what the first release stored of versions and edits', () => {
+  it('makes a version of a copy that was only read, and keeps a queued message held', () => {
+    const path = join(tempDir(), 'wheelhouse.db');
+    const old = openDatabase(path, MIGRATIONS.slice(0, 1));
+    const add = old.prepare(`INSERT INTO conversations
+      (home, id, thread_id, title, folder, settings, tools, activity, archived, draft, attachments, updated_at)
+      VALUES ('h', @id, @id, 'T', '/f', '{}', '[]', 'idle', @archived, @draft, '[]', 0)`);
+    add.run({ id: 'main', archived: 0, draft: '' });
+    add.run({ id: 'read', archived: 1, draft: '' });
+    add.run({ id: 'restored', archived: 0, draft: '' });
+    add.run({ id: 'drafted', archived: 1, draft: 'Words' });
+    for (const thread of ['main', 'unopened', 'read', 'restored', 'drafted'])
+      old.prepare("INSERT INTO left_threads VALUES ('h', ?, 'main')").run(thread);
+    old.exec(`INSERT INTO former_threads VALUES ('h', 'unopened', 'main');
+      INSERT INTO outbox VALUES ('m', 'h', 'main', 1, 'user', '{"text":"Old"}', 'queue', 'editing', NULL, 0, NULL)`);
+    old.close();
+
+    const store = new ConversationStore(openDatabase(path, MIGRATIONS), 'h');
+    const versions = store.versions
+      .versionsOf(['main'])
+      .map(({ threadId, cause }) => [threadId, cause?.kind]);
+    assert.deepEqual(versions, [
+      ['read', undefined],
+      ['unopened', 'provider'],
+    ]);
+    assert.ok(['main', 'restored', 'drafted'].every((id) => store.get(id)));
+    assert.equal(store.outboxOf('main').pending()[0]?.state, 'editing');
+    assert.deepEqual(store.formsOf('main').get('queued:m'), textEditDraft('Old', 'Old'));
+    store.database.close();
+  });
+});
