@@ -3,7 +3,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ChatPage, newChat } from '../support/chat-page';
+import { violationsIn } from '../support/accessibility';
+import { userTexts } from '../support/chat-fixture';
+import { type ChatPage, findChat, newChat, reloadChat } from '../support/chat-page';
 import type { EditorWindow } from '../support/editor-window';
 import { poll } from '../support/poll';
 import { errors, escalatedExec, exec, gate, text } from '../support/replies';
@@ -15,6 +17,7 @@ type Workbench = ReturnType<typeof workbench>;
 
 /** History mounts only the rows that fit. */
 const TALL = { width: 1100, height: 1400 };
+const LAPTOP = { width: 1366, height: 680 };
 
 async function expectOutline(ui: Workbench, expected: readonly string[]): Promise<void> {
   const matches = async () => String(await ui.historyOutline()) === String(expected);
@@ -190,5 +193,98 @@ describe('History @long', () => {
     await undoAll('Cancel');
     await undoAll('Undo All');
     await poll('both files to go', () => !made().includes(true));
+  });
+
+  it('keeps half an edit of a queued message, and sends it only once it is saved', async () => {
+    await editor.page.bringToFront();
+    await editor.page.setViewportSize(LAPTOP);
+    const held = gate();
+    editor.model.push([held.step]);
+    chat = await newChat(editor);
+    await chat.send('Plan the invoices');
+    await held.reached;
+    await chat.button('Stop').waitFor();
+    for (const message of ['Use the old rates', 'Then print them']) await chat.send(message);
+    await chat.queue.first().getByRole('button', { name: 'Edit' }).click();
+    const box = () => chat.frame.getByRole('textbox', { name: 'Queued text' });
+    await editor.webview('[aria-label="Queued text"]:focus');
+    await box().fill('Use the new');
+    await chat.button('Stop').click();
+    await chat.button('Resume').click();
+    await chat.button('Resume').waitFor({ state: 'detached' });
+    await editor.screenshot('queued-edit');
+    assert.deepEqual(await violationsIn(chat.frame), []);
+
+    await newChat(editor);
+    await ui.historyRow(/^Plan the invoices,/).click();
+    assert.equal(await box().inputValue(), 'Use the new');
+    await editor.runCommand('View: Toggle Secondary Side Bar Visibility');
+    await poll('the page to be destroyed', () => chat.frame.isDetached());
+    await editor.runCommand('View: Toggle Secondary Side Bar Visibility');
+    chat = await findChat(editor);
+    assert.equal(await box().inputValue(), 'Use the new');
+
+    editor.model.push(text('New rates.'), text('Printed.'));
+    await box().fill('Use the new rates');
+    await box().press('Enter');
+    await chat.waitForReply('Printed.');
+    const sent = ['Plan the invoices', 'Use the new rates', 'Then print them'];
+    assert.deepEqual(userTexts(editor.model.requests.at(-1)!), sent);
+  });
+
+  it('keeps the goal’s form and the edit of a sent message when the page is reloaded', async () => {
+    await chat.send('/goal Bill');
+    await editor.webview('[aria-label="Objective"]:focus');
+    await chat.frame.getByRole('textbox', { name: 'Objective' }).fill('Bill everyone');
+    const first = chat.log.locator('[data-kind=user]').filter({ hasText: 'Plan the invoices' });
+    await first.hover();
+    await first.getByRole('button', { name: 'Edit message' }).click();
+    await chat.frame.getByRole('textbox', { name: 'Edited text' }).fill('Plan the refunds');
+
+    chat = await reloadChat(editor, chat);
+    const objective = chat.frame.getByRole('textbox', { name: 'Objective' });
+    assert.equal(await objective.inputValue(), 'Bill everyone');
+    await objective.press('Escape');
+    await editor.webview('[aria-label="Message"]:focus');
+    assert.equal(
+      await chat.frame.getByRole('textbox', { name: 'Edited text' }).inputValue(),
+      'Plan the refunds',
+    );
+  });
+
+  it('keeps the name and pin through that edit, and shows and restores the earlier version', async () => {
+    await ui.chooseUntilAccepted(
+      ui.historyRow(/^Plan the invoices,/),
+      'Rename Conversation…',
+      ui.pickerInput,
+    );
+    await ui.pickerInput.fill('Invoice Bug');
+    await ui.pickerInput.press('Enter');
+    const row = ui.historyRow(/^Invoice Bug,/);
+    await ui.chooseUntilAccepted(row, 'Pin', ui.historyRow(/^Pinned/));
+    editor.model.push(text('Refunds planned.'));
+    await chat.frame.getByRole('textbox', { name: 'Edited text' }).press('Enter');
+    await chat.waitForReply('Refunds planned.');
+    await row.locator('.monaco-tl-twistie.collapsible').click();
+    await ui.historyRow(/^Before editing/).waitFor();
+    const outline = ['Pinned', '  Invoice Bug', '    Before editing “Plan the invoices”'];
+    assert.deepEqual((await ui.historyOutline()).slice(0, 3), outline);
+
+    await ui.historyRow(/^Before editing/).click();
+    await chat.frame.getByText('This is an earlier version.').waitFor();
+    await chat.waitForReply('Printed.');
+    await editor.screenshot('earlier-version');
+    assert.deepEqual(await violationsIn(chat.frame), []);
+    await chat.button('Restore').click();
+    await chat.input.waitFor();
+    await chat.waitForReply('Printed.');
+
+    await editor.runCommand('Wheelhouse: Search Conversations…');
+    await ui.pickerInput.fill('refunds');
+    await ui.picker.getByRole('option', { name: /Invoice Bug.*in an earlier version/ }).waitFor();
+    assert.equal(await ui.picker.getByRole('option').count(), 1);
+    await editor.screenshot('search-version');
+    await ui.pickerInput.press('Enter');
+    await chat.waitForReply('Refunds planned.');
   });
 });

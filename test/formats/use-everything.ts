@@ -5,6 +5,7 @@ import { installCliLauncher } from '../../src/services/cli-launcher/install-laun
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { webhookToken } from '../../src/services/automation/monitors/sources/webhook/webhook-token';
 import { WORKTREE_FILE } from '../../src/shared/checkout';
+import { textEditDraft } from '../../src/shared/form-drafts';
 import type { AccountsFixture, Window } from '../services/codex/accounts/fixture';
 import { job } from '../services/codex/install/fixture';
 import {
@@ -146,6 +147,7 @@ async function chat({ model }: AccountsFixture, window: Window, folder: string):
   }
   await window.review.undo.lastTurn(view.conversation);
   await view.request({ type: 'draft', text: 'Half a thought' });
+  await view.request({ type: 'formDraft', key: 'goal', draft: textEditDraft('Half a goal', '') });
   await window.composer.attachImages(view.conversation, [{ name: 'red.png', bytes: png(255, 0, 0, 2) }]);
   return view;
 }

@@ -60,7 +60,8 @@ for (const format of FORMATS) {
     });
 
     it('keeps a draft with its image, and sends what was unsent', async () => {
-      const { composer, state } = titled('Edit a');
+      const { composer, state, forms } = titled('Edit a');
+      assert.equal(forms.all.goal?.entries.text, format === '1' ? undefined : 'Half a goal');
       assert.equal(composer.draft, 'Half a thought');
       assert.deepEqual(readFileSync(Object(state.attachments[0]).path), png(255, 0, 0, 2));
       await window.show(titled('').id).ended();
