@@ -2,9 +2,9 @@
 // Files that are not listed come last.
 export const FOLDER_ORDER = {
   'src/services':
-    'platform codex usage snapshots review conversations worktrees external-servers gate automation chat trash cli-launcher other-tools',
+    'platform codex usage snapshots review conversations editor-tools worktrees external-servers gate automation chat trash cli-launcher other-tools',
   'src/services/platform':
-    'log.ts events.ts input-error.ts node-version.ts serial-queue.ts files process git database peers',
+    'log.ts events.ts input-error.ts node-version.ts serial-queue.ts within.ts files process git database peers',
   'src/services/codex': 'protocol setup install accounts prompt-rules plugins',
   'src/services/codex/protocol': 'generated rpc server requests permissions translation threads',
   'src/services/snapshots': 'limits.ts types.ts store rules scan',

@@ -12,6 +12,7 @@ import { hasRunningTurns } from './codex/confirm-interrupt';
 import { registerCodex } from './codex/register-codex';
 import { composerCommands } from './context/composer-commands';
 import { registerEditorContext } from './context/register-editor-context';
+import { registerTerminalContext } from './context/register-terminal-context';
 import { registerTuiProfile } from './external-servers/register-tui-profile';
 import { registerFileMenu } from './file-menu/register-file-menu';
 import { registerHelp } from './help/register-help';
@@ -28,6 +29,7 @@ import { registerTerminal } from './terminal/register-terminal';
 import { registerCommands } from './ui/commands';
 import { createLog } from './ui/log';
 import { registerUsage } from './usage/register-usage';
+import { registerFixTest } from './verification/register-fix-test';
 import { registerVerification } from './verification/register-verification';
 import { TestResultsView } from './verification/test-results-view';
 import { registerWorktrees } from './worktrees/register-worktrees';
@@ -56,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerChatNotifications(chats, runtime),
     registerCommands(copyCommands(chats, runtime), log),
     registerEditorContext(chats, log),
+    registerTerminalContext(chats, runtime, log),
     registerCommands(composerCommands(chats, runtime), log),
     registerAppearance(chats, log),
     registerFileMenu(runtime, log),
@@ -66,6 +69,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerTerminal(context, log),
     registerTuiProfile(context),
     testResults,
+    registerFixTest(chats, testResults, log),
     registerVerification(runtime, testResults, context, log),
     registerRuns(chats, runtime, testResults, context, log),
     registerAttempts(runtime, context.extensionUri, log),

@@ -1,4 +1,5 @@
 import type { TriedProfile } from '../shared/check-trials';
+import type { EditorWindow } from '../shared/editor-window';
 import { parseSettings, type SettingsReader } from '../shared/settings';
 import { createAttempts, type Attempts } from './automation/attempts';
 import { BackgroundDriver, BackgroundProcesses } from './automation/background';
@@ -26,6 +27,7 @@ import {
   type History,
   type MarkdownExporter,
 } from './conversations';
+import { registerEditorTools } from './editor-tools';
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
 import { createRuns, findReports, gateRoots, type Runs, type WatchFolder } from './gate';
 import { tryProposal, type TrialOptions } from './gate/init';
@@ -63,6 +65,8 @@ export interface ServicesOptions
   readonly label: string;
   /** The folders that are open in the editor, where a person has trusted them. No program of ours is taken from them. */
   readonly openFolders?: () => readonly string[];
+  /** What the agent's editor tools ask. Only a window has it. */
+  readonly editor?: EditorWindow;
   readonly buffers?: UnsavedBuffers;
   /** The path of cli.js, which a background process runs. */
   readonly cliScript?: string;
@@ -183,6 +187,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     recorderFor: reviewing.recorderFor,
     trashedThreads: () => trashStore.hiddenThreadIds(),
   });
+  registerEditorTools({ ...options, conversations, store, projects, peers, maskSecrets });
   const review: Review = { ...reviewing, undo: reviewing.createUndo(conversations) };
   const worktreeParts = {
     store: worktreeStore,

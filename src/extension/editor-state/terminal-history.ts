@@ -17,29 +17,37 @@ interface Recording {
  */
 export class TerminalHistory implements vscode.Disposable {
   private readonly recordings = new Map<vscode.Terminal, Recording[]>();
+  private readonly commandEnded = new vscode.EventEmitter<void>();
   private readonly subscriptions = vscode.Disposable.from(
+    this.commandEnded,
     vscode.window.onDidStartTerminalShellExecution(
       ({ terminal, execution }) => void this.record(terminal, execution),
     ),
     vscode.window.onDidEndTerminalShellExecution(({ terminal, execution, exitCode }) => {
       const recording = this.recordings.get(terminal)?.find((each) => each.execution === execution);
       if (recording) recording.end = { exitCode };
+      this.commandEnded.fire();
     }),
     vscode.window.onDidCloseTerminal((terminal) => this.recordings.delete(terminal)),
   );
 
+  readonly onCommandEnd = this.commandEnded.event;
+
   /** Oldest first. */
   commandsOf(terminal: vscode.Terminal): TerminalCommand[] {
-    return (this.recordings.get(terminal) ?? [])
-      .filter(({ execution }) => execution.commandLine.value.trim() !== '')
-      .map(({ execution, output, end }) => ({
-        terminal: terminal.name,
-        commandLine: execution.commandLine.value.slice(0, MAX_COMMAND_LINE_CHARS),
-        folder: execution.cwd?.fsPath,
-        isRunning: end === undefined,
-        exitCode: end?.exitCode,
-        output: output.text,
-      }));
+    return this.recordingsOf(terminal).map(({ execution, output, end }) => ({
+      terminal: terminal.name,
+      commandLine: execution.commandLine.value.slice(0, MAX_COMMAND_LINE_CHARS),
+      folder: execution.cwd?.fsPath,
+      isRunning: end === undefined,
+      exitCode: end?.exitCode,
+      output: output.text,
+    }));
+  }
+
+  /** Of the last command that has ended. */
+  lastExitCode(terminal: vscode.Terminal): number | undefined {
+    return this.recordingsOf(terminal).findLast(({ end }) => end)?.end?.exitCode;
   }
 
   dispose(): void {
@@ -47,9 +55,16 @@ export class TerminalHistory implements vscode.Disposable {
     this.recordings.clear();
   }
 
+  /** Enter on an empty prompt counts as an execution too. */
+  private recordingsOf(terminal: vscode.Terminal): Recording[] {
+    return (this.recordings.get(terminal) ?? []).filter(
+      ({ execution }) => execution.commandLine.value.trim() !== '',
+    );
+  }
+
   private async record(terminal: vscode.Terminal, execution: vscode.TerminalShellExecution): Promise<void> {
     const output = new TerminalOutput();
-    const earlier = this.recordings.get(terminal) ?? [];
+    const earlier = this.recordingsOf(terminal);
     this.recordings.set(terminal, [...earlier, { execution, output }].slice(-COMMANDS_PER_TERMINAL));
     for await (const data of execution.read()) output.append(data);
   }

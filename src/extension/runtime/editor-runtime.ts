@@ -6,6 +6,9 @@ import type { Services } from '../../services/create-services';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
+import { createEditorWindow } from '../editor-state/create-editor-window';
+import { DiagnosticReports } from '../editor-state/diagnostic-reports';
+import { SharedTerminals } from '../editor-state/shared-terminals';
 import { TerminalHistory } from '../editor-state/terminal-history';
 import { readCodexSettings, readSettings } from '../ui/settings';
 import { EditorBuffers } from './editor-buffers';
@@ -15,10 +18,12 @@ import { notifyDamage, notifyMovedDatabases } from './storage-notices';
 /** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */
 export class EditorRuntime {
   private readonly didLoad = new vscode.EventEmitter<Services>();
+  private readonly reports = new DiagnosticReports();
   private created?: Services;
   private damage?: Error;
 
   readonly terminals = new TerminalHistory();
+  readonly sharedTerminals = new SharedTerminals();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -55,7 +60,7 @@ export class EditorRuntime {
   }
 
   async dispose(): Promise<void> {
-    this.terminals.dispose();
+    vscode.Disposable.from(this.terminals, this.sharedTerminals, this.reports).dispose();
     await this.created?.dispose();
   }
 
@@ -80,6 +85,7 @@ export class EditorRuntime {
       readSettings,
       secrets: this.context.secrets,
       cliScript: this.context.asAbsolutePath('dist/cli.js'),
+      editor: createEditorWindow(this.reports, this.terminals, this.sharedTerminals),
       buffers: new EditorBuffers(),
       openFolders: () =>
         (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(

@@ -15,6 +15,7 @@ export class TestResultsView {
   private controller?: vscode.TestController;
   /** The first failed test, or else the first test. */
   private readonly firstToRead = new Map<Source, vscode.TestItem | undefined>();
+  private readonly failures = new WeakMap<vscode.TestItem, string>();
 
   /** Replaces that source's results. */
   show(source: Source, { title, root, checks }: TestResults): void {
@@ -30,6 +31,8 @@ export class TestResultsView {
       if (uri && row.line) item.range = new vscode.Range(row.line - 1, 0, row.line - 1, 0);
       if (row.children) item.children.replace(withIds(row.children).map((child) => toItem(...child)));
       else tests.set(item, row);
+      if (row.status === 'failed')
+        this.failures.set(item, `${row.label}: ${stripVTControlCharacters(row.message ?? 'failed')}`);
       return item;
     };
     const top = toItem(source, { label: title, description: SOURCES[source], children: testOutline(checks) });
@@ -46,6 +49,12 @@ export class TestResultsView {
     run.end();
     const items = [...tests.keys()];
     this.firstToRead.set(source, items.find((item) => tests.get(item)?.status === 'failed') ?? items[0]);
+  }
+
+  /** The messages of the failed tests at or below one of our rows. None for another extension's. */
+  failuresIn(item: vscode.TestItem): string[] {
+    const below = [...item.children].flatMap(([, child]) => this.failuresIn(child));
+    return [this.failures.get(item) ?? [], below].flat();
   }
 
   async reveal(source: Source): Promise<void> {

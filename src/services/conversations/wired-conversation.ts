@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { AccessOptions } from '../../shared/access-choices';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Patch } from '../../shared/patches';
@@ -75,6 +76,7 @@ export abstract class WiredConversation {
   protected readonly automated: AutomatedMessages;
   protected readonly meter: UsageMeter;
   protected readonly access: AccessOptionsLoader;
+  private readonly recorder: TurnRecorder;
   private readonly patched = new Emitter<Patch>();
 
   readonly onPatch = this.patched.event;
@@ -117,6 +119,7 @@ export abstract class WiredConversation {
     const events = new ThreadEventHandler(stored, state, ownership, transcript, recorder, sender, controller);
     const tracker = new MessageTracker(stored, state, ownership, transcript, history, retry.retriedTurnIds);
 
+    this.recorder = recorder;
     this.transcript = transcript;
     this.ownership = ownership;
     this.lock = lock;
@@ -195,6 +198,22 @@ export abstract class WiredConversation {
     return paths.length === 0
       ? new Set()
       : this.services.deniedAmong(this.stored.read(), [...new Set(paths)]);
+  }
+
+  /** The absolute paths that the latest turn, and the one before it, have written so far. Newest first. */
+  async recentlyChangedFiles(): Promise<string[]> {
+    await this.recorder.settled();
+    const { lastTurn, lastFinishedTurn } = this.transcript;
+    const paths = [lastTurn ?? [], lastFinishedTurn ?? []].flat().flatMap(({ id, items }) => [
+      // A patch is recorded only with the event that follows it.
+      ...items
+        .flatMap((item) => (item.kind === 'fileChange' ? item.edits : []))
+        .map(({ path, movedTo }) => movedTo ?? path)
+        .reverse(),
+      ...(this.recorder.turnChanges(id)?.files ?? []).map(({ path }) => path),
+    ]);
+    const { folder } = this.stored.read();
+    return [...new Set(paths.map((path) => resolve(folder, path)))];
   }
 
   /** Each hook is a listener of its own, so one that throws does not keep the others from running. */

@@ -2,6 +2,8 @@ import type { ToolSpec } from '../../codex/protocol';
 import type { ConversationFeature } from './feature';
 
 export interface AgentTool extends ToolSpec {
+  /** Every new thread gets it, unasked. */
+  readonly isDefault?: boolean;
   /** `input` is whatever the model wrote. The result, or the error's message, goes back to the model. */
   call(input: unknown, conversationId: string): Promise<string>;
 }
@@ -15,7 +17,8 @@ export class AgentToolRegistry {
   }
 
   specsOf(names: readonly string[]): ToolSpec[] {
-    return names.map((name) => this.named(name));
+    const defaults = [...this.byName.values()].filter(({ isDefault }) => isDefault);
+    return [...new Set([...defaults, ...names.map((name) => this.named(name))])];
   }
 
   /** Answers the calls of one conversation. */

@@ -15,8 +15,8 @@ export class PeerConnection {
    * Resolves with the reply once the process has acted on the message, and with nothing if a ping has gone unanswered
    * for `timeoutMs`. The message then stays in the socket until the process resumes.
    */
-  async send(message: PeerMessage, timeoutMs: number): Promise<boolean | undefined> {
-    const answer = this.connection.sendRequest(MESSAGE_METHOD, message).then((reply) => reply === true);
+  async send(message: PeerMessage, timeoutMs: number): Promise<unknown> {
+    const answer = this.connection.sendRequest(MESSAGE_METHOD, message).then((reply) => reply ?? false);
     return Promise.race([
       answer,
       this.responds(timeoutMs).then((responds) => (responds ? answer : undefined)),

@@ -38,11 +38,25 @@ const relaySchema = z.discriminatedUnion('type', [
   }),
 ]);
 
+/** Raise it when a request to an `EditorWindow`, or its answer, changes. A window of another version is not asked. */
+export const EDITOR_VERSION = 1 as const;
+
+const editorSchema = z.discriminatedUnion('type', [
+  /** A window answers with the folders that it has open. */
+  z.object({ type: z.literal('findEditors'), version: z.literal(EDITOR_VERSION) }),
+  z.object({
+    type: z.literal('askEditor'),
+    method: z.enum(['diagnose', 'findSymbols', 'readTerminals']),
+    request: z.unknown(),
+  }),
+]);
+
 /** Editor windows with different versions of Wheelhouse run side by side, so incoming messages are validated. */
 export const peerMessageSchema = z.union([
   conversationSchema,
   promptSchema,
   relaySchema,
+  editorSchema,
   conversationSchema.extend({ type: z.literal('binChanged') }),
   z.object({
     type: z.enum([

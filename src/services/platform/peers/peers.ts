@@ -53,6 +53,11 @@ export class Peers {
 
   /** A topic has one handler. The sender's `request` or `notifyAll` waits for the promise that it returns. */
   on<T extends PeerTopic>(topic: T, handler: (message: PeerMessage & { type: T }) => unknown): void {
+    this.onQuery(topic, async (message) => (await handler(message)) === true);
+  }
+
+  /** As `on`, for a handler whose result goes back to the sender's `query`. */
+  onQuery<T extends PeerTopic>(topic: T, handler: (message: PeerMessage & { type: T }) => unknown): void {
     if (this.handlers.has(topic)) throw new Error(`The topic ${topic} has a handler already.`);
     this.handlers.set(topic, handler);
   }
@@ -80,6 +85,11 @@ export class Peers {
 
   /** Resolves when the peer has handled the message, or has exited. True only if its handler returned true. */
   async request(peer: Peer, message: PeerMessage): Promise<boolean> {
+    return (await this.query(peer, message)) === true;
+  }
+
+  /** Resolves with the handler's result, and with false if the peer has no handler or has exited. */
+  async query(peer: Peer, message: PeerMessage): Promise<unknown> {
     const reply = await this.send(peer, message, REQUEST_PING_TIMEOUT_MS);
     if (reply !== undefined) return reply;
     const advice = 'If it was suspended with Ctrl-Z, continue it or end it.';
@@ -92,10 +102,15 @@ export class Peers {
   }
 
   /** Resolves when every other peer has handled the message, has failed, or is found to be suspended. */
-  notifyAll(message: PeerMessage): Promise<unknown> {
+  notifyAll(message: PeerMessage): Promise<{ peer: Peer; reply: unknown }[]> {
     const others = this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id <> ?').all(this.id);
     const warn = (error: unknown): void => this.log.warn(messageOf(error));
-    return Promise.all(others.map((peer) => this.send(peer, message, BROADCAST_PING_TIMEOUT_MS).catch(warn)));
+    return Promise.all(
+      others.map(async (peer) => ({
+        peer,
+        reply: await this.send(peer, message, BROADCAST_PING_TIMEOUT_MS).catch(warn),
+      })),
+    );
   }
 
   async dispose(): Promise<void> {
@@ -109,7 +124,7 @@ export class Peers {
   }
 
   /** Nothing if the peer answers no ping. */
-  private async send(peer: Peer, message: PeerMessage, pingTimeoutMs: number): Promise<boolean | undefined> {
+  private async send(peer: Peer, message: PeerMessage, pingTimeoutMs: number): Promise<unknown> {
     const peerConnection = await this.getConnection(peer);
     const deadline = Promise.withResolvers<never>();
     const onTimeout = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
@@ -135,7 +150,7 @@ export class Peers {
     const connection = this.open(socket);
     connection.onRequest<unknown, unknown>(MESSAGE_METHOD, async (received) => {
       const message = peerMessageSchema.parse(received);
-      return (await this.handlers.get(message.type)?.(message as never)) === true;
+      return (await this.handlers.get(message.type)?.(message as never)) ?? false;
     });
     connection.onRequest(PING_METHOD, () => null);
   }

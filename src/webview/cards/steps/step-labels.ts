@@ -1,6 +1,7 @@
 import type { FileChangeItem, Item } from '../../../shared/transcript';
 import { count, firstLine, formatDuration } from '../../text/format';
 import { splitPath } from '../../text/paths';
+import { editorToolLabel } from './editor-tool-labels';
 
 type NonStepKind = 'user' | 'reply' | 'fileChange' | 'plan' | 'notice' | 'divider';
 export type StepItem = Exclude<Item, { kind: NonStepKind }>;
@@ -40,6 +41,8 @@ function describe(item: StepItem): StepLabel {
       return { icon: 'lightbulb', verb, subject: reasoningTitle(item.text) };
     }
     case 'tool': {
+      const editorLabel = editorToolLabel(item);
+      if (editorLabel) return editorLabel;
       const verb = item.status === 'declined' ? 'Did not call' : tense('Calling', 'Called');
       const subject = item.server ? `${item.server}.${item.tool}` : item.tool;
       return { icon: 'tools', verb, subject, code: true };

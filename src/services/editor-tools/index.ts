@@ -1,0 +1,1 @@
+export { registerEditorTools } from './register-editor-tools';

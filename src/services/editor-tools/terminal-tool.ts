@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { terminalCommandText, type TerminalCommand } from '../../shared/editor-state';
+import { EDITOR_TOOLS, MAX_TERMINAL_COMMANDS, type SharedTerminal } from '../../shared/editor-window';
+import { truncateMiddle } from '../../shared/truncate-middle';
+import { MAX_RESULT_CHARS, NO_EDITOR, type EditorTool, type ToolCaller } from './editor-tool';
+import type { FoundWindow } from './editor-windows';
+
+const DEFAULT_COMMANDS = 5;
+
+const input = z.strictObject({
+  commands: z
+    .int()
+    .min(1)
+    .max(MAX_TERMINAL_COMMANDS)
+    .optional()
+    .describe(
+      `How many of each terminal’s last commands, ${DEFAULT_COMMANDS} by default. Fewer leave room for more output.`,
+    ),
+});
+
+const NONE_SHARED =
+  'The user has shared no terminal. They can right-click one and choose “Share Terminal with Wheelhouse”, ' +
+  'or attach its output to a message with @terminal.';
+
+export const terminalTool: EditorTool<z.infer<typeof input>> = {
+  name: EDITOR_TOOLS.terminal,
+  description:
+    'The recent commands, with exit codes and output, of the editor’s terminals that the user has shared, ' +
+    'including one that is still running, such as a dev server. These are the user’s commands, not yours. Read-only.',
+  input,
+  async run({ commands = DEFAULT_COMMANDS }, caller) {
+    const windows = await windowsOf(caller);
+    if (windows.length === 0) throw new Error(NO_EDITOR);
+    const terminals = (
+      await Promise.all(windows.map(({ editor }) => editor.readTerminals({ commands })))
+    ).flat();
+    if (terminals.length === 0) throw new Error(NONE_SHARED);
+
+    const pathsOf = (command: TerminalCommand): string[] => namedPaths(command, caller.folder);
+    const denied = await caller.conversation.deniedAmong(
+      terminals.flatMap((each) => each.commands.flatMap(pathsOf)),
+    );
+    const commandText = (command: TerminalCommand): string =>
+      pathsOf(command).some((path) => denied.has(path))
+        ? '[A command was left out, because it names a path that this conversation may not read.]'
+        : terminalCommandText(command);
+    const texts = terminals.flatMap((each) =>
+      each.commands.length > 0 ? each.commands.map(commandText) : emptyText(each),
+    );
+    return fitTogether(texts.map(caller.maskSecrets), MAX_RESULT_CHARS).join('\n\n');
+  },
+};
+
+/** A terminal is shared with the conversations of its window, and with those of its project that run elsewhere. */
+async function windowsOf({ windows, folder, origin }: ToolCaller): Promise<FoundWindow[]> {
+  if (windows.own) return [windows.own];
+  const found = await windows.withFolder(folder);
+  return found.length > 0 || origin === undefined ? found : windows.withFolder(origin);
+}
+
+/** The command's folder, and those of its words that are files. What it really read cannot be known. */
+function namedPaths({ commandLine, folder }: TerminalCommand, fallback: string): string[] {
+  const words = [...commandLine.matchAll(/"([^"]*)"|'([^']*)'|[^\s"'=<>|;&()]+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
+  const paths = words.map((word) => resolve(folder ?? fallback, word.replace(/^~(?=[/\\])/, homedir)));
+  return [...(folder === undefined ? [] : [folder]), ...paths.filter((path) => existsSync(path))];
+}
+
+function emptyText({ name, hasShellIntegration }: SharedTerminal): string {
+  const reason = hasShellIntegration
+    ? 'no command has run since the window opened'
+    : 'it has no shell integration, so its commands cannot be read';
+  return `[terminal “${name}”: ${reason}]`;
+}
+
+/** Short texts stay whole, and the long ones share the rest of the room equally. */
+function fitTogether(texts: readonly string[], maxChars: number): string[] {
+  let room = maxChars;
+  const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
+  for (const [index, length] of lengths.entries()) {
+    const share = Math.floor(room / (lengths.length - index));
+    if (length > share) return texts.map((text) => truncateMiddle(text, share));
+    room -= length;
+  }
+  return [...texts];
+}
