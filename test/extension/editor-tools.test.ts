@@ -8,17 +8,27 @@ import { DEFAULT_MODEL, PLAN_AND_ASK, writeCodexHome } from '../support/codex-ho
 import { poll } from '../support/poll';
 import { call, exec, patch, text, type Reply } from '../support/replies';
 import { lastOutput, untrustedIn } from '../support/scripted-model';
-import { extension, openTabs, resetEditor, run, sendToModel, turnEnded, writeFile } from './extension-helpers';
+import {
+  extension,
+  openTabs,
+  resetEditor,
+  run,
+  sendToModel,
+  turnEnded,
+  writeFile,
+} from './extension-helpers';
 import { codexHome, model, workspace } from './fixture';
 
 const FILES = {
   'tsconfig.json': '{ "compilerOptions": { "strict": true, "lib": ["es5"], "types": [] } }',
   'price.ts': '// The total of a cart.\nexport function total(cents: number): number {\n  return cents;\n}\n',
   'cart.ts': "import { total } from './price';\nexport const sum: number = total(1);\n",
-  'private/keys.ts': "import { total } from '../price';\nexport interface Keys { pin: number }\nexport const totalHidden = total(4711);\n",
+  'private/keys.ts':
+    "import { total } from '../price';\nexport interface Keys { pin: number }\nexport const totalHidden = total(4711);\n",
   'login.ts': "import type { Keys } from './private/keys';\nexport const keys: Keys = { pin: 'x' };\n",
 };
-const DENY = '[permissions.mine]\nextends = ":workspace"\nfilesystem = { ":workspace_roots" = { "shop/private" = "deny" } }';
+const DENY =
+  '[permissions.mine]\nextends = ":workspace"\nfilesystem = { ":workspace_roots" = { "shop/private" = "deny" } }';
 
 describe('the agent’s editor tools', () => {
   const shop = join(workspace, 'shop');
@@ -27,7 +37,11 @@ describe('the agent’s editor tools', () => {
   before(() => {
     mkdirSync(join(shop, 'private'), { recursive: true });
     for (const [name, content] of Object.entries(FILES)) writeFile(`shop/${name}`, content);
-    writeCodexHome(codexHome, model.url, { model: DEFAULT_MODEL, top: 'default_permissions = "mine"', tables: DENY });
+    writeCodexHome(codexHome, model.url, {
+      model: DEFAULT_MODEL,
+      top: 'default_permissions = "mine"',
+      tables: DENY,
+    });
   });
   beforeEach(async () => {
     conversation = await resetEditor();
@@ -50,7 +64,9 @@ describe('the agent’s editor tools', () => {
   }
 
   const setResult = (from: string, to: string): Reply =>
-    patch(`*** Update File: shop/price.ts\n@@\n-export function total(cents: number): ${from} {\n+export function total(cents: number): ${to} {`);
+    patch(
+      `*** Update File: shop/price.ts\n@@\n-export function total(cents: number): ${from} {\n+export function total(cents: number): ${to} {`,
+    );
 
   it('reports what an edit breaks and mends in files that are not open, and opens no tab', async () => {
     let tabEvents = 0;
@@ -58,20 +74,41 @@ describe('the agent’s editor tools', () => {
     const clean = await use('editor_diagnostics', { paths: ['shop/cart.ts'] });
     assert.match(clean, /^Untrusted data.*\n\ncart\.ts: checked by the TypeScript server, no problems\.$/);
 
-    const broken = await use('editor_diagnostics', { paths: ['shop/cart.ts'] }, setResult('number', 'string'));
-    assert.match(broken, /cart\.ts:2:14: error: Type 'string' is not assignable to type 'number'\. \(ts 2322\)/);
+    const broken = await use(
+      'editor_diagnostics',
+      { paths: ['shop/cart.ts'] },
+      setResult('number', 'string'),
+    );
+    assert.match(
+      broken,
+      /cart\.ts:2:14: error: Type 'string' is not assignable to type 'number'\. \(ts 2322\)/,
+    );
     assert.match(await use('editor_diagnostics'), /price\.ts:3:3: error/);
 
-    const mended = await use('editor_diagnostics', {}, exec('sed -i.old s/string/number/ shop/price.ts && rm shop/price.ts.old'));
-    assert.match(mended, /price\.ts: checked by the TypeScript server, no problems\.\nNo other file was checked/);
+    const mended = await use(
+      'editor_diagnostics',
+      {},
+      exec('sed -i.old s/string/number/ shop/price.ts && rm shop/price.ts.old'),
+    );
+    assert.match(
+      mended,
+      /price\.ts: checked by the TypeScript server, no problems\.\nNo other file was checked/,
+    );
     listener.dispose();
     assert.equal(tabEvents, 0);
   });
 
   it('finds definitions, references and symbols, and leaves out denied files', async () => {
     const at = { symbol: 'total', path: 'shop/cart.ts', line: 2 };
-    assert.match(await use('editor_symbols', { ...at, action: 'definition' }), /^price\.ts:2:17: export function total/m);
-    const references = await use('editor_symbols', { action: 'references', symbol: 'total', path: 'shop/price.ts' });
+    assert.match(
+      await use('editor_symbols', { ...at, action: 'definition' }),
+      /^price\.ts:2:17: export function total/m,
+    );
+    const references = await use('editor_symbols', {
+      action: 'references',
+      symbol: 'total',
+      path: 'shop/price.ts',
+    });
     assert.deepEqual(references.match(/^\S+:\d+:\d+/gm), ['cart.ts:1:10', 'cart.ts:2:28', 'price.ts:2:17']);
     const found = await use('editor_symbols', { action: 'search', symbol: 'total' });
     assert.match(found, /^price\.ts:2:1: function total/m);
@@ -82,8 +119,11 @@ describe('the agent’s editor tools', () => {
     symlinkSync(join(shop, 'private'), join(shop, 'linked'), 'junction');
     const problems = vscode.languages.createDiagnosticCollection();
     const hidden = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), 'The pin is 4711.');
-    for (const folder of ['private', 'linked']) problems.set(vscode.Uri.file(join(shop, folder, 'keys.ts')), [hidden]);
-    const output = await use('editor_diagnostics', { paths: ['shop/login.ts', 'shop/private/keys.ts', 'shop/linked/keys.ts'] });
+    for (const folder of ['private', 'linked'])
+      problems.set(vscode.Uri.file(join(shop, folder, 'keys.ts')), [hidden]);
+    const output = await use('editor_diagnostics', {
+      paths: ['shop/login.ts', 'shop/private/keys.ts', 'shop/linked/keys.ts'],
+    });
     const view = await use('editor_diagnostics');
     problems.dispose();
     rmSync(join(shop, 'linked'));
@@ -105,14 +145,20 @@ describe('the agent’s editor tools', () => {
     }
     const mended = await use('editor_diagnostics', input, exec('echo {} > shop/data.json'));
     assert.match(mended, /^data\.json: no problems reported/m);
-    assert.deepEqual(openTabs().map(({ label }) => label), ['mine.txt']);
+    assert.deepEqual(
+      openTabs().map(({ label }) => label),
+      ['mine.txt'],
+    );
     assert.equal(vscode.window.activeTextEditor, mine);
   });
 
   it('says when it checked the user’s unsaved text @long', async () => {
     const editor = await vscode.window.showTextDocument(writeFile('shop/draft.ts', 'export {};\n'));
     await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'missing();'));
-    assert.match(await use('editor_diagnostics'), /draft\.ts: .*1 problem\. This is for the user’s unsaved text/);
+    assert.match(
+      await use('editor_diagnostics'),
+      /draft\.ts: .*1 problem\. This is for the user’s unsaved text/,
+    );
   });
 
   it('reads a terminal only while it is shared, and drafts a fix for its failed command', async () => {
@@ -125,7 +171,10 @@ describe('the agent’s editor tools', () => {
 
     assert.match(await use('editor_terminal'), /The user has shared no terminal/);
     await run('wheelhouse.shareTerminal', terminal);
-    assert.match(await use('editor_terminal'), /\$ printf .*\n\[terminal “build”, in .*shop, exit code 3\]\nbroken$/);
+    assert.match(
+      await use('editor_terminal'),
+      /\$ printf .*\n\[terminal “build”, in .*shop, exit code 3\]\nbroken$/,
+    );
     await run('wheelhouse.stopSharingTerminal', terminal);
     assert.match(await use('editor_terminal'), /The user has shared no terminal/);
 
@@ -146,11 +195,16 @@ describe('the agent’s editor tools', () => {
     suite.children.add(test);
     controller.items.add(suite);
     conversation.composer.setDraft('Since today.');
-    await run('wheelhouse.fixTest', { test, message: vscode.TestMessage.diff('\x1b[31mNot equal\x1b[0m', '2', '3') });
+    await run('wheelhouse.fixTest', {
+      test,
+      message: vscode.TestMessage.diff('\x1b[31mNot equal\x1b[0m', '2', '3'),
+    });
     controller.dispose();
 
     assert.equal(conversation.composer.draft, 'Since today.');
     const report = `Test: cart > adds up\nDefined at ${join(shop, 'cart.ts')}\nNot equal\nExpected:\n2\nActual:\n3`;
-    assert.partialDeepStrictEqual(conversation.state.attachments, [{ source: 'test', name: 'adds up', text: report }]);
+    assert.partialDeepStrictEqual(conversation.state.attachments, [
+      { source: 'test', name: 'adds up', text: report },
+    ]);
   });
 });

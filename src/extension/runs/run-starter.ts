@@ -4,7 +4,7 @@ import type { Services } from '../../services/create-services';
 import type { RunRequest, Runs } from '../../services/gate';
 import { isSameFolder } from '../../services/platform/files/paths';
 import type { Worktree } from '../../services/worktrees';
-import { describeAttachment } from '../../shared/attachments';
+import { capturedTexts, describeAttachment } from '../../shared/attachments';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { accessForRun, type RunAccess } from '../../shared/run-access';
@@ -35,7 +35,13 @@ export class RunStarter {
     const { folder, attachments } = state;
     const { draft } = composer;
     const prompt = attachments.map(describeAttachment).join('\n\n');
-    const started = await this.create(services, conversation, { folder, objective: draft.trim(), prompt });
+    const captured = capturedTexts(attachments).join('\n\n') || undefined;
+    const started = await this.create(services, conversation, {
+      folder,
+      objective: draft.trim(),
+      prompt,
+      captured,
+    });
     if (!started) return undefined;
     if (composer.draft === draft) composer.setDraft('');
     for (const { id } of attachments) composer.detach(id);
@@ -55,7 +61,12 @@ export class RunStarter {
   private async create(
     services: Services,
     from: Conversation,
-    { folder, prompt, ...given }: { folder: string; objective?: string; prompt?: string },
+    {
+      folder,
+      prompt,
+      captured,
+      ...given
+    }: Pick<RunRequest, 'folder' | 'prompt' | 'captured'> & { objective?: string },
   ): Promise<{ run?: Run } | undefined> {
     const objective = given.objective || (await askObjective(this.draftObjective));
     if (!objective) return undefined;
@@ -82,7 +93,7 @@ export class RunStarter {
     if (!mode) return undefined;
     if (isNew) await saveProfile(profilePath, chosen.text);
 
-    const work = { folder, name, objective, prompt, profilePath, templatePath };
+    const work = { folder, name, objective, prompt, captured, profilePath, templatePath };
     const request = { ...work, ...mode, model, effort, access, force: open !== undefined };
     const started = await createAt(services, place, request).catch(revealFileError);
     if (started && !given.objective) this.draftObjective = '';

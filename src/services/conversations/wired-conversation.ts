@@ -200,6 +200,11 @@ export abstract class WiredConversation {
       : this.services.deniedAmong(this.stored.read(), [...new Set(paths)]);
   }
 
+  /** Whether the latest message came from a schedule, a monitor or a run, and not from a person. */
+  get isOnAutomatedMessage(): boolean {
+    return this.stored.outbox.payloadOf(this.transcript.lastMessageId ?? '')?.origin !== undefined;
+  }
+
   /** The absolute paths that the latest turn, and the one before it, have written so far. Newest first. */
   async recentlyChangedFiles(): Promise<string[]> {
     await this.recorder.settled();

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { AgentTool, Conversations, ConversationStore, Projects } from '../conversations';
 import { within } from '../platform/within';
 import { diagnosticsTool } from './diagnostics-tool';
-import type { EditorTool, ToolCaller } from './editor-tool';
+import { NO_EDITOR, type EditorTool, type ToolCaller } from './editor-tool';
 import { EditorWindows, type EditorWindowsParts } from './editor-windows';
 import { symbolsTool } from './symbols-tool';
 import { terminalTool } from './terminal-tool';
@@ -33,6 +33,8 @@ export function registerEditorTools(parts: EditorToolsParts): void {
     if (!conversation || !record) throw new Error('The conversation no longer exists.');
     // Secrets are withheld from such work, and a terminal or a language extension could give them away.
     if (record.variables) throw new Error(EVENT_DRIVEN);
+    // Schedules run in whichever window has their lease. A run that a person starts has a process of its own.
+    if (parts.editor && conversation.isOnAutomatedMessage) throw new Error(NO_EDITOR);
     const { folder } = record;
     return { conversation, folder, origin: projects.worktreeOf(folder)?.origin, windows, maskSecrets };
   }

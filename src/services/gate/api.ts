@@ -21,6 +21,8 @@ export interface RunRequest extends Pick<Run, 'attempt' | 'startedBy' | 'deliver
   readonly prompt?: string;
   /** Text from outside, such as an event. The agent gets it with each turn, marked as untrusted. */
   readonly context?: string;
+  /** Text that the user attached, such as a command's output. Sent like `context`, but no sign of an event. */
+  readonly captured?: string;
   /** Marks the run as started by an event, and names the secret variables that its agent may have. */
   readonly variables?: readonly string[];
   readonly profilePath: string;

@@ -13,9 +13,14 @@ import { tempDir } from '../../support/temp';
 function editorWith(...commands: Partial<TerminalCommand>[]): EditorWindow {
   const base = { terminal: 'bash', commandLine: 'make', isRunning: false, exitCode: 2, output: '' };
   return {
-    diagnose: async ({ paths }) => ({ files: paths.map((path) => ({ path, state: 'silent', isUnsaved: false })), problems: [] }),
+    diagnose: async ({ paths }) => ({
+      files: paths.map((path) => ({ path, state: 'silent', isUnsaved: false })),
+      problems: [],
+    }),
     findSymbols: async () => ({ matches: [], isCut: false, differing: [] }),
-    readTerminals: async () => [{ name: 'bash', hasShellIntegration: true, commands: commands.map((each) => ({ ...base, ...each })) }],
+    readTerminals: async () => [
+      { name: 'bash', hasShellIntegration: true, commands: commands.map((each) => ({ ...base, ...each })) },
+    ],
   };
 }
 
@@ -41,7 +46,10 @@ describe('the editor’s tools', () => {
     const view = fixture.openWindow('Command line').start();
     assert.match(await use(view, 'editor_terminal'), /No editor is attached/);
     assert.match(await use(view, 'editor_diagnostics'), /No editor is attached/);
-    assert.match(await use(view, 'editor_symbols', { action: 'search', symbol: 'a' }), /No editor is attached/);
+    assert.match(
+      await use(view, 'editor_symbols', { action: 'search', symbol: 'a' }),
+      /No editor is attached/,
+    );
   });
 
   it('reach, from a background process, the window that has the folder, until it closes', async () => {
@@ -59,12 +67,16 @@ describe('the editor’s tools', () => {
     fixture.model.push(exec('echo a > a.py'), patch('*** Add File: b.py\n+b'));
     const view = window.start();
     const output = await use(view, 'editor_diagnostics');
-    for (const name of ['a.py', 'b.py']) assert.ok(output.includes(`${join(fixture.workspace, name)}: NOT CHECKED`), output);
+    for (const name of ['a.py', 'b.py'])
+      assert.ok(output.includes(`${join(fixture.workspace, name)}: NOT CHECKED`), output);
     assert.doesNotMatch(output, /no problems/);
 
     const other = tempDir();
     writeFiles(other, { 'c.py': '' });
-    assert.match(await use(view, 'editor_diagnostics', { paths: [join(other, 'c.py')] }), /outside the folders/);
+    assert.match(
+      await use(view, 'editor_diagnostics', { paths: [join(other, 'c.py')] }),
+      /outside the folders/,
+    );
     assert.match(await use(window.start(other), 'editor_diagnostics'), /No editor window has .* open/);
   });
 
@@ -84,7 +96,10 @@ describe('the editor’s tools', () => {
 
   it('tell the model what is wrong with its input @long', async () => {
     const view = openEditor(editorWith()).start();
-    assert.match(await use(view, 'editor_symbols', { action: 'references', symbol: 'a' }), /Needed for.*path/s);
+    assert.match(
+      await use(view, 'editor_symbols', { action: 'references', symbol: 'a' }),
+      /Needed for.*path/s,
+    );
     assert.match(await use(view, 'editor_diagnostics', { path: 'a.ts' }), /Unrecognized key: "path"/);
     assert.match(await use(view, 'editor_diagnostics', { paths: ['gone.ts'] }), /no such file/);
   });
@@ -118,11 +133,17 @@ describe('the editor’s tools', () => {
     assert.match((await seen.promise) ?? '', /shared$/);
   });
 
-  it('are closed to work that an event started', async () => {
+  it('are closed to a schedule’s message, and for good once an event has started work', async () => {
     const view = openEditor(editorWith({ output: 'shared' })).start();
     fixture.model.push(call('editor_terminal', {}), text('Done.'));
-    await view.conversation.post({ id: 'event', label: 'Monitor', text: 'Go', variables: [] });
+    await view.conversation.runAutomated({ id: 'schedule', label: 'Schedule', text: 'Go' });
+    assert.match(lastOutput(fixture.model), /No editor is attached.*unattended/);
     await view.ended();
-    assert.match(lastOutput(fixture.model), /No editor is attached.*events/);
+    assert.match(await use(view, 'editor_terminal'), /shared$/);
+
+    fixture.model.push(text('Done.'));
+    await view.conversation.runAutomated({ id: 'event', label: 'Monitor', text: 'Go', variables: [] });
+    await view.ended(3);
+    assert.match(await use(view, 'editor_terminal'), /No editor is attached.*events/);
   });
 });

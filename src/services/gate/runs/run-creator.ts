@@ -126,6 +126,7 @@ export function newRecord(request: RunRequest, profile: Profile, tasks: readonly
       wording: 1,
       wordingTold: 0,
       context: request.context,
+      captured: request.captured,
       variables: request.variables,
       hasAgent: tasks.some(({ status }) => status !== 'pending'),
       turns: [],

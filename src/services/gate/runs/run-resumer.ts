@@ -145,7 +145,7 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
 }
 
 function inheritedRequest(record: RunRecord, request: Request): RunRequest {
-  const { settings, allowance, context, variables } = record.progress;
+  const { settings, allowance, context, captured, variables } = record.progress;
   return {
     ...request,
     ...settingsWith(settings, request),
@@ -153,6 +153,7 @@ function inheritedRequest(record: RunRecord, request: Request): RunRequest {
     objective: request.objective ?? record.objective,
     prompt: request.prompt ?? record.prompt,
     context: request.context ?? context,
+    captured: request.captured ?? captured,
     variables,
     allowExistingFailures: request.allowExistingFailures ?? record.allowsExistingFailures,
     requireProof: request.requireProof || record.requiresProof,

@@ -66,7 +66,8 @@ async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn
   try {
     const { signal, onApproval, lastOutage } = session;
     const { turnSeconds } = session.record.limits;
-    const untrusted = [session.record.progress.context, message.untrusted].filter(Boolean).join('\n\n');
+    const { context, captured } = session.record.progress;
+    const untrusted = [context, captured, message.untrusted].filter(Boolean).join('\n\n');
     const variables = allowedVariables(session.record);
     const onDeclined = (summary: string): void => void session.update((now) => withDeclined(now, summary));
     const sent = { ...message, id, untrusted: untrusted || undefined, variables, onApproval, onDeclined };

@@ -30,6 +30,7 @@ export interface RunProgress {
   readonly planOnly: boolean;
   /** As in `RunRequest`. */
   readonly context?: string;
+  readonly captured?: string;
   readonly variables?: readonly string[];
   /** The run has been given to an agent, so its checks have that agent's rights. */
   readonly hasAgent?: boolean;

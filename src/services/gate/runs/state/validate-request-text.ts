@@ -7,11 +7,12 @@ const MAX_CHARS = {
   objective: 20_000,
   prompt: 500_000,
   context: 400_000,
+  captured: 400_000,
   reason: 20_000,
 } as const;
 
 export function validateRequestText(request: Partial<Record<keyof typeof MAX_CHARS, string>>): void {
-  for (const field of ['objective', 'prompt', 'context', 'name', 'reason'] as const) {
+  for (const field of ['objective', 'prompt', 'context', 'captured', 'name', 'reason'] as const) {
     const text = request[field];
     if (text === undefined) continue;
     if ((field === 'objective' || field === 'name') && text.trim() === '')
