@@ -27,7 +27,8 @@ export interface TerminalCommand {
   readonly isRunning: boolean;
   /** Absent while it runs, and if the shell reported none. */
   readonly exitCode?: number;
-  readonly output: string;
+  /** Absent if the editor passed on none of it. */
+  readonly output?: string;
 }
 
 const MAX_MESSAGE_CHARS = 1000;
@@ -74,5 +75,6 @@ export function terminalCommandText(command: TerminalCommand): string {
   const { terminal, commandLine, folder, isRunning, exitCode, output } = command;
   const status = isRunning ? 'still running' : `exit code ${exitCode ?? 'unknown'}`;
   const place = `terminal “${terminal}”${folder === undefined ? '' : `, in ${folder}`}`;
-  return `$ ${commandLine}\n[${place}, ${status}]\n${output || '[no output]'}`;
+  const missing = output === undefined && !isRunning ? '[The editor did not pass on its output.]' : '[no output]';
+  return `$ ${commandLine}\n[${place}, ${status}]\n${output || missing}`;
 }

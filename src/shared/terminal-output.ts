@@ -24,6 +24,10 @@ export class TerminalOutput {
     this.isCut = true;
   }
 
+  get isEmpty(): boolean {
+    return this.head === '';
+  }
+
   get text(): string {
     if (!this.isCut) return plainTerminalText(this.head + this.tail);
     const wholeLines = this.tail.replace(/^[^\n]{0,500}\n/, '');

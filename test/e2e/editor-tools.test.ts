@@ -16,7 +16,7 @@ describe('What the agent sees of the editor @long', () => {
   let editor: WheelhouseEditor;
   let chat: ChatPage;
 
-  const terminal = () => editor.page.locator('.part.panel .xterm-screen');
+  const terminal = () => editor.page.locator('.part.panel .xterm-screen').first();
   const panelButton = (name: string) => editor.page.locator('.part.panel').getByRole('button', { name });
   const sharing = () => editor.page.locator('.statusbar').getByText('1 terminal shared');
   const draftChips = () => chat.frame.getByRole('list', { name: 'Attachments' }).last();

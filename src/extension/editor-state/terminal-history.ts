@@ -7,6 +7,7 @@ const MAX_COMMAND_LINE_CHARS = 2000;
 
 interface Recording {
   readonly execution: vscode.TerminalShellExecution;
+  readonly folder?: string;
   readonly output: TerminalOutput;
   end?: { readonly exitCode?: number };
 }
@@ -35,13 +36,14 @@ export class TerminalHistory implements vscode.Disposable {
 
   /** Oldest first. */
   commandsOf(terminal: vscode.Terminal): TerminalCommand[] {
-    return this.recordingsOf(terminal).map(({ execution, output, end }) => ({
+    return this.recordingsOf(terminal).map(({ execution, folder, output, end }) => ({
       terminal: terminal.name,
       commandLine: execution.commandLine.value.slice(0, MAX_COMMAND_LINE_CHARS),
-      folder: execution.cwd?.fsPath,
+      folder,
       isRunning: end === undefined,
       exitCode: end?.exitCode,
-      output: output.text,
+      // Even a silent command has the shell's marks. A remote window can lose all of a very quick one.
+      output: output.isEmpty ? undefined : output.text,
     }));
   }
 
@@ -64,8 +66,9 @@ export class TerminalHistory implements vscode.Disposable {
 
   private async record(terminal: vscode.Terminal, execution: vscode.TerminalShellExecution): Promise<void> {
     const output = new TerminalOutput();
+    const folder = (execution.cwd ?? terminal.shellIntegration?.cwd)?.fsPath;
     const earlier = this.recordingsOf(terminal);
-    this.recordings.set(terminal, [...earlier, { execution, output }].slice(-COMMANDS_PER_TERMINAL));
+    this.recordings.set(terminal, [...earlier, { execution, folder, output }].slice(-COMMANDS_PER_TERMINAL));
     for await (const data of execution.read()) output.append(data);
   }
 }
