@@ -121,8 +121,7 @@ describe('What the agent sees of the editor @long', () => {
       .waitFor();
     await chat.button('Remove adds two numbers').click();
 
-    await row.click();
-    await editor.runCommand('Testing: Peek Output');
+    await chooseOnListRow(row, 'Peek Error');
     await editor.page.locator('.floating-click-widget', { hasText: 'Fix with Wheelhouse' }).first().click();
     await draftChips().getByRole('button', { name: 'adds two numbers', exact: true }).click();
     await draftChips()

@@ -166,17 +166,15 @@ describe('the agent’s editor tools', () => {
     const terminal = vscode.window.createTerminal({ name: 'build', cwd: shop });
     terminal.show();
     await poll('shell integration', () => terminal.shellIntegration?.cwd);
-    // A remote window can lose the output of a command that ends at once, so this one waits for a line.
-    terminal.sendText(`read -s; printf '\\033[31m%s\\033[0m\\n' broken; sh -c 'exit 3'`);
-    await poll('the command to start', () => runtime.terminals.commandsOf(terminal)[0]?.isRunning);
-    terminal.sendText('');
+    // It ends at once, so a remote window gets its start, output and end together.
+    terminal.sendText(`printf '\\033[31m%s\\033[0m\\n' broken; (exit 3)`);
     await poll('the command to end', () => runtime.terminals.lastExitCode(terminal) === 3);
 
     assert.match(await use('editor_terminal'), /The user has shared no terminal/);
     await run('wheelhouse.shareTerminal', terminal);
     assert.match(
       await use('editor_terminal'),
-      /\$ read .*\n\[terminal “build”, in .*shop, exit code 3\]\nbroken$/,
+      /\$ printf .*\n\[terminal “build”, in .*shop, exit code 3\]\nbroken$/,
     );
     await run('wheelhouse.stopSharingTerminal', terminal);
     assert.match(await use('editor_terminal'), /The user has shared no terminal/);

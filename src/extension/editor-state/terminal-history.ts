@@ -42,7 +42,7 @@ export class TerminalHistory implements vscode.Disposable {
       folder,
       isRunning: end === undefined,
       exitCode: end?.exitCode,
-      // Even a silent command has the shell's marks. A remote window can lose all of a very quick one.
+      // Even a silent command has the shell's marks.
       output: output.isEmpty ? undefined : output.text,
     }));
   }
@@ -69,6 +69,22 @@ export class TerminalHistory implements vscode.Disposable {
     const folder = (execution.cwd ?? terminal.shellIntegration?.cwd)?.fsPath;
     const earlier = this.recordingsOf(terminal);
     this.recordings.set(terminal, [...earlier, { execution, folder, output }].slice(-COMMANDS_PER_TERMINAL));
-    for await (const data of execution.read()) output.append(data);
+    for await (const data of readAtOnce(execution)) output.append(data);
+  }
+}
+
+/**
+ * `read` starts to listen only in a microtask. A remote window handles the start, the output and the end of a quick
+ * command, such as `ls`, before that runs, and the output is lost. So run what this one call defers right after it.
+ */
+function readAtOnce(execution: vscode.TerminalShellExecution): AsyncIterable<string> {
+  const original = globalThis.queueMicrotask;
+  const deferred: (() => void)[] = [];
+  globalThis.queueMicrotask = (task) => void deferred.push(task);
+  try {
+    return execution.read();
+  } finally {
+    globalThis.queueMicrotask = original;
+    for (const task of deferred) task();
   }
 }
