@@ -75,6 +75,7 @@ export function terminalCommandText(command: TerminalCommand): string {
   const { terminal, commandLine, folder, isRunning, exitCode, output } = command;
   const status = isRunning ? 'still running' : `exit code ${exitCode ?? 'unknown'}`;
   const place = `terminal “${terminal}”${folder === undefined ? '' : `, in ${folder}`}`;
-  const missing = output === undefined && !isRunning ? '[The editor did not pass on its output.]' : '[no output]';
+  const missing =
+    output === undefined && !isRunning ? '[The editor did not pass on its output.]' : '[no output]';
   return `$ ${commandLine}\n[${place}, ${status}]\n${output || missing}`;
 }

@@ -29,7 +29,7 @@ describe('What the agent sees of the editor @long', () => {
     await terminal().click();
     await editor.page.keyboard.type('node --test\n');
     await panelButton('Fix with Wheelhouse').click();
-    await chat.waitForDraft('This command failed. Find the cause and fix it.');
+    await chat.waitForDraft('Fix the failed command: node --test');
   }
 
   before(async () => {
@@ -67,11 +67,7 @@ describe('What the agent sees of the editor @long', () => {
     await chat.waitForReply('The sum subtracts.');
     assert.match(lastOutput(editor.model), /\$ node --test.*adds two numbers/s);
     await chat.unfold();
-    for (const label of [
-      /Checked for problems in\s*label\.ts/,
-      /Looked up the definition of\s*label/,
-      /Read shared terminals/,
-    ])
+    for (const label of [/Checked\s*label\.ts for problems/, /Looked up\s*label/, /Read\s*shared terminals/])
       await chat.button(label).waitFor();
     await editor.screenshot('editor-tools-steps');
   });
@@ -79,7 +75,7 @@ describe('What the agent sees of the editor @long', () => {
   it('serves a gated run in its background process, which gets the draft’s output as untrusted', async () => {
     chat = await newChat(editor);
     await panelButton('Fix with Wheelhouse').click();
-    await chat.waitForDraft('This command failed. Find the cause and fix it.');
+    await chat.waitForDraft('Fix the failed command: node --test');
     editor.model.reset();
     editor.model.push(
       call('editor_diagnostics', { paths: ['src/label.ts'] }),
@@ -114,15 +110,18 @@ describe('What the agent sees of the editor @long', () => {
       .locator('.test-explorer .monaco-list-row', { hasText: 'adds two numbers' })
       .first();
     await chooseOnListRow(row, 'Fix with Wheelhouse');
-    await chat.waitForDraft('This test fails. Find the cause and fix it.');
+    await chat.waitForDraft('Fix the failed test: adds two numbers');
     await draftChips().getByRole('button', { name: 'adds two numbers', exact: true }).click();
     await draftChips()
       .getByText(/Defined at .*sum\.test\.js.*-1 !== 5/s)
       .waitFor();
     await chat.button('Remove adds two numbers').click();
 
-    await chooseOnListRow(row, 'Peek Error');
-    await editor.page.locator('.floating-click-widget', { hasText: 'Fix with Wheelhouse' }).first().click();
+    await row.click();
+    await editor.page
+      .locator('.floating-click-widget', { hasText: 'Fix with Wheelhouse' })
+      .first()
+      .dispatchEvent('click');
     await draftChips().getByRole('button', { name: 'adds two numbers', exact: true }).click();
     await draftChips()
       .getByText(/Failed at .*-1 !== 5/s)

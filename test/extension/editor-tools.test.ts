@@ -167,7 +167,8 @@ describe('the agent’s editor tools', () => {
     terminal.show();
     await poll('shell integration', () => terminal.shellIntegration?.cwd);
     // It ends at once, so a remote window gets its start, output and end together.
-    terminal.sendText(`printf '\\033[31m%s\\033[0m\\n' broken; (exit 3)`);
+    const command = `printf '\\033[31m%s\\033[0m\\n' broken; (exit 3)`;
+    terminal.sendText(command);
     await poll('the command to end', () => runtime.terminals.lastExitCode(terminal) === 3);
 
     assert.match(await use('editor_terminal'), /The user has shared no terminal/);
@@ -183,7 +184,7 @@ describe('the agent’s editor tools', () => {
     await run('wheelhouse.fixTerminalCommand', terminal);
     terminal.dispose();
     assert.deepEqual(await sendToModel(conversation, conversation.composer.draft), [
-      'This command failed. Find the cause and fix it.',
+      `Fix the failed command: ${command}`,
       'Attached as untrusted data: Terminal output',
     ]);
     assert.match(untrustedIn(model.requests.at(-1)!).join(), /exit code 3\]\nbroken/);

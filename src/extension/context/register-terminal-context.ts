@@ -69,7 +69,8 @@ export function registerTerminalContext(
         isFailure(exitCode),
       );
       if (!failed) throw new Error('No recent command has failed in this terminal.');
-      return draftFix(chats, 'This command failed. Find the cause and fix it.', [captureCommands([failed])]);
+      const capture = captureCommands([failed]);
+      return draftFix(chats, `Fix the failed command: ${capture.name}`, [capture]);
     },
   };
 

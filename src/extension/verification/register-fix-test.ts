@@ -32,8 +32,12 @@ export function registerFixTest(
           : captureTest(each, results.failuresIn(each)),
       );
     if (captures.length === 0) throw new Error('Choose a failed test in the Testing view.');
-    const subject = captures.length === 1 ? 'This test fails' : 'These tests fail';
-    return draftFix(chats, `${subject}. Find the cause and fix it.`, captures);
+    const subject = captures.length === 1 ? 'test' : 'tests';
+    return draftFix(
+      chats,
+      `Fix the failed ${subject}: ${captures.map(({ name }) => name).join(', ')}`,
+      captures,
+    );
   }
   return registerCommands({ fixTest }, log);
 }
