@@ -59,7 +59,8 @@ export async function performEditorRequest(
       return runCommand('chooseAccount', request.accountId);
     case 'setupAction':
       // Pass the conversation's account, since the failed turn may not have run on the active one.
-      if (request.action === 'renewSignIn') return runCommand('renewSignIn', conversation.state.account?.id);
+      if (request.action === 'renewSignIn' || request.action === 'editProvider')
+        return runCommand(request.action, conversation.state.account?.id);
       return runCommand(request.action);
     case 'openTurnFile':
     case 'reviewTurn':

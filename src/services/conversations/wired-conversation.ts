@@ -16,7 +16,7 @@ import { OpenPrompts } from './core/open-prompts';
 import { OutboxSender } from './core/outbox-sender';
 import { QuotaPolicy } from './core/quota-policy';
 import type { ConversationReferences } from './core/references';
-import { CapacityPolicy, FailoverPolicy } from './core/retry-policies';
+import { CapacityPolicy, FailoverPolicy, SummariesPolicy } from './core/retry-policies';
 import { ConversationStateModel } from './core/state-model';
 import { ThreadEventHandler } from './core/thread-event-handler';
 import { ThreadLock } from './core/thread-lock';
@@ -101,7 +101,12 @@ export abstract class WiredConversation {
     const sender = new OutboxSender(stored, queue, ownership, transcript, recorder, conditions, services);
     const starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions);
     const quota = new QuotaPolicy(stored, ownership, transcript, accountRouter);
-    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(id, ownership, accountRouter), quota];
+    const policies = [
+      new CapacityPolicy(outbox),
+      new SummariesPolicy(ownership),
+      new FailoverPolicy(id, ownership, accountRouter),
+      quota,
+    ];
     const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
     const address = { home: services.home, conversationId: id };
     const follower = new TranscriptFollower(address, transcript, services.peers);

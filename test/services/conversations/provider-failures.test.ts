@@ -3,7 +3,7 @@ import { failureText } from '../../../src/shared/failure-text';
 import type { TurnFailure } from '../../../src/shared/transcript';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { DEFAULT_MODEL } from '../../support/codex-home';
-import { cut, httpError, streamError, type Reply } from '../../support/replies';
+import { cut, httpError, streamError, text, type Reply } from '../../support/replies';
 
 const KEY = 'plain-words-and-no-digit';
 const PAGE = `<html><head><title>502 Bad Gateway</title><style>h1 { color: red }</style></head>
@@ -131,6 +131,21 @@ describe('a failure of the provider', () => {
     fixture.model.push(says(500, 'Gone by now.'));
     const { failure } = await window.start().run('Hello');
     assert.equal(failure!.detail, 'Codex does not pass on what the provider said (HTTP 500).');
+  });
+
+  it('is retried without reasoning summaries if it refuses those, which are then not asked for again', async () => {
+    const refusal = httpError(400, { message: 'Verify your organization.', param: 'reasoning.summary' });
+    fixture.model.push(refusal, text('One.'), text('Two.'));
+    const view = window.start();
+    await view.send('Hello');
+    assert.equal((await view.ended(2)).status, 'completed');
+    await window.start().run('Again');
+    const { requests } = fixture.model;
+    assert.deepEqual(
+      requests.map(({ body }) => body.reasoning.summary),
+      ['auto', undefined, undefined],
+    );
+    assert.deepEqual(userTexts(requests[1]!), ['Hello']);
   });
 
   it('stands if it refuses summaries that the user has configured', async () => {
