@@ -94,6 +94,7 @@ export function reduceViewState(state: ViewState, message: ToWebview): ViewState
     case 'candidates':
     case 'captured':
     case 'find':
+    case 'formDraft':
     case 'imagesTaken':
     case 'output':
     case 'outputHits':

@@ -1,6 +1,6 @@
 import type { MentionCandidate } from '../../../shared/composer';
 import { messageOf } from '../../../shared/errors';
-import { NO_PROJECT, type HistoryEntry, type HistoryList } from '../../../shared/history';
+import { foldForSearch, NO_PROJECT, type HistoryEntry, type HistoryList } from '../../../shared/history';
 import { findFiles, listEnabledPlugins, listSkills, type Connection } from '../../codex/protocol';
 import type { Conversation, History } from '../../conversations';
 
@@ -36,7 +36,7 @@ export class MentionSearch {
       this.conversations(query),
     ]);
     const conversations = entries
-      .filter((entry) => entry.id !== id && entry.title.toLowerCase().includes(query.toLowerCase()))
+      .filter((entry) => entry.id !== id && foldForSearch(entry.title).includes(foldForSearch(query)))
       .flatMap(({ threadId, title, folder, project }): MentionCandidate[] => {
         if (!threadId) return [];
         const mention = { kind: 'conversation', id: threadId, threadId, name: title, path: folder } as const;
