@@ -1,3 +1,4 @@
+import type { CitedMemory } from './memory-citations';
 import type { Attachment } from './attachments';
 import type { EventSummary } from './monitors';
 import type { TurnChanges } from './review';
@@ -42,6 +43,7 @@ export interface ReplyItem extends ItemWithStatus {
   readonly isProposal?: boolean;
   /** Questions that do not block the turn. The answer is an ordinary message. */
   readonly questions?: readonly { readonly title: string; readonly options: readonly string[] }[];
+  readonly memories?: readonly CitedMemory[];
 }
 
 export interface ReasoningItem extends ItemWithStatus {

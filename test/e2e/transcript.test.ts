@@ -5,6 +5,7 @@ import { OUTPUT_PAGE_CHARS } from '../../src/shared/transcript';
 import { violationsIn } from '../support/accessibility';
 import { type ChatPage, findChat, newChat } from '../support/chat-page';
 import { poll } from '../support/poll';
+import { writeFiles } from '../support/codex-fixture';
 import { exec, gate, httpError, patch, reasoning, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 
@@ -207,6 +208,23 @@ With \(a_1 * b_1\), see :codex-file-citation{path="src/my 笔记.txt" line_range
         return range?.startContainer instanceof Element && range.startContainer.matches('.formula');
       }),
     );
+  });
+
+  it('opens a memory that a reply cites, also after a reload', async () => {
+    writeFiles(editor.codexHome, { 'memories/MEMORY.md': upTo(9).join('\n') });
+    const entries = '<citation_entries>\nMEMORY.md:4-5|note=[your style]\n</citation_entries>';
+    editor.model.push(text(`Use tabs.\n<oai-mem-citation>\n${entries}\n</oai-mem-citation>`));
+    await chat.send('Tabs?');
+    await chat.waitForReply('From memory');
+    await editor.reloadWindow();
+    chat = await findChat(editor);
+    await chat.waitForReply('From memory');
+    assert.deepEqual(await chat.replies.locator('p').allTextContents(), [
+      'Use tabs.',
+      'From memory: MEMORY.md:4-5 (your style)',
+    ]);
+    await chat.log.getByRole('link', { name: 'MEMORY.md:4-5' }).click();
+    await waitForCursor(5);
   });
 
   it('leaves HTML, scripts, commands and remote images inert', async () => {

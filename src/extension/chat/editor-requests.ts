@@ -23,7 +23,11 @@ export async function performEditorRequest(
   const conversationId = conversation.id;
   switch (request.type) {
     case 'openFile':
-      return openFile(request, request.turnId ? services.review.turns.turnFolder(request.turnId) : folder);
+      return openFile(
+        request,
+        request.turnId ? services.review.turns.turnFolder(request.turnId) : folder,
+        services.codex.home,
+      );
     case 'openUrl':
       return void (await vscode.env.openExternal(vscode.Uri.parse(request.url, true)));
     case 'showPrompt':
@@ -78,8 +82,9 @@ export async function performEditorRequest(
 async function openFile(
   { path, line, column = 1, endLine }: Extract<EditorRequest, { type: 'openFile' }>,
   folder: string,
+  codexHome: string,
 ): Promise<void> {
-  const uri = resolveFileLink(path, folder);
+  const uri = resolveFileLink(path, folder, codexHome);
   const { type } = await requireStat(uri);
   if (type & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', uri);
 

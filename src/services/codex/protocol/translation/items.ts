@@ -35,7 +35,14 @@ export function toItem(item: v2.ThreadItem, phase: 'running' | 'done'): Item {
     }
     case 'agentMessage': {
       const questions = item.questions?.map(({ title, options }) => ({ title, options: options ?? [] }));
-      return { kind: 'reply', id, status, text: item.text, questions };
+      return {
+        kind: 'reply',
+        id,
+        status,
+        text: item.text,
+        questions,
+        memories: item.memoryCitation?.entries,
+      };
     }
     case 'plan':
       return { kind: 'reply', id, status, text: item.text, isProposal: true };
