@@ -122,13 +122,13 @@ describe('The chat in a window of 1366 x 680', () => {
     chat = await newChat(editor);
     await chat.button('Plan mode').click();
     await chat.send('Plan once more');
-    await chat.button('Run with Gate…').click();
+    await chat.button('Start Gated Run…').click();
     await ui.picker.getByRole('option', { name: /default/ }).click();
     await ui.picker.getByRole('option', { name: /fix/ }).click();
     await editor.page.getByRole('dialog').getByRole('button', { name: 'Start', exact: true }).click();
 
     const card = chat.frame.getByRole('region', { name: 'Gated run' });
-    await card.getByRole('heading', { name: 'Fix the sum' }).waitFor();
+    await card.getByRole('heading', { name: 'Fix the sum', exact: true }).waitFor();
     const allow = chat.prompt.getByRole('button', { name: 'Allow', exact: true, disabled: false });
     await allow.waitFor({ timeout: 90_000 });
     await check('run-approval');

@@ -88,10 +88,10 @@ async function findChoices(
 function toChoice(entry: HistoryEntry, current?: ConversationState): SearchItem {
   const { icon, status } = entryStyle(entry, Date.now());
   const facts = [
-    entry.project ?? NO_PROJECT,
+    !(current && isInProject(entry, current)) && (entry.project ?? NO_PROJECT),
     entry.worktree && 'worktree',
     status,
-    entry.id === current?.id && 'shown now',
+    entry.id === current?.id && 'current',
     entry.archived && 'archived',
     entry.matchedVersion && 'in an earlier version',
   ];

@@ -52,9 +52,9 @@ export class RunStarter {
   async fromPlan(services: Services, conversation: Conversation, plan: string): Promise<Run | undefined> {
     const { folder, project } = conversation.state;
     if (project === undefined) throw new Error('A gated run needs a project. This conversation has none.');
-    // The first line names the run.
     const objective = plan.trim().replace(/^#+\s+/, '');
-    return (await this.create(services, conversation, { folder, objective }))?.run;
+    const [title] = objective.split('\n', 1);
+    return (await this.create(services, conversation, { folder, objective, title }))?.run;
   }
 
   /** Undefined if the user cancels. Several attempts start by themselves, and give no `run` to drive. */
@@ -66,7 +66,7 @@ export class RunStarter {
       prompt,
       captured,
       ...given
-    }: Pick<RunRequest, 'folder' | 'prompt' | 'captured'> & { objective?: string },
+    }: Pick<RunRequest, 'folder' | 'prompt' | 'captured'> & { objective?: string; title?: string },
   ): Promise<{ run?: Run } | undefined> {
     const objective = given.objective || (await askObjective(this.draftObjective));
     if (!objective) return undefined;
@@ -80,7 +80,7 @@ export class RunStarter {
     const profilePath = isNew ? profileFile(folder) : chosen;
     const profile = isNew ? chosen : await loadProfile(chosen).catch(revealFileError);
 
-    const name = firstLine(objective, MAX_NAME_CHARS);
+    const name = firstLine(given.title ?? objective, MAX_NAME_CHARS);
     const { model, effort } = from.state.settings;
     const { access, notice } = await chooseAccess(services, from, folder);
     const open = place === 'here' ? await openRunIn(services.runs, folder, name) : undefined;

@@ -92,7 +92,7 @@ function CarryOut({ plan, isEdited }: { readonly plan: string; readonly isEdited
         disabled={disabled}
         onClick={() => request({ type: 'startRun', plan })}
       >
-        Run with Gate…
+        Start Gated Run…
       </Button>
     </div>
   );
