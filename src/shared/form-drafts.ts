@@ -7,13 +7,16 @@ export interface FormDraft {
   readonly typed: readonly string[];
 }
 
-/** `queued` and `sent` edit a message, by its id or its turn's. `prompt` answers a question or a form of Codex's. */
-export type FormKind = 'queued' | 'sent' | 'prompt';
+/**
+ * `queued` and `sent` edit a message, by its id or its turn's, and `plan` a proposed plan. `prompt` answers a question
+ * or a form of Codex's.
+ */
+export type FormKind = 'queued' | 'sent' | 'plan' | 'prompt';
 export type FormKey = 'goal' | `${FormKind}:${string}`;
 export type FormDraftsByKey = Readonly<Partial<Record<FormKey, FormDraft>>>;
 
 export function isFormKey(value: unknown): value is FormKey {
-  return typeof value === 'string' && /^(goal|(queued|sent|prompt):.{1,200})$/.test(value);
+  return typeof value === 'string' && /^(goal|(queued|sent|plan|prompt):.{1,200})$/.test(value);
 }
 
 export function typedText({ entries, typed }: FormDraft): string {

@@ -81,7 +81,7 @@ export type ConversationRequest =
   /** Sends an option of a reply's question as a message, steering if a turn runs. Leaves the draft alone. */
   | { readonly type: 'sendOption'; readonly text: string }
   /** Leaves plan mode, and has Codex carry out its plan, or the user's version of it. Leaves the draft alone. */
-  | { readonly type: 'carryOutPlan'; readonly edited?: string }
+  | { readonly type: 'carryOutPlan'; readonly planId: string; readonly edited?: string }
   /** `quote` is the selected part of the plan, and may be empty. */
   | { readonly type: 'commentOnPlan'; readonly quote: string }
   | { readonly type: 'removeAttachment'; readonly attachmentId: string }

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { violationsIn } from '../support/accessibility';
-import { type ChatPage, chatPage, newChat } from '../support/chat-page';
+import { type ChatPage, chatPage, newChat, reloadChat } from '../support/chat-page';
 import { gatedProjectFiles } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { escalatedExec, text } from '../support/replies';
@@ -83,6 +83,8 @@ describe('The chat in a window of 1366 x 680', () => {
     await plan().getByRole('textbox').fill(edited);
     await chat.input.fill('Not for sending');
     await check('plan-edited');
+    chat = await reloadChat(editor, chat);
+    assert.equal(await plan().getByRole('textbox').inputValue(), edited);
 
     editor.model.push(text('Fixed, and said so.'));
     await chat.button('Carry Out').dblclick();
@@ -90,6 +92,7 @@ describe('The chat in a window of 1366 x 680', () => {
     assert.equal(lastRequest().split('Fix one line, and say so.').length, 2);
     assert.doesNotMatch(lastRequest(), /Not for sending/);
     assert.equal(await planMode(), 'false');
+    assert.equal(await plan().getByRole('textbox').count(), 0);
     assert.equal(await chat.button('Carry Out').count(), 0);
     assert.equal(await chat.input.inputValue(), 'Not for sending');
   });

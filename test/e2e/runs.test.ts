@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
-import { type ChatPage, chatPage, newChat } from '../support/chat-page';
+import { type ChatPage, chatPage, newChat, showTrees } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
 import * as project from '../support/gated-project';
 import { poll } from '../support/poll';
@@ -356,6 +356,7 @@ describe('Gated runs', () => {
       .first()
       .waitFor();
     await editor.screenshot('runs-testing');
+    await showTrees(editor);
     await editor.runCommand('View: Close All Editors');
     await editor.page.getByRole('button', { name: 'Gated run Rewrite the notes: Passed' }).click();
     chat = chatPage(await editor.webview('textarea:focus'));

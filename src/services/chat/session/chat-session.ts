@@ -131,7 +131,7 @@ export class ChatSession {
       case 'sendOption':
         return void composer.sendText(request.text);
       case 'carryOutPlan':
-        return carryOutPlan(conversation, request.edited);
+        return carryOutPlan(conversation, request.planId, request.edited);
       case 'commentOnPlan':
         commentOnPlan(conversation, request.quote);
         return this.post({ type: 'focusComposer' });

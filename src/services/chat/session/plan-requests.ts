@@ -4,7 +4,7 @@ import type { Conversation } from '../../conversations';
 const CARRY_OUT = 'Carry out the plan.';
 const CARRY_OUT_EDITED = 'Carry out this plan. I have edited it, and it replaces yours.';
 
-export function carryOutPlan(conversation: Conversation, edited: string | undefined): void {
+export function carryOutPlan(conversation: Conversation, planId: string, edited: string | undefined): void {
   const { settings } = conversation.state;
   conversation.configure({ ...settings, plan: false });
   try {
@@ -16,6 +16,7 @@ export function carryOutPlan(conversation: Conversation, edited: string | undefi
     conversation.configure(settings);
     throw error;
   }
+  conversation.forms.set(`plan:${planId}`, undefined);
 }
 
 /** Adds the quote to the draft. Plan mode goes on, so that Codex answers with a new plan and changes no file. */

@@ -41,7 +41,7 @@ const conversationRequest = z.discriminatedUnion('type', [
   request('send', { text, mode: z.enum(['queue', 'steer']), activeFile: activeFileSchema.optional() }),
   request('formDraft', { key: z.custom<FormKey>(isFormKey), draft: formDraft.optional() }),
   request('sendOption', { text }),
-  request('carryOutPlan', { edited: text.optional() }),
+  request('carryOutPlan', { planId: id, edited: text.optional() }),
   request('commentOnPlan', { quote: text }),
   request('removeAttachment', { attachmentId: id }),
   request('configure', { settings }),

@@ -1,11 +1,14 @@
 import type { VNode } from 'preact';
-import { useContext, useRef, useState } from 'preact/hooks';
+import { useContext, useRef } from 'preact/hooks';
+import { editedText, textEditDraft } from '../../../shared/form-drafts';
+import { portableMarkdown } from '../../../shared/reply-markers';
 import type { ReplyItem } from '../../../shared/transcript';
 import { Button, CopyButton, IconButton } from '../../controls/buttons';
 import { Icon } from '../../controls/icon';
 import { messageLengthError } from '../../controls/sending';
 import { TextBox, TextError } from '../../controls/text-box';
 import { useChat, useSingleRequest } from '../../host/chat-context';
+import { useFormDraft } from '../../host/form-drafts';
 import { Markdown } from '../../markdown/markdown';
 import { OpenProposalContext } from './open-proposal';
 import './proposal-card.css';
@@ -14,7 +17,9 @@ import './proposal-card.css';
 export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
   const { request } = useChat();
   const isOpen = useContext(OpenProposalContext) === item.id;
-  const [edited, setEdited] = useState<string>();
+  const [form, setForm] = useFormDraft(`plan:${item.id}`);
+  const edited = form && editedText(form);
+  const setEdited = (text: string): void => setForm(textEditDraft(text, item.text));
   const body = useRef<HTMLDivElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
   const text = edited ?? item.text;
@@ -35,9 +40,12 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
       <div class="card-header">
         <Icon name="checklist" />
         <span class="truncate">{text === item.text ? 'Proposed plan' : 'Plan, edited by you'}</span>
-        <CopyButton label="Copy plan" onCopy={() => request({ type: 'copy', text })} />
+        <CopyButton
+          label="Copy plan"
+          onCopy={() => request({ type: 'copy', text: portableMarkdown(text) })}
+        />
         {edited !== undefined && (
-          <IconButton icon="discard" label="Discard edits" onClick={() => setEdited(undefined)} />
+          <IconButton icon="discard" label="Discard edits" onClick={() => setForm()} />
         )}
       </div>
       {edited === undefined ? (
@@ -49,7 +57,7 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
       )}
       {isOpen && (
         <div class="proposal-footer">
-          <CarryOut plan={text} isEdited={text !== item.text} />
+          <CarryOut planId={item.id} plan={text} isEdited={text !== item.text} />
           {edited === undefined && (
             <div class="proposal-revise">
               <button
@@ -71,7 +79,9 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
   );
 }
 
-function CarryOut({ plan, isEdited }: { readonly plan: string; readonly isEdited: boolean }): VNode {
+type CarryOutProps = { readonly planId: string; readonly plan: string; readonly isEdited: boolean };
+
+function CarryOut({ planId, plan, isEdited }: CarryOutProps): VNode {
   const { request } = useChat();
   const once = useSingleRequest();
   const error = messageLengthError(plan, []);
@@ -82,7 +92,7 @@ function CarryOut({ plan, isEdited }: { readonly plan: string; readonly isEdited
       <Button
         title="Leave plan mode, and have Codex do it in this conversation"
         disabled={disabled}
-        onClick={() => once.request({ type: 'carryOutPlan', edited: isEdited ? plan : undefined })}
+        onClick={() => once.request({ type: 'carryOutPlan', planId, edited: isEdited ? plan : undefined })}
       >
         Carry Out
       </Button>
