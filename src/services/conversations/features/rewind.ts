@@ -43,7 +43,8 @@ export class Rewind {
       } as const;
       await this.switchTo(isFirst ? undefined : await this.ownership.forkBefore(threadId, turnId), cause);
       if (edited) {
-        this.composer.sendFirst(edited);
+        const { activeFile } = this.composer.payloadOf(message?.clientId) ?? {};
+        this.composer.sendFirst({ ...edited, activeFile });
         this.stored.forms.remove(`sent:${turnId}`);
       } else if (message && !message.origin) this.composer.restoreToDraft(message);
       await this.closeEditsOfLeftTurns();

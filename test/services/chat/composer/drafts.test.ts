@@ -46,7 +46,7 @@ describe('drafts', function () {
     assert.equal(lastText(), 'See\n\nAttached: /p/kept.ts');
   });
 
-  it('drops it from a queued message whose edit deletes the mention', async () => {
+  it('drops it from a queued message whose edit deletes the mention @long', async () => {
     const turn = gate();
     fixture.model.push([turn.step, text('First.')]);
     await view.send('Start');
@@ -73,6 +73,14 @@ describe('drafts', function () {
     const sent = untrustedIn(fixture.model.requests.at(-1)!).map((entry): unknown => JSON.parse(entry));
     assert.deepEqual(sent, [{ activeFileInUsersEditor: activeFile }]);
     assert.doesNotMatch(JSON.stringify([view.turns, await window.history.list('active')]), /tax\.ts/);
+  });
+
+  it('sends it again with an edit of that message @long', async () => {
+    await view.request({ type: 'send', text: 'Why?', mode: 'queue', activeFile: { path: '/p/tax.ts' } });
+    await view.conversation.rewind.before((await view.ended()).id, 'How?');
+    await view.until(() => view.texts('user')[0] === 'How?' && view.texts('reply').length > 0);
+
+    assert.match(untrustedIn(fixture.model.requests.at(-1)!).join(), /tax\.ts/);
   });
 
   it('recalls typed messages: its own, then its project’s, and none of another project', async () => {
