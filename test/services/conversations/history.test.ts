@@ -134,6 +134,13 @@ describe('history', () => {
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Hello', 'Again']);
   });
 
+  it('lists and searches although Codex is killed meanwhile', async () => {
+    await window.start().run('Survivor');
+    window.killCodex();
+    const [listed, found] = await Promise.all([titles(), window.history.search('survivor')]);
+    assert.deepEqual([listed, found.length], [['Survivor'], 1]);
+  });
+
   it('refuses to archive a conversation during a turn', async () => {
     fixture.model.push(escalatedExec('true'));
     const view = window.start();

@@ -1,7 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../../shared/history';
-import { LIST_PAGE, type ThreadHistory, type ThreadPage, type ThreadSummary } from '../../codex/protocol';
+import {
+  DisconnectedError,
+  LIST_PAGE,
+  type ThreadHistory,
+  type ThreadPage,
+  type ThreadSummary,
+} from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
 import type { ConversationStore } from '../store/conversation-store';
 import { NO_MESSAGES } from '../store/error-messages';
@@ -64,7 +70,9 @@ export class History {
 
   /** Drafts are listed even when Codex cannot be reached. */
   async list(filter: HistoryFilter): Promise<HistoryList> {
-    const listed = await this.readThreads(filter).catch((error: unknown) => ({ error: messageOf(error) }));
+    const listed = await onceMoreAfterCrash(() => this.readThreads(filter)).catch((error: unknown) => ({
+      error: messageOf(error),
+    }));
     const recorded = 'error' in listed ? [] : await this.entries.ofThreads(listed.threads);
     const known = new Set(recorded.map(({ id }) => id));
     const drafts =
@@ -82,7 +90,7 @@ export class History {
 
   /** Looks in titles, messages and replies, of archived conversations and earlier versions too. */
   search(term: string): Promise<HistoryEntry[]> {
-    return this.finder.all(term);
+    return onceMoreAfterCrash(() => this.finder.all(term));
   }
 
   /** The newest that are not archived, however far back they lie. */
@@ -139,4 +147,12 @@ export class History {
     const scanned = await this.readPages('active', (cursor) => this.threads.scan(cursor)).catch(() => listed);
     if (!isDeepStrictEqual(scanned.threads, listed.threads)) this.invalidate();
   }
+}
+
+/** The second request waits for Codex to start again. */
+function onceMoreAfterCrash<T>(read: () => Promise<T>): Promise<T> {
+  return read().catch((error: unknown) => {
+    if (error instanceof DisconnectedError) return read();
+    throw error;
+  });
 }
