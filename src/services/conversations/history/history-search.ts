@@ -19,7 +19,7 @@ interface Title {
 
 /** Finds each conversation once, by its title or by text in any of its versions. */
 export class HistorySearch {
-  private readonly titles = new Map<boolean, { readAt: number; all: Promise<Title[]> }>();
+  private readonly titles = new Map<boolean, { readAt: number; all: Promise<Title[]>; last?: Title[] }>();
 
   constructor(
     private readonly threads: ThreadHistory,
@@ -63,11 +63,14 @@ export class HistorySearch {
     return all.sort((a, b) => Number(a.archived) - Number(b.archived));
   }
 
-  /** Newest first. Codex compares titles byte by byte, so we compare them here. */
-  async byTitle(part: string, archived: boolean): Promise<ThreadSummary[]> {
+  /**
+   * Newest first. Codex compares titles byte by byte, so we compare them here.
+   * `isUrgent` takes the last reading of the titles rather than wait for a new one.
+   */
+  async byTitle(part: string, archived: boolean, isUrgent = false): Promise<ThreadSummary[]> {
     const wanted = foldForSearch(part);
     const [listed, exact] = await Promise.all([
-      this.allTitles(archived),
+      this.allTitles(archived, isUrgent),
       this.threads.withExactTitle(part, archived),
     ]);
     // Our rows have what was named here since the titles were read, and `exact` what another program has.
@@ -106,13 +109,18 @@ export class HistorySearch {
     return (await Promise.all(spellings.map((term) => this.threads.findIn(threadId, term)))).find(Boolean);
   }
 
-  private allTitles(archived: boolean): Promise<Title[]> {
-    const known = this.titles.get(archived);
-    if (known && performance.now() - known.readAt < TITLES_MAX_AGE_MS) return known.all;
-    const all = this.threads.listAll(archived).then((threads) => threads.map(toTitle));
-    this.titles.set(archived, { readAt: performance.now(), all });
-    all.catch(() => this.titles.delete(archived));
-    return all;
+  private async allTitles(archived: boolean, isUrgent: boolean): Promise<Title[]> {
+    let reading = this.titles.get(archived);
+    if (!reading || performance.now() - reading.readAt > TITLES_MAX_AGE_MS) {
+      const all = this.threads.listAll(archived).then((threads) => threads.map(toTitle));
+      const next = (reading = { readAt: performance.now(), all, last: reading?.last });
+      this.titles.set(archived, next);
+      all.then(
+        (titles) => (next.last = titles),
+        () => this.titles.delete(archived),
+      );
+    }
+    return (isUrgent && reading.last) || reading.all;
   }
 }
 

@@ -95,7 +95,7 @@ export class History {
 
   /** The newest that are not archived, however far back they lie. */
   async withTitle(part: string, limit: number): Promise<HistoryEntry[]> {
-    return this.entries.ofThreads((await this.finder.byTitle(part, false)).slice(0, limit));
+    return this.entries.ofThreads((await this.finder.byTitle(part, false, true)).slice(0, limit));
   }
 
   async setPinned(entry: HistoryEntry, pinned: boolean): Promise<void> {
