@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 import { totalTokens } from '../../../src/shared/usage';
 import { usageSummary } from '../../../src/shared/usage-text';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../support/chat-fixture';
-import { call, errors, exec, gate, text, usage } from '../../support/replies';
+import { DEFAULT_MODEL } from '../../support/codex-home';
+import { poll } from '../../support/poll';
+import { call, errors, escalatedExec, exec, gate, text, usage } from '../../support/replies';
 import { withSettings } from '../../support/settings';
 
 /** A dollar for each token of input, so that sums are exact. */
@@ -51,6 +53,26 @@ describe('usage @long', () => {
     const expected = { input: 300, cachedInput: 700, cacheWrite: 100, output: 15, cost: 720, unpriced: [] };
     assert.partialDeepStrictEqual(shown(view), { turns: { [turn.id]: expected }, conversation: expected });
   });
+
+  for (const ending of ['an answer', 'Stop', 'a reload'] as const) {
+    it(`counts a request once whose approval ends in ${ending}`, async () => {
+      fixture.model.push([escalatedExec('true'), usage(5000, 0)], text('Done.'), text('Again.'));
+      const own = open('Own');
+      let view = own.start();
+      await configure(view, { model: DEFAULT_MODEL });
+      await view.send('Go');
+      const { id: promptId } = await view.prompt();
+      await poll('the count', () => totalTokens(usedBy(view).conversation) === 5000);
+      if (ending === 'an answer')
+        await view.request({ type: 'answer', promptId, answer: { kind: 'decision', decision: 'accept' } });
+      else if (ending === 'Stop') await view.request({ type: 'stop' });
+      else view = await own.close().then(() => window.show(view.id));
+      const first = await view.ended();
+      const second = await view.run('More');
+      const totals = [first, second].map(({ id }) => totalTokens(usedBy(view).turns[id]!));
+      assert.deepEqual(totals, [ending === 'an answer' ? 5110 : 5000, 110]);
+    });
+  }
 
   it('shows the same in another window, and counts nothing twice when that window takes over', async () => {
     fixture.model.push(text('One.'), text('Two.'));

@@ -130,7 +130,9 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
 }
 
 /** On the wire, `inputTokens` includes cache reads and cache writes. */
-export function toTokens(breakdown: v2.TokenUsageBreakdown): TokenCounts {
+export function toTokens(
+  breakdown: Omit<v2.TokenUsageBreakdown, 'totalTokens' | 'reasoningOutputTokens'>,
+): TokenCounts {
   const { inputTokens, cachedInputTokens: cachedInput, outputTokens: output } = breakdown;
   const cacheWrite = breakdown.cacheWriteInputTokens;
   return { input: Math.max(0, inputTokens - cachedInput - cacheWrite), cachedInput, cacheWrite, output };

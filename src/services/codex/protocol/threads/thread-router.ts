@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../../shared/prompts';
 import type { FileEdit } from '../../../../shared/transcript';
-import { BoundedMap } from '../../../platform/bounded-map';
 import type { TomlTable } from '../../../platform/files/toml-table';
 import type {
   RequestId,
@@ -16,12 +15,13 @@ import { toDenial } from '../translation/auto-review';
 import { toProposedEdit } from '../translation/file-edits';
 import { toPrompt, type PromptRequest } from '../translation/prompt-request';
 import type { LiveThread } from './live-thread';
-import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
+import { toThreadEvent, type ThreadEvent } from './thread-events';
+import { TokenCounter } from './token-counter';
 import { toHookRun, ToolHook } from './tool-hook';
 import { blockedCall, toToolUse, type ToolUse } from './tool-use';
 
-/** A total outlives its thread's unloading, in case Codex reports it again when the thread is resumed. */
-const MAX_TOKEN_TOTALS = 1000;
+/** A call that takes this long may well be cut off, before Codex has reported the request that made it. */
+const LONG_CALL_MS = 3000;
 
 /** Routes one Codex process's notifications and requests to the thread that they concern. */
 export class ThreadRouter {
@@ -33,7 +33,9 @@ export class ThreadRouter {
   /** Parent ids of threads that we did not load. Waiters share one promise per thread, which keeps their order. */
   private readonly parents = new Map<string, Promise<string | null>>();
   private readonly subagentModels = new Map<string, string | undefined>();
-  private readonly tokenTotals = new BoundedMap<string, number>(MAX_TOKEN_TOTALS);
+  private readonly tokens: TokenCounter;
+  /** The timer of each running call, by its item's id. */
+  private readonly longCalls = new Map<string, NodeJS.Timeout>();
   /** The runs of our hook that Codex waits for, by their id. */
   private readonly hookRuns = new Map<string, Promise<unknown>>();
   private readonly hook: ToolHook;
@@ -42,6 +44,7 @@ export class ThreadRouter {
     private readonly connection: Connection,
     hookFolder: string,
   ) {
+    this.tokens = new TokenCounter(connection, (threadId, event) => this.dispatchToOwner(threadId, event));
     this.hook = new ToolHook(hookFolder, async () => {
       // The connecting hook's `hook/started` may still be on its way.
       await this.catchUp();
@@ -91,12 +94,26 @@ export class ThreadRouter {
     const { method, params } = notification;
     if (method === 'hook/completed') this.hookRuns.delete(params.run.id);
     const use = toToolUse(notification, this.connection.isShared);
+    if (use) this.watchCall(use);
     if (use && method === 'hook/started' && toHookRun(params.run)) {
       const { id } = params.run;
       const dispatch = (): Promise<void> => this.dispatchToolUse(use, () => this.hookRuns.has(id));
       // Plugins' hooks are reported after ours, but run beside it. They must be known when the call ends.
       this.hookRuns.set(id, use.step === 'ended' ? this.catchUp().then(dispatch) : dispatch());
     } else if (use) void this.dispatchToolUse(use);
+  }
+
+  private watchCall(use: ToolUse): void {
+    if (use.step !== 'started' && use.step !== 'ended') return;
+    const { threadId, callId } = use;
+    clearTimeout(this.longCalls.get(callId));
+    this.longCalls.delete(callId);
+    if (use.step === 'ended') return;
+    const count = (): void => {
+      this.longCalls.delete(callId);
+      void this.tokens.countUnreported(threadId);
+    };
+    this.longCalls.set(callId, setTimeout(count, LONG_CALL_MS).unref());
   }
 
   /** Resolves when the notifications that Codex has sent so far have been received. Never rejects. */
@@ -124,15 +141,6 @@ export class ThreadRouter {
     this.dispatchToOwner(params.threadId, { type: 'subagent', threadId: params.threadId, runningTurnId });
   }
 
-  /** Codex can report one request twice, so we count the increase of its running total. */
-  private countTokens({ threadId, turnId, tokenUsage }: v2.ThreadTokenUsageUpdatedNotification): void {
-    const { total, last } = tokenUsage;
-    const before = this.tokenTotals.get(threadId) ?? total.totalTokens - last.totalTokens;
-    const count = total.totalTokens - before;
-    this.tokenTotals.set(threadId, total.totalTokens);
-    if (count > 0) this.dispatchToOwner(threadId, { type: 'tokens', count, turnId, used: toTokens(last) });
-  }
-
   private dispatchToOwner(threadId: string, event: ThreadEvent): void {
     const own = this.threads.get(threadId);
     if (own) return own.receive(event);
@@ -149,7 +157,7 @@ export class ThreadRouter {
   private track({ method, params }: ServerNotification): void {
     if (method === 'item/started') this.recordProposedEdits(params.item);
     else if (method === 'item/completed') this.proposedEdits.delete(params.item.id);
-    else if (method === 'thread/tokenUsage/updated') this.countTokens(params);
+    else if (method === 'thread/tokenUsage/updated') this.tokens.onReport(params);
     else if (method === 'serverRequest/resolved') {
       this.openPrompts.get(params.requestId)?.();
       this.openPrompts.delete(params.requestId);
@@ -176,6 +184,7 @@ export class ThreadRouter {
     this.openPrompts.set(requestId, () => {});
     const thread = await this.findOwner(threadId);
     if (call) await this.dispatchToolUse({ step: 'waiting', threadId, ...call });
+    void this.tokens.countUnreported(threadId);
     const response = await new Promise<object>((resolve) => {
       // Codex may have withdrawn the request during the look-up.
       if (!this.openPrompts.has(requestId)) return;
