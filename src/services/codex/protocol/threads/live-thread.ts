@@ -145,8 +145,11 @@ export class LiveThread {
   /** Resolves when no turn runs any more, nor any of its commands or subagents. A goal is paused first. */
   async interrupt(): Promise<void> {
     try {
+      const paused = this.pauseGoal();
+      // The turn is stopped even if Codex refuses to pause the goal, which is reported last.
+      const mayHaveGoal = await paused.catch(() => true);
       // The goal may have started a turn whose `turn/started` has not arrived yet.
-      const goalTurnId = (await this.pauseGoal()) && (await runningTurn(this.connection, this.id));
+      const goalTurnId = mayHaveGoal && (await runningTurn(this.connection, this.id));
       if (goalTurnId) this.join(goalTurnId);
       for (const turnId of this.openTurns.keys()) {
         // Codex refuses to interrupt a turn that it has only acknowledged.
@@ -156,6 +159,7 @@ export class LiveThread {
         await this.waitUntil(() => !this.openTurns.has(turnId));
       }
       await this.backgroundTasks.stopSubagents();
+      await paused;
     } catch (error) {
       if (this.open) throw error;
     }

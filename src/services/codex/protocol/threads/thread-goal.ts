@@ -1,6 +1,10 @@
 import type { Goal, GoalDraft } from '../../../../shared/goal';
 import type { v2 } from '../generated';
-import { RefusedError, type Connection } from '../rpc/connection';
+import { ignoring, type Connection } from '../rpc/connection';
+import { THREAD_UNKNOWN } from './missing-thread';
+
+/** The refusals that mean that there is no goal. After any other, one may be active. */
+const NO_GOALS = new RegExp(`goals feature is disabled|does not support goals|${THREAD_UNKNOWN.source}`);
 
 /** The goal of one thread, which need not be loaded. A loaded thread starts a turn once its goal is active. */
 export class ThreadGoal {
@@ -9,15 +13,10 @@ export class ThreadGoal {
     private readonly connection: Connection,
   ) {}
 
-  /** Codex refuses if goals are disabled or the thread is not stored yet. Either way there is no goal. */
   async read(): Promise<Goal | undefined> {
-    try {
-      const { goal } = await this.connection.request('thread/goal/get', { threadId: this.threadId });
-      return goal ? toGoal(goal) : undefined;
-    } catch (error) {
-      if (error instanceof RefusedError) return undefined;
-      throw error;
-    }
+    const params = { threadId: this.threadId };
+    const read = await this.connection.request('thread/goal/get', params).catch(ignoring(NO_GOALS));
+    return read?.goal ? toGoal(read.goal) : undefined;
   }
 
   /** Codex keeps the fields that are left out, and the progress so far. */
