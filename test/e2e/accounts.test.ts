@@ -175,6 +175,11 @@ describe('accounts and providers in the editor @long', function () {
     await choose(/Name, 127/);
     await type('The name that the picker shows', 'Lab');
 
+    await row(/Name, Lab/).waitFor();
+    await editor.page.keyboard.press('Escape');
+    await dialog().getByText('Discard what you have entered?').waitFor();
+    await press('Cancel');
+
     provider.push(errors.unauthorized(), text('OK'));
     await choose(/Test Connection/);
     await dialog()

@@ -29,13 +29,14 @@ export class ProviderForm {
     const baseUrl = await this.askForAddress(preset?.baseUrl);
     if (baseUrl === undefined) return undefined;
     const key = preset?.asksForKey === false ? '' : await askForApiKey(this.title, NO_KEY);
-    if (key === undefined) return undefined;
     const name = uniqueName(this.services.accounts, preset?.name ?? new URL(baseUrl).host);
     const draft = { name, baseUrl, key, keyVariable: preset?.keyVariable, models: [] };
+    // Escape skips the remaining questions, and the list then has what was entered so far.
+    if (key === undefined) return this.review(draft);
     const models = await (preset?.modelsPrompt
       ? typeModels(this.title, [], preset.modelsPrompt)
       : chooseModels(this.title, this.services.providers.connection, draft));
-    return models && this.review({ ...draft, models });
+    return this.review({ ...draft, models: models ?? [] });
   }
 
   async edit({ id, name }: Account, provider: ModelProvider): Promise<Account | undefined> {
@@ -45,7 +46,7 @@ export class ProviderForm {
 
   private review(first: ProviderDraft): Promise<Account | undefined> {
     const save = (draft: ProviderDraft): Promise<Account> => this.services.accounts.saveProvider(draft);
-    return this.ask.review(first, (draft) => this.fields(draft), save);
+    return this.ask.review(first, (draft) => this.fields(draft), save, first.id === undefined);
   }
 
   private fields(draft: ProviderDraft): WizardField<ProviderDraft>[] {
@@ -74,7 +75,7 @@ export class ProviderForm {
       field('keyVariable', { icon: 'terminal', name: 'Key variable', value: keyVariable || 'None' }, () =>
         this.askForVariable(keyVariable),
       ),
-      field('models', { icon: 'list-unordered', name: 'Models', value: models.join(', ') }, () =>
+      field('models', { icon: 'list-unordered', name: 'Models', value: models.join(', ') || 'None' }, () =>
         chooseModels(title, providers.connection, draft),
       ),
       field('models', { icon: 'star', name: 'Default model', value: models[0] ?? '' }, () =>

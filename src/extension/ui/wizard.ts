@@ -1,10 +1,11 @@
 import { basename, parse, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { findProfiles } from '../../services/gate';
 import { messageOf } from '../../shared/errors';
 import { firstLine, formatNumber } from '../../shared/format';
 import { workspaceFolders } from './current-editor';
-import { browseJson } from './dialogs';
+import { browseJson, confirm } from './dialogs';
 import { escapeIcons, escapeLinks } from './escape';
 
 export interface PickItem<T> extends vscode.QuickPickItem {
@@ -92,29 +93,51 @@ export class Wizard {
     ]);
   }
 
-  /** Lists all settings for editing until they are saved. If saving fails, the list reopens with the error. */
+  /**
+   * Lists all settings for editing until they are saved. If saving fails, the list reopens with the error.
+   * Escape asks before it discards a draft that is new or has been changed.
+   */
   async review<T, Saved>(
-    draft: T,
+    first: T,
     fieldsOf: (draft: T) => readonly WizardField<T>[],
     save: (draft: T) => Promise<Saved>,
-    problem?: string,
+    isNew: boolean,
   ): Promise<Saved | undefined> {
-    const again = (next: T = draft): Promise<Saved | undefined> => this.review(next, fieldsOf, save);
-    const onError = (error: unknown): Promise<Saved | undefined> =>
-      this.review(draft, fieldsOf, save, messageOf(error));
-    return this.pick<Saved>('Save, or choose what to change', [
-      {
-        label: '$(check) Save',
-        detail: problem && `$(error) ${escapeIcons(firstLine(problem))}`,
-        choose: () => save(draft).catch(onError),
-      },
+    let draft = first;
+    let problem: string | undefined;
+    for (;;) {
+      const field = await this.pickField(fieldsOf(draft), problem);
+      problem = undefined;
+      try {
+        if (field === 'save') return await save(draft);
+        if (field) draft = (await field.change()) ?? draft;
+        else if ((!isNew && isDeepStrictEqual(draft, first)) || (await this.confirmDiscard()))
+          return undefined;
+      } catch (error) {
+        problem = messageOf(error);
+      }
+    }
+  }
+
+  private pickField<T>(
+    fields: readonly WizardField<T>[],
+    problem: string | undefined,
+  ): Promise<WizardField<T> | 'save' | undefined> {
+    const detail = problem && `$(error) ${escapeIcons(firstLine(problem))}`;
+    return this.pick<WizardField<T> | 'save'>('Save, or choose what to change', [
+      { label: '$(check) Save', detail, choose: () => 'save' },
       separator(),
-      ...fieldsOf(draft).map(({ icon, name, value, change }) => ({
-        label: `$(${icon}) ${name}`,
-        description: escapeIcons(firstLine(value)),
-        choose: () => Promise.resolve().then(change).then(again, onError),
+      ...fields.map((field) => ({
+        label: `$(${field.icon}) ${field.name}`,
+        description: escapeIcons(firstLine(field.value)),
+        choose: () => field,
       })),
     ]);
+  }
+
+  /** Another picker that opens also closes ours, so a dialog asks: a picker would take that one's place. */
+  private confirmDiscard(): Promise<boolean> {
+    return confirm('Discard what you have entered?', `“${this.title}” has not been saved.`, 'Discard');
   }
 }
 

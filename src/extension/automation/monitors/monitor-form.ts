@@ -64,7 +64,7 @@ function review(
       ...(draft.target.kind === 'work' ? [] : [modeField(ask, draft)]),
     ];
   }
-  return ask.review(initial, fieldsOf, (draft) => services.monitors.save(draft, id));
+  return ask.review(initial, fieldsOf, (draft) => services.monitors.save(draft, id), id === undefined);
 }
 
 function modeField(ask: Wizard, draft: MonitorConfig): WizardField<MonitorConfig> {

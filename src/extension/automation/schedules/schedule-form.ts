@@ -63,7 +63,7 @@ export class ScheduleForm {
 
   edit(config: ScheduleConfig, id?: string): Promise<Schedule | undefined> {
     const save = (draft: ScheduleConfig): Promise<Schedule> => this.services.schedules.save(draft, id);
-    return this.ask.review(config, (draft) => this.fieldsOf(draft), save);
+    return this.ask.review(config, (draft) => this.fieldsOf(draft), save, id === undefined);
   }
 
   private async askCustomTask(): Draft {
