@@ -6,6 +6,7 @@ import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import type { ToWebview } from '../../src/shared/messages';
 import { type ChatPage, chatPage, findChat, newChat, reloadChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
+import { DEFAULT_MODEL } from '../support/codex-home';
 import { freeze } from '../support/freeze';
 import { poll } from '../support/poll';
 import { escalatedExec, gate, text } from '../support/replies';
@@ -47,6 +48,7 @@ describe('everyday use of the chat', () => {
     const launcher = `#!/bin/sh\n[ "$1" = app-server ] && echo $$ > '${bin}/pid'\nexec '${pinnedCodex().path}' "$@"\n`;
     writeFiles(bin, { codex: launcher }, 0o755);
     editor = await launchWheelhouse({
+      codex: { model: DEFAULT_MODEL },
       env: { WHEELHOUSE_CODEX_PATH: join(bin, 'codex') },
       files: { 'greeting.txt': 'old\n', 'notes.txt': '' },
       // code-server turns auto-save on by default.

@@ -5,7 +5,7 @@ import { userTexts } from '../support/chat-fixture';
 import { findChat, newChat, type ChatPage } from '../support/chat-page';
 import { PLAN_AND_ASK } from '../support/codex-home';
 import { poll } from '../support/poll';
-import { errors, exec, gate, text } from '../support/replies';
+import { errors, exec, gate, httpError, text } from '../support/replies';
 import type { Responder } from '../support/scripted-model';
 import { trackedMcpServer } from '../support/tracked-mcp-server';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
@@ -114,6 +114,22 @@ describe('turns', function () {
     await chat.waitForReply('Alpha is done.');
     await chat.waitForText('The model was at capacity for 2 tries.');
     assert.deepEqual(await chat.userMessages.allTextContents(), ['Alpha']);
+  });
+
+  it('names a provider that stays silent, and then its refusal, with the way to its settings', async () => {
+    const silent = gate();
+    editor.model.push(() => silent.step().then(() => httpError(403, { message: 'Not from <b>here</b>.' })));
+    await chat.send('Anyone?');
+    await chat.waitForText(`No answer from ${new URL(editor.model.url).host} yet.`);
+    await assertAccessible();
+    await editor.screenshot('provider-silent');
+    silent.open();
+    await chat.waitForText(/says \(HTTP 403\): Not from <b>here<\/b>\./);
+    assert.equal(await chat.button('Proxy Settings').count(), 0);
+    await assertAccessible();
+    await editor.screenshot('provider-refusal');
+    await chat.button('Provider Settings').click();
+    await editor.page.getByRole('tab', { name: /^config\.toml/ }).waitFor();
   });
 
   it('keeps a goal and a change of effort through a reload, and Stop really stops it', async () => {

@@ -6,6 +6,7 @@ import { demoSideReply } from '../../scripts/demo/side-replies';
 import { backgroundProcesses } from '../support/background';
 import { newChat } from '../support/chat-page';
 import { isRunning } from '../support/codex-fixture';
+import { DEFAULT_MODEL } from '../support/codex-home';
 import { changedLines, SMALL_FIX, writeDemoRepository } from '../support/demo-project';
 import { git } from '../support/git';
 import { poll } from '../support/poll';
@@ -23,6 +24,7 @@ describe('Walking away from the editor, as the demo shows it', () => {
       viewport: { width: 1366, height: 680 },
       script: async (request) => (await held.step(), demoReply(request)),
       side: demoSideReply,
+      codex: { model: DEFAULT_MODEL },
     });
     const { workspace, dataDir } = editor;
     const checkout = writeDemoRepository(workspace);

@@ -9,11 +9,12 @@ import { tempDir } from '../../support/temp';
 type Overrides = Partial<RunRequest>;
 
 /** One window and one Codex for a whole suite, and a new project for each test. */
-export function useRuns(defaults: GatedProjectOptions = {}) {
+export function useRuns(defaults: GatedProjectOptions = {}, model?: string) {
   let fixture: Awaited<ReturnType<typeof createChatFixture>>;
   let window: ReturnType<typeof fixture.openWindow>;
   before(async () => {
     fixture = await createChatFixture();
+    fixture.configure({ model });
     window = fixture.openWindow();
   });
   afterEach(() => {

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { runReport } from '../../../../src/services/gate/run-report';
 import { createChatFixture, type ChatFixture } from '../../../support/chat-fixture';
+import { DEFAULT_MODEL } from '../../../support/codex-home';
 import * as gated from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { errors, gate, text, type Reply } from '../../../support/replies';
@@ -21,6 +22,7 @@ describe('the reviewer of a run', () => {
   let answers: Reply[];
   before(async () => {
     fixture = await createChatFixture([], { side: () => answers.shift() });
+    fixture.configure({ model: DEFAULT_MODEL });
     window = fixture.openWindow();
   });
   afterEach(() => fixture.model.reset());
@@ -45,7 +47,7 @@ describe('the reviewer of a run', () => {
       [fixture.model.requests[0]!.body.model, 'high', ['findings']],
     );
     assert.match(JSON.stringify(body.input), /Make the sum right.*-exports.sum.*\+exports.sum/);
-    assert.doesNotMatch(JSON.stringify(body), /Now it adds|exec_command/);
+    assert.doesNotMatch(JSON.stringify(body), /Now it adds/);
     assert.match(runReport(run), /The reviewer found nothing/);
   });
 

@@ -2,16 +2,17 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { formatDateTime } from '../../../../src/shared/recurrence-text';
+import { DEFAULT_MODEL } from '../../../support/codex-home';
 import * as gated from '../../../support/gated-project';
 import { reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
-import { call, errors, escalatedExec, gate, usage } from '../../../support/replies';
+import { call, errors, escalatedExec, gate, httpError, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
+import { ADDS, assertStopped, lastPrompt, QUICK, runWhen, useRuns } from '../runs-fixture';
 
 const attempt = (expression: string) => writes({ [gated.SOURCE_FILE]: sumOf(expression) });
 
 describe('a run stops', () => {
-  const suite = useRuns({ unsandboxed: true });
+  const suite = useRuns({ unsandboxed: true }, DEFAULT_MODEL);
 
   it('after four rounds, and a resume allows four more', async () => {
     const { drive } = await suite.create(ADDS);
@@ -56,6 +57,19 @@ describe('a run stops', () => {
     assert.partialDeepStrictEqual(await drive(), { status: 'IMPLEMENTING', tasks: [{ status: 'running' }] });
     assertStopped(await drive(), 'passed');
     assert.match(lastPrompt(suite.model.requests[1]!), /cut short/);
+  });
+
+  it('when the provider refuses, whose words are its step while Codex retries', async () => {
+    const retried = gate();
+    const refusal = httpError(402, { message: 'No credit.' });
+    suite.fixture.configure({ model: DEFAULT_MODEL, retries: 1 });
+    suite.model.push(refusal, () => retried.step().then(() => refusal));
+    const { id, drive } = await suite.create(QUICK);
+    const driven = drive();
+    await runWhen(suite.runs, id, ({ step }) => /No credit\. Codex tries again/.test(step ?? ''));
+    suite.fixture.configure({ model: DEFAULT_MODEL });
+    retried.open();
+    assertStopped(await driven, 'failed', /asks for payment\. .*\(HTTP 402\): No credit\. Add credit/);
   });
 
   it('at an approval that nobody can answer', async () => {

@@ -14,7 +14,14 @@ import { threadOptions } from './thread-loader';
 const SMALL_MODEL = /-(luna|mini)$/;
 const FEATURES_OFF = [
   ...['apps', 'code_mode', 'goals', 'hooks', 'image_generation', 'memories', 'multi_agent', 'plugins'],
-  ...['default_mode_request_user_input', 'shell_tool', 'tool_suggest', 'unified_exec', 'view_image'],
+  ...[
+    'default_mode_request_user_input',
+    'shell_tool',
+    'sleep_tool',
+    'tool_suggest',
+    'unified_exec',
+    'view_image',
+  ],
 ];
 const MINIMAL_CONFIG = {
   ...Object.fromEntries(FEATURES_OFF.map((feature) => [`features.${feature}`, false])),
@@ -104,7 +111,7 @@ async function firstReply(
       if (failure && first === '') onFailed?.(failure);
       reply.resolve(first);
     }
-    if (method === 'item/completed' && event.threadId === threadId && event.item.type === 'agentMessage')
+    if (method === 'item/completed' && event.threadId === threadId && isAnswer(event.item))
       first ||= event.item.text;
     // Wait for the token count: it follows the message, and interrupting earlier would lose it.
     if (method === 'thread/tokenUsage/updated' && event.threadId === threadId) {
@@ -122,4 +129,9 @@ async function firstReply(
   } finally {
     listening.dispose();
   }
+}
+
+/** Today's models may remark on their work first, or message the user through a tool that cannot be switched off. */
+function isAnswer(item: v2.ThreadItem): item is Extract<v2.ThreadItem, { type: 'agentMessage' }> {
+  return item.type === 'agentMessage' && item.phase !== 'commentary' && item.delivery !== 'async';
 }
