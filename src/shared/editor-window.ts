@@ -41,6 +41,8 @@ export interface FileCheck {
 export interface Diagnosis {
   readonly files: readonly FileCheck[];
   readonly problems: readonly Problem[];
+  /** The language servers take these files to exist. */
+  readonly deletedButOpen: readonly string[];
 }
 
 export interface SymbolRequest extends LanguageRequest {

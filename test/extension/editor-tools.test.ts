@@ -47,9 +47,17 @@ describe('the agent’s editor tools', () => {
     conversation = await resetEditor();
     conversation.configure({ model: DEFAULT_MODEL, access: 'default' });
   });
-  after(() => {
+  after(async () => {
     writeCodexHome(codexHome, model.url, PLAN_AND_ASK);
     conversation.configure({ access: 'default' });
+    await resetEditor();
+    // Documents stay open for minutes, and later tests expect an empty Problems view.
+    const isOurs = (uri: vscode.Uri): boolean => uri.fsPath.startsWith(shop);
+    for (const document of vscode.workspace.textDocuments.filter(({ uri }) => isOurs(uri)))
+      await vscode.languages.setTextDocumentLanguage(document, 'plaintext');
+    await poll('the problems to go', () =>
+      vscode.languages.getDiagnostics().every(([uri, list]) => !isOurs(uri) || list.length === 0),
+    );
     rmSync(shop, { recursive: true });
   });
 
@@ -96,6 +104,19 @@ describe('the agent’s editor tools', () => {
     );
     listener.dispose();
     assert.equal(tabEvents, 0);
+  });
+
+  it('notices that a file which it has checked is deleted, and that it is back @long', async () => {
+    const input = { paths: ['shop/cart.ts'] };
+    await use('editor_diagnostics', { paths: ['shop/price.ts'] });
+    const gone = await use('editor_diagnostics', input, exec('mv shop/price.ts shop/price.old'));
+    const back = await use(
+      'editor_diagnostics',
+      { paths: ['shop/cart.ts', 'shop/price.ts'] },
+      exec('mv shop/price.old shop/price.ts'),
+    );
+    assert.match(gone, /Cannot find module '\.\/price'/);
+    assert.equal(back.match(/checked by the TypeScript server, no problems/g)?.length, 2, back);
   });
 
   it('finds definitions, references and symbols, and leaves out denied files', async () => {

@@ -24,7 +24,10 @@ interface Outcome extends FileCheck {
   readonly problems: readonly Problem[];
 }
 
-export async function diagnose(request: DiagnoseRequest, reports: DiagnosticReports): Promise<Diagnosis> {
+export async function diagnose(
+  request: DiagnoseRequest,
+  reports: DiagnosticReports,
+): Promise<Pick<Diagnosis, 'files' | 'problems'>> {
   const { changed, includeView } = request;
   // An edit can break the files that import it, and the Problems view learns that only later.
   const shown = vscode.workspace.textDocuments

@@ -6,10 +6,9 @@ import type { Services } from '../../services/create-services';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
-import { createEditorWindow } from '../editor-state/create-editor-window';
-import { DiagnosticReports } from '../editor-state/diagnostic-reports';
 import { SharedTerminals } from '../editor-state/shared-terminals';
 import { TerminalHistory } from '../editor-state/terminal-history';
+import { WindowReader } from '../editor-state/window-reader';
 import { readCodexSettings, readSettings } from '../ui/settings';
 import { EditorBuffers } from './editor-buffers';
 import { watchWorkspaceFolder } from './folder-watcher';
@@ -18,12 +17,12 @@ import { notifyDamage, notifyMovedDatabases } from './storage-notices';
 /** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */
 export class EditorRuntime {
   private readonly didLoad = new vscode.EventEmitter<Services>();
-  private readonly reports = new DiagnosticReports();
   private created?: Services;
   private damage?: Error;
 
   readonly terminals = new TerminalHistory();
   readonly sharedTerminals = new SharedTerminals();
+  private readonly reader = new WindowReader(this.terminals, this.sharedTerminals);
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -60,7 +59,7 @@ export class EditorRuntime {
   }
 
   async dispose(): Promise<void> {
-    vscode.Disposable.from(this.terminals, this.sharedTerminals, this.reports).dispose();
+    vscode.Disposable.from(this.terminals, this.sharedTerminals, this.reader).dispose();
     await this.created?.dispose();
   }
 
@@ -85,7 +84,7 @@ export class EditorRuntime {
       readSettings,
       secrets: this.context.secrets,
       cliScript: this.context.asAbsolutePath('dist/cli.js'),
-      editor: createEditorWindow(this.reports, this.terminals, this.sharedTerminals),
+      editor: this.reader,
       buffers: new EditorBuffers(),
       openFolders: () =>
         (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(

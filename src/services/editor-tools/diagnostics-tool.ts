@@ -34,7 +34,11 @@ export const diagnosticsTool: EditorTool<z.infer<typeof input>> = {
     const includeView = given.length === 0;
     if (!includeView && paths.length === 0) throw new Error(`Nothing was checked.\n${refusals.join('\n')}`);
     const found = await editor.diagnose({ paths: includeView ? changed : paths, changed, includeView });
-    const all = [...found.files.map(({ path }) => path), ...pathsOfProblems(found.problems)];
+    const all = [
+      ...found.files.map(({ path }) => path),
+      ...found.deletedButOpen,
+      ...pathsOfProblems(found.problems),
+    ];
     const denied = await caller.conversation.deniedAmong(all);
     const files = found.files.filter(({ path }) => !denied.has(path));
     const problems = withoutDenied(found.problems, denied);
@@ -42,6 +46,10 @@ export const diagnosticsTool: EditorTool<z.infer<typeof input>> = {
     const summary = [
       ...files.map((file) => fileText(file, problems)),
       ...refusals.map((refusal) => `NOT CHECKED: ${refusal}`),
+      ...found.deletedButOpen
+        .filter((path) => !denied.has(path))
+        .slice(0, MAX_CHECKED_FILES)
+        .map((path) => `${path} is deleted but still open, so errors from its absence are NOT reported.`),
       ...(includeView ? [restText(files, problems, moreChanged)] : []),
     ].join('\n');
     return `${summary}\n\n${problemsText(problems, MAX_RESULT_CHARS - summary.length)}`.trim();

@@ -5,6 +5,7 @@ import type { EditorWindow } from '../../../src/shared/editor-window';
 import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { DEFAULT_MODEL } from '../../support/codex-home';
+import { initRepository } from '../../support/git';
 import { call, exec, patch, text } from '../../support/replies';
 import { lastOutput, toolOutputs, type Responder } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
@@ -16,6 +17,7 @@ function editorWith(...commands: Partial<TerminalCommand>[]): EditorWindow {
     diagnose: async ({ paths }) => ({
       files: paths.map((path) => ({ path, state: 'silent', isUnsaved: false })),
       problems: [],
+      deletedButOpen: [],
     }),
     findSymbols: async () => ({ matches: [], isCut: false, differing: [] }),
     readTerminals: async () => [
@@ -78,6 +80,23 @@ describe('the editor’s tools', () => {
       /outside the folders/,
     );
     assert.match(await use(window.start(other), 'editor_diagnostics'), /No editor window has .* open/);
+  });
+
+  it('give a worktree the terminals of its project’s window, and none of its problems @long', async () => {
+    writeFiles(fixture.workspace, { 'a.py': '' });
+    initRepository(fixture.workspace);
+    const window = openEditor(editorWith({ output: 'shared' }));
+    const { worktrees } = window.checkouts;
+    const { folder } = await worktrees.prepare(await worktrees.create(fixture.workspace), {
+      approve: async () => true,
+    });
+    const view = fixture.openWindow('Background', { openFolders: () => [fixture.workspace] }).start(folder);
+    assert.match(await use(view, 'editor_terminal'), /shared$/);
+    assert.match(
+      await use(view, 'editor_diagnostics', { paths: ['a.py'] }),
+      /No editor window has the worktree/,
+    );
+    assert.deepEqual(await view.conversation.deniedAmong([join(folder, 'a.py')]), new Set());
   });
 
   it('bound a terminal’s output, mask secrets, and leave out a command that names a private path', async () => {
