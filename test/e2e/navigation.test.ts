@@ -223,7 +223,9 @@ describe('navigating a conversation @long', () => {
     await said('The turn failed');
     assert.equal(userTexts(editor.model.requests.at(-1)!).at(-1), 'Continue from where you stopped.');
     assert.deepEqual(
-      (await spoken()).map((sentence) => sentence.split('.')[0]),
+      (await spoken())
+        .map((sentence) => sentence.split('.')[0])
+        .filter((words) => !/^No answer/.test(words!)),
       ['Codex is working', 'Codex was interrupted', 'Codex is working', 'The turn failed'],
     );
   });

@@ -116,7 +116,7 @@ describe('turns', function () {
     assert.deepEqual(await chat.userMessages.allTextContents(), ['Alpha']);
   });
 
-  it('names a provider that stays silent, and then its refusal, with the way to its settings', async () => {
+  it('names a provider that stays silent, and then its refusal, with the way to its settings @long', async () => {
     const silent = gate();
     editor.model.push(() => silent.step().then(() => httpError(403, { message: 'Not from <b>here</b>.' })));
     await chat.send('Anyone?');

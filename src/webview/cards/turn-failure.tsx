@@ -67,7 +67,7 @@ export function FailureCard({ failure, actionable }: FailureProps): VNode {
   const retryLabel = failure?.limit === 'context' ? 'Compact and Retry' : 'Retry';
   const detail = [failure?.detail !== title && failure?.detail, actionable && failure?.advice]
     .filter(Boolean)
-    .join('\n');
+    .join('\n\n');
   return (
     <div class="turn-failure">
       <Callout severity="error" title={title} detail={detail && <LinkedText text={detail} />}>
@@ -86,18 +86,16 @@ export function FailureCard({ failure, actionable }: FailureProps): VNode {
 
 /** The provider fails or stays silent, and Codex still tries. */
 export function ProviderWaitCard({ wait }: { readonly wait: TurnWait }): VNode {
-  const { request } = useChat();
   const { kind, text, detail, nextStep = 'retry' } = wait;
   const severity = kind === 'silence' ? 'info' : 'warning';
   return (
     <div class="turn-failure">
       <Callout severity={severity} title={text} detail={detail && <LinkedText text={detail} />}>
-        <div class="actions">
-          <RecoveryButtons step={nextStep} secondary />
-          <Button secondary onClick={() => request({ type: 'stop' })}>
-            Stop Waiting
-          </Button>
-        </div>
+        {RECOVERY[nextStep].length > 0 && (
+          <div class="actions">
+            <RecoveryButtons step={nextStep} secondary />
+          </div>
+        )}
       </Callout>
     </div>
   );

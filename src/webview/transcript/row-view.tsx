@@ -55,9 +55,15 @@ function content(row: RowProps): VNode {
       return <InterruptedNote actionable={row.actionable} />;
     case 'outgoing':
       return <OutgoingMessageCard message={row.message} />;
-    case 'working':
-      if (row.wait && row.wait.kind !== 'announced' && !row.waiting)
-        return <ProviderWaitCard wait={row.wait} />;
-      return <WorkingIndicator waiting={row.waiting} startedAt={row.startedAt} wait={row.wait} />;
+    case 'working': {
+      const { waiting, startedAt, wait } = row;
+      const isAnnounced = wait?.kind === 'announced';
+      return (
+        <>
+          {wait && !isAnnounced && !waiting && <ProviderWaitCard wait={wait} />}
+          <WorkingIndicator waiting={waiting} startedAt={startedAt} wait={isAnnounced ? wait : undefined} />
+        </>
+      );
+    }
   }
 }

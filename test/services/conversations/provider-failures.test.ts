@@ -87,6 +87,8 @@ const CASES: readonly (readonly [string, Reply, TurnFailure['nextStep'], RegExp]
   ],
 ];
 
+const RARER = /^(404 for|422|a cut|an error)/;
+
 describe('a failure of the provider', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
@@ -104,7 +106,7 @@ describe('a failure of the provider', () => {
   after(() => fixture.close());
 
   for (const [name, reply, nextStep, expected] of CASES) {
-    it(`is named in its own words: ${name}`, async () => {
+    it(`is named in its own words: ${name}${RARER.test(name) ? ' @long' : ''}`, async () => {
       fixture.model.push((repeated = reply));
       const { failure } = await window.start().run('Hello');
       assert.match(failureText(failure!).replace(new URL(fixture.model.url).host, 'HOST'), expected);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { userTexts } from '../../../support/chat-fixture';
 import { freeze } from '../../../support/freeze';
-import { exec, gate, patch, text } from '../../../support/replies';
+import { exec, gate, httpError, patch, text } from '../../../support/replies';
 import { senderOf } from '../../../support/scripted-chatgpt';
 import { startModel, type ScriptedModel } from '../../../support/scripted-model';
 import { tempDir } from '../../../support/temp';
@@ -14,6 +14,7 @@ import { createAccountsFixture, type AccountsFixture, type Window } from './fixt
 const KEY = 'stored4provider7e1c';
 const API_KEY = 'stored4openai90ab';
 const VARIABLE_KEY = 'from4variable55d2';
+const BROKEN = httpError(500, { message: `No memory left for ${KEY}.` });
 
 describe('custom providers and keys', () => {
   let fixture: AccountsFixture;
@@ -28,7 +29,7 @@ describe('custom providers and keys', () => {
   });
 
   before(async () => {
-    [fixture, server] = await Promise.all([createAccountsFixture(), startModel()]);
+    [fixture, server] = await Promise.all([createAccountsFixture(), startModel([], { side: () => BROKEN })]);
     Object.assign(fixture.env, { LAB_PASS: VARIABLE_KEY });
     window = fixture.openWindow();
     local = (await window.accounts.saveProvider({ ...draft(), key: ` ${KEY}\n` })).id;
@@ -64,6 +65,20 @@ describe('custom providers and keys', () => {
     assert.ok(request.body.tools.some(({ name }) => name === 'apply_patch'));
     assert.equal(request.body.reasoning?.effort, undefined);
     assert.deepEqual(view.items('notice'), []);
+  });
+
+  it('quotes a server error while Codex retries it, without the key', async () => {
+    server.push(...Array(30).fill(BROKEN));
+    const view = window.start();
+    await view.send('Hello');
+    const wait = await view.until(() => view.turns[0]?.wait);
+    assert.match(wait.detail!, /says: No memory left for \[redacted\]\./);
+    assert.deepEqual(
+      server.sideRequests.map((request) => [request.path, senderOf(request), request.body.model]),
+      [['/v1/responses?api-version=1', KEY, 'llama']],
+    );
+    await view.request({ type: 'stop' });
+    await view.ended();
   });
 
   it('continues a conversation in a fork, with its queue, name, pin, monitors and undo, and says so', async () => {

@@ -7,6 +7,8 @@ const MAX_CHARS = 600;
 const MIN_KEY_CHARS = 8;
 /** Where providers and gateways put their words. OpenRouter has those of the provider behind it in `metadata.raw`. */
 const FIELDS = ['error', 'errors', 'message', 'detail', 'msg', 'error_description', 'metadata', 'raw'];
+const JSON_START = /^\s*(\[\s*)?\{\s*["}]/;
+const PAGE_START = /^\s*<(!|\?xml|(html|head|body|title|h1|div|p)\b)/i;
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
 /** A word with a digit soon after "key" or "token". This finds the key of an account that is not in use. */
 const QUOTED_KEY =
@@ -28,12 +30,12 @@ export function providerWords(body: string): string {
 }
 
 export function isResponseBody(text: string): boolean {
-  return /^\s*[{[<]/.test(text);
+  return JSON_START.test(text) || PAGE_START.test(text);
 }
 
 function unwrap(body: string): string {
-  if (/^\s*</.test(body)) return pageText(body);
-  if (!isResponseBody(body)) return body;
+  if (PAGE_START.test(body)) return pageText(body);
+  if (!JSON_START.test(body)) return body;
   try {
     const json: unknown = JSON.parse(body);
     return [...new Set(messagesIn(json))].join(': ') || (Object.keys(json as object).length > 0 ? body : '');

@@ -60,7 +60,7 @@ export class TurnWaits {
       case 'hook/started':
         return this.onHookStarted(params.run);
       case 'hook/completed':
-        return this.remove(`hook ${params.run.id}`);
+        return this.onHookCompleted(params.run);
       case 'item/autoApprovalReview/started':
         return this.announce(`review ${params.reviewId}`, 'Reviewing the request for approval…');
       case 'item/autoApprovalReview/completed':
@@ -103,6 +103,14 @@ export class TurnWaits {
     if (toHookRun(run)) return this.onAnswer();
     if (run.executionMode !== 'sync') return;
     this.announce(`hook ${run.id}`, `Running ${hookName(run)}…`, run.statusMessage ?? undefined);
+  }
+
+  private onHookCompleted({ id }: v2.HookRunSummary): void {
+    if (!this.entries.has(`hook ${id}`)) return;
+    // The model was not asked while the hook ran.
+    const awaitsModel = this.entries.has('silence');
+    this.remove(`hook ${id}`, 'silence');
+    if (awaitsModel) this.awaitModel();
   }
 
   private awaitServer(name: string): void {
