@@ -18,7 +18,7 @@ describe('the composer', function () {
 
   before(async function () {
     this.timeout(900_000);
-    editor = await launchWheelhouse({ files: { ...EXTRAS_FILES, ...CONTEXT_FILES }, side: extrasHints });
+    editor = await launchWheelhouse({ files: { ...EXTRAS_FILES, ...CONTEXT_FILES }, side: extrasHints, viewport: { width: 1366, height: 680 } });
   });
   after(() => editor?.close());
   beforeEach(async () => {
