@@ -6,6 +6,7 @@ import { MAX_MESSAGE_CHARS } from '../../src/shared/conversation';
 import { type ChatPage, newChat, reloadChat } from '../support/chat-page';
 import { poll } from '../support/poll';
 import { ask, escalatedExec, gate, text } from '../support/replies';
+import { lastOutput } from '../support/scripted-model';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { composerContext, CONTEXT_FILES } from './composer-context';
 import { composerExtras, EXTRAS_FILES, extrasHints } from './composer-extras';
@@ -18,7 +19,11 @@ describe('the composer', function () {
 
   before(async function () {
     this.timeout(900_000);
-    editor = await launchWheelhouse({ files: { ...EXTRAS_FILES, ...CONTEXT_FILES }, side: extrasHints, viewport: { width: 1366, height: 680 } });
+    editor = await launchWheelhouse({
+      files: { ...EXTRAS_FILES, ...CONTEXT_FILES },
+      side: extrasHints,
+      viewport: { width: 1366, height: 680 },
+    });
   });
   after(() => editor?.close());
   beforeEach(async () => {
@@ -207,7 +212,7 @@ describe('the composer', function () {
     await question('wall').getByRole('textbox').fill('Ochre');
     await chat.answer('Submit');
     await chat.waitForReply('Painted.');
-    const { answers } = JSON.parse(lastRequest().input.at(-1).output);
+    const { answers } = JSON.parse(lastOutput(editor.model));
     assert.deepEqual(answers, { door: { answers: ['Blue'] }, wall: { answers: ['Ochre'] } });
   });
 
