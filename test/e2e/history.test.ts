@@ -8,7 +8,7 @@ import { userTexts } from '../support/chat-fixture';
 import { type ChatPage, findChat, newChat, reloadChat } from '../support/chat-page';
 import type { EditorWindow } from '../support/editor-window';
 import { poll } from '../support/poll';
-import { errors, escalatedExec, exec, gate, text } from '../support/replies';
+import { ask, errors, escalatedExec, exec, gate, text } from '../support/replies';
 import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
@@ -273,6 +273,7 @@ describe('History @long', () => {
     await ui.historyRow(/^Before editing/).click();
     await chat.frame.getByText('This is an earlier version.').waitFor();
     await chat.waitForReply('Printed.');
+    await editor.runCommand('Notifications: Clear All Notifications');
     await editor.screenshot('earlier-version');
     assert.deepEqual(await violationsIn(chat.frame), []);
     await chat.button('Restore').click();
@@ -286,5 +287,19 @@ describe('History @long', () => {
     await editor.screenshot('search-version');
     await ui.pickerInput.press('Enter');
     await chat.waitForReply('Refunds planned.');
+  });
+
+  it('keeps half an answer, and moves it to the message box when the question is withdrawn', async () => {
+    const options = ['Euro', 'Yen'].map((label) => ({ label, description: label }));
+    editor.model.push(ask([{ id: 'currency', header: 'Currency', question: 'Which currency?', options }]));
+    chat = await newChat(editor);
+    await chat.send('Convert the totals');
+    const answer = chat.prompt.getByRole('textbox');
+    await answer.pressSequentially('Swiss fr');
+    await newChat(editor);
+    await ui.historyRow(/^Convert the totals,/).click();
+    assert.equal(await answer.inputValue(), 'Swiss fr');
+    await chat.button('Stop').click();
+    await chat.waitForDraft('Swiss fr');
   });
 });

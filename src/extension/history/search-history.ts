@@ -91,7 +91,7 @@ function toChoice(entry: HistoryEntry, current?: ConversationState): SearchItem 
     !(current && isInProject(entry, current)) && (entry.project ?? NO_PROJECT),
     entry.worktree && 'worktree',
     status,
-    entry.id === current?.id && 'current',
+    entry.id === current?.id && !entry.matchedVersion && 'current',
     entry.archived && 'archived',
     entry.matchedVersion && 'in an earlier version',
   ];

@@ -55,7 +55,7 @@ export function CompactionNote({ hasGoal }: { readonly hasGoal: boolean }): VNod
 export function ArchivedNote(): VNode {
   const { id, request } = useChat();
   const [icon, title, advice] = isVersionId(id)
-    ? ['versions', 'This is an earlier version.', 'Restore it to go on from here. Files stay as they are.']
+    ? ['versions', 'This is an earlier version.', 'Restoring it changes no files.']
     : ['archive', 'This conversation is archived.', 'Restore it to go on.'];
   return (
     <div class="archived column">

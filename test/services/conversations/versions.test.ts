@@ -13,9 +13,11 @@ import {
   type ChatFixture,
   type View,
 } from '../../support/chat-fixture';
+import { converse as converseOnce, fill } from '../../support/long-history';
 import { poll } from '../../support/poll';
 import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
+import { createAccountsFixture } from '../codex/accounts/fixture';
 
 describe('a conversation that is edited', () => {
   let fixture: ChatFixture;
@@ -173,6 +175,76 @@ describe('a conversation that is edited', () => {
       await view.request({ type: 'formDraft', key, draft: textEditDraft(`Edit ${index}`, '') });
     await edit(view, 1, 'Edit 1');
     assert.deepEqual([Object.keys(view.conversation.forms.all), view.draft], [[keys[0]], 'Edit 2']);
+  });
+});
+
+describe('earlier versions @long', () => {
+  it('are left by changes of provider, and one can be restored on the other provider', async () => {
+    const fixture = await createAccountsFixture();
+    try {
+      const window = fixture.openWindow();
+      const local = await window.accounts.saveProvider({
+        name: 'Local',
+        baseUrl: fixture.model.url,
+        models: ['small'],
+      });
+      const view = window.start(tempDir());
+      for (const [index, account] of ['default', local.id, 'default'].entries()) {
+        window.accounts.choose(account);
+        fixture.model.push(text('Done.'));
+        await view.run(`Tide ${index}`);
+        if (index === 0) await view.conversation.rename('Tides');
+      }
+      const found = await window.history.search('tide 0');
+      assert.deepEqual(
+        found.map(({ id, matchedVersion }) => [id, matchedVersion]),
+        [[view.id, undefined]],
+      );
+      const versions = await window.history.versions(found[0]!);
+      assert.deepEqual(
+        versions.map(({ version }) => version?.cause?.kind),
+        ['provider', 'provider'],
+      );
+
+      await window.conversations.restore(window.conversations.openFromHistory(versions[0]!));
+      await view.until(() => view.turns.length === 2);
+      fixture.model.push(text('Done.'));
+      await view.run('Ebb');
+      assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Tide 0', 'Tide 1', 'Ebb']);
+      const lists = [await window.history.list('active'), await window.history.list('archived')];
+      assert.deepEqual(
+        lists.map(({ entries }) => entries.map(({ title }) => title)),
+        [['Tides'], []],
+      );
+    } finally {
+      await fixture.close();
+    }
+  });
+
+  it('do not hide an archived conversation that is older than a page of them', async () => {
+    const [original, fixture] = await Promise.all([converseOnce(), createChatFixture()]);
+    try {
+      await fill(fixture, original, 54);
+      const window = fixture.openWindow();
+      window.history.showMore('active');
+      const [owner, ...others] = (await window.history.list('active')).entries;
+      for (const entry of others) await window.conversations.openFromHistory(entry).setArchived(true);
+      const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
+      for (const { id } of others.slice(0, -1)) {
+        const left = 'SELECT home, thread_id, ? FROM conversations WHERE id = ?';
+        database
+          .prepare(`INSERT INTO left_threads (home, thread_id, conversation_id) ${left}`)
+          .run(owner!.id, id);
+        database.prepare('DELETE FROM conversations WHERE id = ?').run(id);
+      }
+      database.close();
+
+      const { entries, hasMore } = await window.history.list('archived');
+      assert.deepEqual([entries.map(({ title }) => title), hasMore], [['Conversation 1'], false]);
+      assert.equal((await window.history.versions(owner!)).length, 52);
+    } finally {
+      await fixture.close();
+    }
   });
 });
 
