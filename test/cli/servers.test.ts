@@ -67,7 +67,7 @@ describe('reaching threads from the command line @long', () => {
       blocker.open();
       await steered;
       const third = await there(1, 'send', '--text', 'Third', '--turn', 'other', '--wait');
-      assert.match(third.stderr, /--turn is ignored.*refused the request/s);
+      assert.match(third.stderr, /--turn is ignored.*The turn failed/s);
       assert.deepEqual(await server.messages(threadId), [['First', 'Second'], ['Third']]);
     });
 

@@ -131,6 +131,27 @@ describe('the transcript', () => {
     assert.deepEqual(view.texts('user'), [...sent, 'One more']);
   });
 
+  it('has each command that the sandbox denies, however quickly, also after reopening', async () => {
+    const denied = (name: string) => exec(`echo x > ../${name}`, { login: false });
+    const shellPatch = `apply_patch <<'P'\n*** Begin Patch\n*** Add File: big.txt\n+${'x'.repeat(90_000)}\n*** End Patch\nP`;
+    fixture.model.push(...['a', 'b', 'c'].map(denied), exec(shellPatch), text('Done.'));
+    const live = fixture.openWindow().start();
+    await live.run('Go');
+    const reopened = fixture.openWindow('Second').show(live.id);
+    await reopened.ended();
+    for (const { turns } of [live, reopened]) {
+      // A denial that takes Codex more than 150 ms is an ordinary failed command.
+      const shown = turns[0]!.items.flatMap((item) => {
+        if (item.kind === 'command') return `The sandbox denied “${item.command}”: ${item.outputTail}`;
+        return item.kind === 'notice' ? item.text : [];
+      });
+      const names = shown.map(
+        (line) => /^The sandbox denied “echo x > \.\.\/(\w)”: .*\.\.\/\1/.exec(line)?.[1],
+      );
+      assert.deepEqual(names, ['a', 'b', 'c']);
+    }
+  });
+
   it('says why a turn failed, and retries it without repeating the message', async () => {
     fixture.model.push(errors.tooManyRequests(), errors.unauthorized(), text('There.'));
     const view = fixture.openWindow().start();

@@ -31,7 +31,7 @@ describe('usage @long', () => {
   });
   after(() => fixture.close());
   beforeEach(() => {
-    settings = { prices: { 'gpt-5.5': PRICE } };
+    settings = { prices: { 'gpt-5.5': PRICE, [DEFAULT_MODEL]: PRICE } };
     fixture.model.reset();
   });
 

@@ -14,6 +14,7 @@ import { toToolResponse } from '../translation/agent-tools';
 import { toDenial } from '../translation/auto-review';
 import { toProposedEdit } from '../translation/file-edits';
 import { toPrompt, type PromptRequest } from '../translation/prompt-request';
+import { DeniedCommands } from './denied-commands';
 import type { LiveThread } from './live-thread';
 import { toThreadEvent, type ThreadEvent } from './thread-events';
 import { TokenCounter } from './token-counter';
@@ -39,16 +40,19 @@ export class ThreadRouter {
   /** The runs of our hook that Codex waits for, by their id. */
   private readonly hookRuns = new Map<string, Promise<unknown>>();
   private readonly hook: ToolHook;
+  private readonly denied = new DeniedCommands();
 
   constructor(
     private readonly connection: Connection,
     hookFolder: string,
   ) {
     this.tokens = new TokenCounter(connection, (threadId, event) => this.dispatchToOwner(threadId, event));
-    this.hook = new ToolHook(hookFolder, async () => {
+    this.hook = new ToolHook(hookFolder, async (readInput) => {
       // The connecting hook's `hook/started` may still be on its way.
       await this.catchUp();
       await Promise.all(this.hookRuns.values());
+      const denied = this.denied.isExpecting && this.denied.fromHookInput(await readInput());
+      if (denied) this.dispatchToOwner(denied.threadId, { type: 'denial', item: denied.item });
     });
     connection.onNotification((notification) => this.route(notification));
     connection.handleRequests((request) => this.handleRequest(request));
@@ -95,6 +99,7 @@ export class ThreadRouter {
     if (method === 'hook/completed') this.hookRuns.delete(params.run.id);
     const use = toToolUse(notification, this.connection.isShared);
     if (use) this.watchCall(use);
+    if (use) this.denied.track(use);
     if (use && method === 'hook/started' && toHookRun(params.run)) {
       const { id } = params.run;
       const dispatch = (): Promise<void> => this.dispatchToolUse(use, () => this.hookRuns.has(id));

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { join, win32 } from 'node:path';
 import { replaceFile } from '../../../platform/files/atomic-write';
 import type { TomlTable } from '../../../platform/files/toml-table';
@@ -10,9 +10,10 @@ import { batchLauncherScript, quoteForSh } from '../../../platform/process/quoti
 import type { v2 } from '../generated';
 
 const TIMEOUT_SECONDS = 120;
-/** The hook's script: it blocks until we close its connection. It avoids quotes that a shell or cmd would parse. */
+const INPUT_WAIT_MS = 1000;
+/** The hook's script. It passes on its input and blocks until we hang up. It has no quotes that a shell or cmd would parse. */
 const PROGRAM =
-  'process.stdin.resume();require(`node:net`).connect(process.argv[1]).on(`error`,Object).on(`close`,()=>process.exit()).resume()';
+  'process.stdin.pipe(require(`node:net`).connect(process.argv[1]).on(`error`,Object).on(`close`,()=>process.exit()).resume(),{end:false})';
 
 /** Keyed by the status message, which Codex reports with each run. */
 const HOOKS = {
@@ -42,19 +43,19 @@ export function callIdOf({ id, sourcePath }: v2.HookRunSummary): string {
 
 /**
  * Blocks Codex before and after each tool call that can write, while we take a snapshot. Codex's own notification of a
- * command comes after it has run. The hook only blocks: the details of the call come from `hook/started`.
+ * command comes after it has run. The details of the call come from `hook/started`.
  */
 export class ToolHook {
   private readonly server = createServer((socket) => {
     socket.on('error', () => {});
-    void this.whenReady().finally(() => socket.end());
+    void this.whenReady(inputReader(socket)).finally(() => socket.end());
   }).unref();
   private listening?: Promise<string>;
 
   constructor(
     private readonly folder: string,
     /** Never rejects. */
-    private readonly whenReady: () => Promise<unknown>,
+    private readonly whenReady: (readInput: () => Promise<unknown>) => Promise<unknown>,
   ) {}
 
   /** The thread configuration that adds our hooks to the user's. It marks only ours as trusted. */
@@ -101,6 +102,22 @@ export class ToolHook {
     const cmd = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
     return `${cmd} /d /c call "${launcher}" ${socket}`;
   }
+}
+
+/** Returns a function that resolves with the JSON that Codex gave the hook, or with nothing if it is not all there in time. */
+function inputReader(socket: Socket): () => Promise<unknown> {
+  let input = '';
+  socket.setEncoding('utf8').on('data', (text: string) => (input += text));
+  return async () => {
+    const signal = AbortSignal.timeout(INPUT_WAIT_MS);
+    for (;;) {
+      try {
+        return JSON.parse(input) as unknown;
+      } catch {
+        if (!(await once(socket, 'data', { signal }).catch(() => undefined))) return undefined;
+      }
+    }
+  };
 }
 
 function removeDeadSockets(folder: string, own: string): void {

@@ -19,7 +19,7 @@ export type ToolUse = { readonly threadId: string } & (
   | { readonly step: 'userHook'; readonly callId: string; readonly follows: string; readonly at: number }
   /** An automatic review or a slow hook kept the thread's patch waiting, so others had time to edit its files. */
   | { readonly step: 'delayed' }
-  /** The call may have run already. A command that the sandbox denies at once has neither this step nor an item. */
+  /** The call may have run already. A command that the sandbox denies at once has no such step: see `DeniedCommands`. */
   | {
       readonly step: 'started';
       readonly turnId: string;
