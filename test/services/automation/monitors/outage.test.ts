@@ -108,7 +108,7 @@ describe('the work that a monitor’s events start @long', () => {
   });
 
   for (const [name, reply, cause] of [
-    ['a 500', serverError, /high demand/],
+    ['a 500', serverError, /server error/],
     ['a 503', () => httpError(503, {}), /503/],
     ['a rate limit', errors.tooManyRequests, /limiting requests/],
     ['overload', errors.overloaded, /at capacity/],
@@ -135,7 +135,7 @@ describe('the work that a monitor’s events start @long', () => {
     failure = serverError;
     const { agmsg, id, waits, reaches } = await watch({ kind: 'conversation', conversationId: view.id });
     agmsg.send('One');
-    await waits(/high demand/);
+    await waits(/server error/);
     await view.ended(3);
     await window.monitors.setPaused(id, true);
     await view.ended();
@@ -245,7 +245,7 @@ describe('the work that a monitor’s events start @long', () => {
     const work = { access: 'workspace', profile: profilePath } as const;
     const { agmsg, id, log, waits, reaches } = await watch({ ...NEW_CONVERSATION, work }, folder);
     agmsg.send('The sum is wrong.');
-    await waits(/high demand/);
+    await waits(/server error/);
     await window.close();
     fixture.model.push(text(PLAN), ...rightAttempt());
     open();
@@ -480,7 +480,7 @@ describe('the work that a monitor’s events start @long', () => {
         kind === 'work' ? NEW_CONVERSATION : ownConversation(),
       );
       agmsg.send('One');
-      await waits(/high demand/);
+      await waits(/server error/);
       agmsg.send('Two');
       await reaches('failed', 'handled');
       assert.match(log()[0]!.message!, /answers other events/);
