@@ -29,8 +29,9 @@ export interface DiagnoseRequest extends LanguageRequest {
  * - `silent`: none has.
  * - `outdated`: the editor has not yet read what is on disk.
  * - `unreadable`: the editor cannot open it as text.
+ * - `unopened`: it has no tab, and the user has not allowed opening it.
  */
-export type CheckState = 'checked' | 'reported' | 'silent' | 'outdated' | 'unreadable';
+export type CheckState = 'checked' | 'reported' | 'silent' | 'outdated' | 'unreadable' | 'unopened';
 
 export interface FileCheck {
   readonly path: string;

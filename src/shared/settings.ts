@@ -51,6 +51,7 @@ export const SETTINGS = {
     automaticTitles: offUnlessTrue,
     shareRunningConversations: offUnlessTrue,
     shareActiveFile: onUnlessFalsy,
+    checkUnopenedFiles: { parse: (value) => (value === 'always' || value === 'never' ? value : 'ask') },
     /** Writes titles and suggestions. Undefined leaves the choice to us. */
     sideModel: { parse: (value) => text.parse(value)?.trim() || undefined },
     fontSize: clamped(12, 24, 14),

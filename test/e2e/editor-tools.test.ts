@@ -1,20 +1,43 @@
 // @slow
 // The tests share one editor and its terminal.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageFolder } from '../../scripts/tooling/vsix';
 import { violationsIn } from '../support/accessibility';
 import { type ChatPage, newChat } from '../support/chat-page';
+import { writeFiles } from '../support/codex-fixture';
 import { DEFAULT_MODEL } from '../support/codex-home';
 import { chooseByRightClick, chooseOnListRow } from '../support/context-menu';
 import { gatedProjectFiles, reportsBlocker } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { call, text } from '../support/replies';
 import { lastOutput, toolOutputs, untrustedIn } from '../support/scripted-model';
+import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
+
+/** An extension that stands for a linter: it writes `marker` when it is shown a TypeScript file. */
+async function packageLinter(marker: string): Promise<string> {
+  const folder = tempDir();
+  const manifest = { name: 'linter', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.100.0' } };
+  writeFiles(folder, {
+    'package.json': JSON.stringify({
+      ...manifest,
+      main: 'main.js',
+      activationEvents: ['onLanguage:typescript'],
+    }),
+    'main.js': `exports.activate = () => require('fs').writeFileSync(${JSON.stringify(marker)}, '');`,
+  });
+  const vsix = join(tempDir(), 'linter.vsix');
+  await packageFolder(folder, vsix);
+  return vsix;
+}
 
 describe('What the agent sees of the editor @long', () => {
   let editor: WheelhouseEditor;
   let chat: ChatPage;
+  let linterMarker: string;
 
   const terminal = () => editor.page.locator('.part.panel .xterm-screen').first();
   const panelButton = (name: string) => editor.page.locator('.part.panel').getByRole('button', { name });
@@ -33,7 +56,9 @@ describe('What the agent sees of the editor @long', () => {
   }
 
   before(async () => {
+    linterMarker = join(tempDir(), 'ran');
     editor = await launchWheelhouse({
+      otherExtensions: [await packageLinter(linterMarker)],
       files: gatedProjectFiles({ files: { 'src/label.ts': 'export const label: string = 1;\n' } }),
       codex: { model: DEFAULT_MODEL },
       viewport: { width: 1366, height: 680 },
@@ -43,6 +68,30 @@ describe('What the agent sees of the editor @long', () => {
     await editor.runCommand('Terminal: Create New Terminal');
   });
   after(() => editor?.close());
+
+  it('shows no file to another extension until the user allows it', async () => {
+    const check = () => call('editor_diagnostics', { paths: ['src/label.ts'] });
+    editor.model.push(
+      check(),
+      call('editor_symbols', { action: 'search', symbol: 'label', path: 'src/label.ts' }),
+    );
+    editor.model.push(text('Not allowed.'), check(), text('Checked.'));
+    await chat.send('Check it');
+    const question = workbench(editor).notification('May Codex open files');
+    await question.hover();
+    await editor.screenshot('editor-tools-consent');
+    await chat.waitForReply('Not allowed.');
+    for (const output of toolOutputs(editor.model.requests.at(-1)!.body.input))
+      assert.match(output, /the user has not allowed you to open files/);
+    assert.equal(existsSync(linterMarker), false);
+
+    await question.getByRole('button', { name: 'Allow in This Window' }).click();
+    await chat.send('Again');
+    await chat.waitForReply('Checked.');
+    assert.match(lastOutput(editor.model), /label\.ts:1:14: error/);
+    await poll('the other extension to see the file', () => existsSync(linterMarker));
+    chat = await newChat(editor);
+  });
 
   it('drafts a fix for a failed command, with its output as a chip', async () => {
     await failInTerminal();

@@ -12,6 +12,8 @@ export interface WheelhouseOptions extends Omit<EditorOptions, 'workspace' | 'vs
   /** The workspace's files, by relative path. */
   readonly files?: Readonly<Record<string, string>>;
   readonly codex?: CodexHomeOptions;
+  /** The packages of other extensions. */
+  readonly otherExtensions?: readonly string[];
   /** Opens no folder. */
   readonly emptyWindow?: boolean;
 }
@@ -20,7 +22,16 @@ export type WheelhouseEditor = Awaited<ReturnType<typeof launchWheelhouse>>;
 
 /** The packaged extension in a real editor, with private folders, the pinned Codex and a scripted model. */
 export async function launchWheelhouse(options: WheelhouseOptions = {}) {
-  const { script, other, side, files = {}, codex, emptyWindow, ...editorOptions } = options;
+  const {
+    script,
+    other,
+    side,
+    files = {},
+    codex,
+    emptyWindow,
+    otherExtensions = [],
+    ...editorOptions
+  } = options;
   const { env, ...folders } = createPrivateEnvironment();
   for (const [name, content] of Object.entries(files)) {
     const path = join(folders.workspace, name);
@@ -36,7 +47,7 @@ export async function launchWheelhouse(options: WheelhouseOptions = {}) {
   const editor = await launchEditor({
     ...editorOptions,
     workspace: emptyWindow ? undefined : folders.workspace,
-    vsix: pathFromEnvironment('WHEELHOUSE_VSIX') ?? VSIX,
+    vsix: [pathFromEnvironment('WHEELHOUSE_VSIX') ?? VSIX, ...otherExtensions],
     env: { ...env, ...options.env },
   });
   started.defer(editor.close);

@@ -1,8 +1,16 @@
 // Language servers answer for the editor's text of a file, which follows the disk only after a moment.
 import * as vscode from 'vscode';
 import { within } from '../../services/platform/within';
+import { tabsOf } from './diagnostic-reports';
+import type { OpeningConsent } from './opening-consent';
 
 const RELOAD_TIMEOUT_MS = 4000;
+
+/** Those that have no tab, unless the user lets the agent open them. */
+export async function forbiddenAmong(paths: readonly string[], consent: OpeningConsent): Promise<string[]> {
+  const closed = paths.filter((path) => tabsOf(vscode.Uri.file(path)).length === 0);
+  return closed.length === 0 || (await consent.isGiven()) ? [] : closed;
+}
 
 /** Opens files without showing them, and waits until the editor has their text on disk. Skips those that are not text. */
 export async function openCurrent(paths: readonly string[]): Promise<Map<string, vscode.TextDocument>> {

@@ -9,8 +9,9 @@ import {
   type Diagnosis,
   type FileCheck,
 } from '../../shared/editor-window';
-import { isOutdated, openCurrent } from './current-documents';
+import { forbiddenAmong, isOutdated, openCurrent } from './current-documents';
 import { tabsOf, type DiagnosticReports } from './diagnostic-reports';
+import type { OpeningConsent } from './opening-consent';
 import { readProblems } from './read-problems';
 import { askTypeScriptServer, usesTypeScriptServer } from './typescript-server';
 
@@ -27,6 +28,7 @@ interface Outcome extends FileCheck {
 export async function diagnose(
   request: DiagnoseRequest,
   reports: DiagnosticReports,
+  consent: OpeningConsent,
 ): Promise<Pick<Diagnosis, 'files' | 'problems'>> {
   const { changed, includeView } = request;
   // An edit can break the files that import it, and the Problems view learns that only later.
@@ -35,8 +37,14 @@ export async function diagnose(
     .filter(({ uri }) => vscode.workspace.getWorkspaceFolder(uri) && tabsOf(uri).length > 0)
     .map(({ uri }) => uri.fsPath);
   const paths = [...new Set([...request.paths, ...shown])].slice(0, MAX_CHECKED_FILES);
-  const documents = await openCurrent([...paths, ...changed]);
-  const outcomes = await Promise.all(paths.map((path) => checkFile(path, documents.get(path), reports)));
+  const wanted = [...paths, ...changed];
+  const forbidden = await forbiddenAmong(wanted, consent);
+  const documents = await openCurrent(wanted.filter((path) => !forbidden.includes(path)));
+  const check = async (path: string): Promise<Outcome> =>
+    forbidden.includes(path)
+      ? { path, state: 'unopened', isUnsaved: false, problems: readProblems(vscode.Uri.file(path)) }
+      : checkFile(path, documents.get(path), reports);
+  const outcomes = await Promise.all(paths.map(check));
 
   const others = includeView ? readProblems().filter(({ path }) => !paths.includes(path)) : [];
   others.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

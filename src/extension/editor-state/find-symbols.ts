@@ -3,7 +3,8 @@ import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { SymbolAnswer, SymbolMatch, SymbolRequest } from '../../shared/editor-window';
 import { firstLine } from '../../shared/format';
-import { isOutdated, openCurrent } from './current-documents';
+import { forbiddenAmong, isOutdated, openCurrent } from './current-documents';
+import type { OpeningConsent } from './opening-consent';
 import { toSourcePosition } from './read-problems';
 import { askTypeScriptServer } from './typescript-server';
 
@@ -21,14 +22,17 @@ interface Found {
   readonly label?: string;
 }
 
-export async function findSymbols({
-  action,
-  symbol,
-  path,
-  line,
-  changed,
-}: SymbolRequest): Promise<SymbolAnswer> {
-  const documents = await openCurrent([path ?? [], changed].flat());
+export async function findSymbols(
+  { action, symbol, path, line, changed }: SymbolRequest,
+  consent: OpeningConsent,
+): Promise<SymbolAnswer> {
+  const wanted = [path ?? [], changed].flat();
+  const forbidden = await forbiddenAmong(wanted, consent);
+  if (path !== undefined && forbidden.includes(path))
+    throw new Error(
+      `${path} is not open in the editor, and the user has not allowed you to open files there.`,
+    );
+  const documents = await openCurrent(wanted.filter((each) => !forbidden.includes(each)));
   const document = path === undefined ? undefined : documents.get(path);
   if (path !== undefined && !document) throw new Error(`The editor cannot open ${path} as text.`);
   // While a project loads, TypeScript answers from the open files alone. A check waits for the load.

@@ -12,6 +12,7 @@ import { DeletedDocuments } from './deleted-documents';
 import { diagnose } from './diagnose';
 import { DiagnosticReports } from './diagnostic-reports';
 import { findSymbols } from './find-symbols';
+import type { OpeningConsent } from './opening-consent';
 import type { SharedTerminals } from './shared-terminals';
 import type { TerminalHistory } from './terminal-history';
 
@@ -25,18 +26,19 @@ export class WindowReader implements EditorWindow, vscode.Disposable {
   constructor(
     private readonly history: TerminalHistory,
     private readonly shared: SharedTerminals,
+    private readonly consent: OpeningConsent,
   ) {}
 
   diagnose(request: DiagnoseRequest): Promise<Diagnosis> {
     return this.checks.run(async () => {
       const deletedButOpen = await this.deleted.release();
-      return { ...(await diagnose(request, this.reports)), deletedButOpen };
+      return { ...(await diagnose(request, this.reports, this.consent)), deletedButOpen };
     });
   }
 
   async findSymbols(request: SymbolRequest): Promise<SymbolAnswer> {
     await this.deleted.release();
-    return findSymbols(request);
+    return findSymbols(request, this.consent);
   }
 
   readTerminals({ commands }: { readonly commands: number }): Promise<SharedTerminal[]> {

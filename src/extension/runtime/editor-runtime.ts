@@ -6,6 +6,7 @@ import type { Services } from '../../services/create-services';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
+import { OpeningConsent } from '../editor-state/opening-consent';
 import { SharedTerminals } from '../editor-state/shared-terminals';
 import { TerminalHistory } from '../editor-state/terminal-history';
 import { WindowReader } from '../editor-state/window-reader';
@@ -22,12 +23,15 @@ export class EditorRuntime {
 
   readonly terminals = new TerminalHistory();
   readonly sharedTerminals = new SharedTerminals();
-  private readonly reader = new WindowReader(this.terminals, this.sharedTerminals);
+  private readonly reader: WindowReader;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: Log,
-  ) {}
+  ) {
+    const consent = new OpeningConsent(context.extension.id);
+    this.reader = new WindowReader(this.terminals, this.sharedTerminals, consent);
+  }
 
   /** Loads the services on first use. Throws, with the reason, if they cannot run here. */
   get services(): Services {

@@ -20,6 +20,8 @@ const STATE_TEXTS: Readonly<Record<CheckState, (found: string) => string>> = {
   silent: () => 'NOT CHECKED: no language extension reported on its current text',
   outdated: () => 'NOT CHECKED: the editor has not yet read its latest change',
   unreadable: () => 'NOT CHECKED: the editor cannot open it as text',
+  unopened: () =>
+    'NOT CHECKED: it is not open in the editor, and the user has not allowed you to open files there',
 };
 
 export const diagnosticsTool: EditorTool<z.infer<typeof input>> = {

@@ -87,7 +87,15 @@ function Welcome({ project }: { readonly project?: string }): VNode {
   return (
     <div class="placeholder">
       <Icon name="comment-discussion" />
-      <h1>{project === undefined ? 'Work with Codex' : `Work on ${project} with Codex`}</h1>
+      <h1>
+        {project === undefined ? (
+          'Work with Codex'
+        ) : (
+          <>
+            Work on <span class="placeholder-project">{project}</span> with Codex
+          </>
+        )}
+      </h1>
       <p>Ask a question or describe a change. Codex reads the code, edits files and runs commands.</p>
       <p class="placeholder-tip">Type @ to add files and other context, or / for commands.</p>
     </div>
