@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
 import type { Consent, UndoResult, WriteConflict } from '../../../services/review';
 import { count } from '../../../shared/format';
-import { showError } from '../../ui/dialogs';
+import { showError, showStatusMessage } from '../../ui/dialogs';
 import { escapeLinks } from '../../ui/escape';
 import { versionUri } from '../documents/version-uris';
 import { describeUndo, dialogList, type UndoVerb } from './undo-messages';
@@ -91,8 +91,9 @@ async function report(
   prefix?: string,
 ): Promise<void> {
   const { undoId, redoId, files, skipped } = outcome;
-  const prefixOnly = prefix && files.length + skipped.length === 0;
-  const message = escapeLinks([prefix, !prefixOnly && describeUndo(verb, outcome)].filter(Boolean).join(' '));
+  // The chat shows the result, and a notification would cover the message box in which the user goes on.
+  if (prefix && files.length + skipped.length === 0) return showStatusMessage(prefix);
+  const message = escapeLinks([prefix, describeUndo(verb, outcome)].filter(Boolean).join(' '));
   const buttons = (undoId ?? redoId) ? [opposite(verb)] : [];
   const answer = await (skipped.length > 0
     ? vscode.window.showWarningMessage(message, ...buttons)
