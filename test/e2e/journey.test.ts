@@ -197,6 +197,7 @@ describe('everyday use of the chat', () => {
     assert.equal(read('hidden.txt'), 'hidden\n');
     await ui.badge.waitFor({ state: 'hidden' });
 
+    await editor.runCommand('Wheelhouse: Focus on History View');
     await ui.historyRow(/^Second job,/).click();
     await chat.waitForReply('Two.');
   });
