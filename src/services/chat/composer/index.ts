@@ -2,4 +2,5 @@ export { activeFileSchema, composerRequest, isComposerRequest } from './composer
 export { ComposerService, type CaptureReader } from './composer-service';
 export { ImageStore } from './image-store';
 export { MentionSearch } from './mention-search';
+export { isOrdinaryFileIn } from './ordinary-file';
 export { TitleAndSuggestions } from './title-and-suggestions';
