@@ -140,6 +140,8 @@ export interface AgentOutput {
   readonly taskId?: string;
   readonly agent: string;
   readonly summary: string;
+  /** For programs: the summary with Codex's markers, if it has any. */
+  readonly rawSummary?: string;
   readonly content: string;
   readonly createdAt: number;
 }

@@ -1,4 +1,5 @@
 // The markers that Codex's models write for a client to draw, each read as ordinary Markdown.
+import { firstLine } from './format';
 import { proseReplacer } from './prose-replacer';
 
 /** A review comment on some lines. Each part is inline Markdown, and may be empty. */
@@ -97,6 +98,12 @@ export function portableMarkdown(reply: string): string {
     const bullet = (reply[index - 1] ?? '\n') === '\n' ? '- ' : space;
     return { length, text: bullet + [head, body].filter(Boolean).join(': ') };
   });
+}
+
+/** A reply's first line for people, and as the model wrote it where that differs. */
+export function summarizeReply(reply: string): { readonly text: string; readonly raw?: string } {
+  const [text, raw] = [firstLine(portableMarkdown(reply)), firstLine(reply)];
+  return text === raw ? { text } : { text, raw };
 }
 
 /** A link that shows the file's name and lines. The path is literal, so its `%` and `#` are encoded. */

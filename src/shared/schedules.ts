@@ -36,6 +36,8 @@ export interface ScheduleRun {
   readonly endedAt?: number;
   readonly status: 'running' | 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message?: string;
+  /** For programs: the message with Codex's markers, if it is a reply that has any. */
+  readonly rawMessage?: string;
   /** The run is still open, and `message` says why the model is unavailable. */
   readonly waitsForModel?: boolean;
   /** With `waitsForModel`: the quota resets, and the run then goes on by itself. */

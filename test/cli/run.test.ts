@@ -62,6 +62,16 @@ describe('gated runs on the command line', function () {
     assert.deepEqual(await cli.json(0, ['task-history']), [run]);
   });
 
+  it('prints a reply’s markers as Markdown, and leaves them in JSON @long', async () => {
+    const reply = 'It adds.【F:src/sum.js†L1】';
+    cli.model.push(...writes({ [SOURCE_FILE]: sumOf('a + b') }, reply));
+    const shown = [(await cli.exits(0, [...RUN, '--profile', PROFILE_FILE])).stderr];
+    for (const args of [['outputs'], ['outputs', '-Detailed'], ['report']])
+      shown.push((await cli.exits(0, args)).stdout);
+    for (const each of shown) assert.match(each, /It adds\. \[sum\.js:1\]\(src\/sum\.js:1\)/);
+    assert.partialDeepStrictEqual(await cli.json(0, ['outputs']), [{ summary: reply, content: reply }]);
+  });
+
   it('takes codex-control’s command line, with a wrapper, a prompt file and a limit', async () => {
     const rtk = installRtk();
     writeFileSync(join(cli.workspace, 'prompt.txt'), '\ufeffFirst 行\r\nSecond\r\n', 'utf16le');

@@ -39,6 +39,16 @@ describe('wheelhouse schedule', () => {
     await cli.exits(0, ['schedule', 'remove', id]);
   });
 
+  it('prints a reply’s markers as Markdown, and leaves them in JSON @long', async () => {
+    const reply = 'Fine:codex-file-citation{path="a.md"}';
+    const { id } = await cli.json(0, ['schedule', 'add', 'Cites', '--prompt', 'Look', '--daily', '3:00']);
+    cli.model.push(text(reply));
+    assert.match((await cli.exits(0, ['schedule', 'run', id])).stdout, / Fine \[a\.md\]\(a\.md\)$/m);
+    const [found] = await cli.json(0, ['schedule', 'list', '--search', 'Cites']);
+    assert.equal(found.last_run.message, reply);
+    await cli.exits(0, ['schedule', 'remove', id]);
+  });
+
   it('takes a run’s flags, keeps them through an edit, and refuses those that cannot apply', async () => {
     const { folder } = writeGatedProject(tempDir(), { git: true });
     const at = '2099-01-31T09:00:00.000Z';

@@ -102,7 +102,9 @@ export function checkJson({ id, title, required, status, flaky, last }: RunCheck
   };
 }
 
-export function outputJson({ id, taskId, agent, summary, content, createdAt }: AgentOutput): object {
+export function outputJson(output: AgentOutput): object {
+  const { id, taskId, agent, content, createdAt } = output;
+  const summary = output.rawSummary ?? output.summary;
   return { id, task_id: taskId ?? null, agent, summary, content, created_at: isoTime(createdAt) };
 }
 

@@ -2,6 +2,7 @@ import { DAMAGED_RUN, gatePasses } from '../../services/gate';
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { count, formatDuration, truncateList } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, GateCondition, Run, RunCheck, RunTask } from '../../shared/gate';
+import { portableMarkdown } from '../../shared/reply-markers';
 import {
   hasUntakenResult,
   isOpenRun,
@@ -153,7 +154,7 @@ export function checkLines(check: RunCheck, detailed: boolean): string[] {
 export function outputLines(output: AgentOutput, detailed: boolean): string[] {
   const about = output.taskId === undefined ? '' : ` on ${output.taskId}`;
   const heading = `${localTime(output.createdAt)}  ${oneLine(output.agent + about)}`;
-  return [heading, ...quoteLines(detailed ? output.content : output.summary)];
+  return [heading, ...quoteLines(detailed ? portableMarkdown(output.content) : output.summary)];
 }
 
 /** Such as 2026-03-01 14:05:09. */

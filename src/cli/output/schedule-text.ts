@@ -43,7 +43,7 @@ export function scheduleRunJson(run: ScheduleRun): object {
   return {
     id: run.id,
     status: snakeCase(run.status),
-    message: run.message ?? null,
+    message: run.rawMessage ?? run.message ?? null,
     resumed: run.isResumed ?? false,
     abandoned: run.isAbandoned ?? false,
     due_at: isoTime(run.dueAt),

@@ -1,5 +1,6 @@
 import { count, formatDuration, formatNumber, truncateList } from '../../shared/format';
 import type { Blocker, Run, Violation } from '../../shared/gate';
+import { portableMarkdown } from '../../shared/reply-markers';
 import { runCard, type RunCardRow } from '../../shared/run-card';
 import { runStatusLabel, type Tone } from '../../shared/status-label';
 import {
@@ -143,7 +144,8 @@ function failures(run: Run, text: ReportText): string[] {
 
 function finalMessage({ outputs }: Run, text: ReportText): string[] {
   const last = outputs.toSorted((a, b) => a.createdAt - b.createdAt).at(-1);
-  return last?.content.trim() ? ['It has no effect on the gate.', text.block(last.content)] : [];
+  const message = portableMarkdown(last?.content ?? '');
+  return message.trim() ? ['It has no effect on the gate.', text.block(message)] : [];
 }
 
 function section(title: string, blocks: readonly string[]): string[] {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { count, firstLine } from '../../../shared/format';
+import { count } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
 import { DEFAULT_BRANCH_PREFIX } from '../../../shared/monitors';
+import { summarizeReply } from '../../../shared/reply-markers';
 import {
   failureProgress,
   remainingOutage,
@@ -185,7 +186,8 @@ function toResult({ status, reply, failure, unanswered }: MessageOutcome, declin
   if (unanswered)
     return { status: 'needsPerson', message: `${unanswered} Continue its conversation to answer.` };
   const note = declined > 0 ? ` (${count(declined, 'request')} declined)` : '';
-  if (status === 'completed') return { status: 'done', message: firstLine(reply) + note };
+  const { text, raw } = summarizeReply(reply);
+  if (status === 'completed') return { status: 'done', message: text + note, rawMessage: raw && raw + note };
   if (status === 'interrupted') return { status: 'stopped', message: TURN_INTERRUPTED };
   return failureProgress(failure);
 }

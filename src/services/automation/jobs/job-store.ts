@@ -36,6 +36,8 @@ export interface JobOutcome {
   /** `needsPerson` is a gated run that is held or blocked, or a missing sign-in. */
   readonly status: 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message: string;
+  /** For programs: the message with Codex's markers, if it is a reply that has any. */
+  readonly rawMessage?: string;
   /** The model was down or out of quota. */
   readonly outage?: boolean;
   readonly at: number;

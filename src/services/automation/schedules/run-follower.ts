@@ -1,5 +1,5 @@
-import { firstLine } from '../../../shared/format';
 import type { Run } from '../../../shared/gate';
+import { summarizeReply } from '../../../shared/reply-markers';
 import type { ScheduleRun } from '../../../shared/schedules';
 import type { Conversation } from '../../conversations';
 import type { Runs } from '../../gate';
@@ -22,8 +22,10 @@ export class RunFollower {
     if (!entry) return;
     if (items.some((item) => item.kind === 'user' && !item.origin)) this.jobs.keep(entry.id);
     if (entry.status === 'done') return;
-    const message = firstLine(items.findLast((item) => item.kind === 'reply')?.text ?? '');
-    this.repository.write((store) => store.updateRun(entry.id, { status: 'done', message }));
+    const { text: message, raw: rawMessage } = summarizeReply(
+      items.findLast((item) => item.kind === 'reply')?.text ?? '',
+    );
+    this.repository.write((store) => store.updateRun(entry.id, { status: 'done', message, rawMessage }));
   }
 
   /** Updates the entry of this gated run or, without an id, every entry that may be out of date. */

@@ -113,7 +113,12 @@ export class ScheduleRunner {
     this.updateRun(spec.id, { conversationId, runId });
     for (let since: number | undefined; ;) {
       const { outcome, tokens } = await this.waitForJob(spec.id, signal);
-      const result = { status: outcome?.status, message: outcome?.message, tokens };
+      const result = {
+        status: outcome?.status,
+        message: outcome?.message,
+        rawMessage: outcome?.rawMessage,
+        tokens,
+      };
       // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outcome?.outage || run.dueAt === undefined) return result;
       since ??= Date.now();

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { firstLine } from '../../../../shared/format';
 import type { RunTask } from '../../../../shared/gate';
+import { summarizeReply } from '../../../../shared/reply-markers';
 import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
 import { addOutput, allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
@@ -100,10 +101,12 @@ function withTurnStarted(record: RunRecord, turn: OpenTurn): RunRecord {
 
 function withTurnEnded(record: RunRecord, { purpose, task, complete }: TurnSpec, reply: string): RunRecord {
   const turn = record.progress.turns.find((open) => open.purpose === purpose);
+  const { text, raw } = summarizeReply(purpose === 'plan' ? 'The plan' : reply);
   const output = {
     taskId: task?.id,
     agent: task?.owner ?? MAIN_AGENT,
-    summary: purpose === 'plan' ? 'The plan' : firstLine(reply) || 'No reply',
+    summary: text || 'No reply',
+    ...(raw && { rawSummary: raw }),
     content: reply.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
   };
   const ended = withoutTurn(addOutput(record, output), purpose);
