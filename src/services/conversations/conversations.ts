@@ -115,7 +115,8 @@ export class Conversations {
   async restore(shown: Conversation): Promise<void> {
     if (!isVersionId(shown.id)) return shown.setArchived(false);
     const threadId = threadOfVersion(shown.id);
-    const record = this.store.byCurrentOrFormerThread(threadId);
+    const [left] = this.store.versions.byThreads([threadId]);
+    const record = left ? this.store.get(left.conversationId) : this.store.byThreads([threadId])[0];
     const conversation = record && record.deletedAt === undefined && this.get(record.id);
     if (!conversation) throw new Error('The conversation of this version has been deleted.');
     await conversation.restoreVersion(threadId);

@@ -19,4 +19,5 @@ export {
   TURN_INTERRUPTED,
   type TurnProgress,
 } from './transcript/turn-progress';
+export { isInUseAgain } from './store/version-store';
 export { visibleText } from './transcript/visible-text';

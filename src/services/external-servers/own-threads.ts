@@ -2,6 +2,7 @@ import { isTurnActive } from '../../shared/conversation';
 import { ExternalServerClient, type CodexServer, type ThreadHistory } from '../codex/protocol';
 import type { CodexSetup } from '../codex/setup';
 import {
+  isInUseAgain,
   titleFromText,
   type Conversation,
   type ConversationRecord,
@@ -28,10 +29,10 @@ export interface OwnThreadsParts {
 export class OwnThreads {
   constructor(private readonly parts: OwnThreadsParts) {}
 
-  /** Searches the threads that Wheelhouse has opened. It does not start Codex. */
-  find({ threadId, folder }: ThreadQuery): Promise<FoundThread[]> {
+  /** Searches the threads that Wheelhouse has opened. It starts Codex only for the id of an earlier version. */
+  async find({ threadId, folder }: ThreadQuery): Promise<FoundThread[]> {
     const { store } = this.parts;
-    const record = threadId ? store.byCurrentOrFormerThread(threadId) : undefined;
+    const record = threadId ? await this.recordOf(threadId) : undefined;
     if (threadId) return this.toFoundThreads(record && !record.archived ? [record] : []);
     const folders = store.folders().filter((known) => isSameFolder(known, folder));
     return this.toFoundThreads(folders.flatMap((known) => store.inFolder(known)));
@@ -40,8 +41,7 @@ export class OwnThreads {
   /** Searches all threads in our Codex home, whichever program wrote them. */
   async findInHome({ threadId, folder }: ThreadQuery): Promise<FoundThread[]> {
     const client = await this.client();
-    // The id of an earlier version stands for its conversation.
-    const currentId = threadId && (this.parts.store.byCurrentOrFormerThread(threadId)?.threadId ?? threadId);
+    const currentId = threadId && ((await this.recordOf(threadId))?.threadId ?? threadId);
     const stored = currentId ? [await client.readThread(currentId)] : await client.storedThreads(folder);
     return stored
       .filter((thread) => thread !== undefined)
@@ -56,8 +56,8 @@ export class OwnThreads {
   }
 
   async getOrAdoptConversation(threadId: string): Promise<Conversation> {
-    const { store, conversations, threadHistory } = this.parts;
-    const known = conversations.get(store.byCurrentOrFormerThread(threadId)?.id ?? '');
+    const { conversations, threadHistory } = this.parts;
+    const known = conversations.get((await this.recordOf(threadId))?.id ?? '');
     if (known) return known;
     const thread = await threadHistory.read(threadId);
     if (!thread) throw new Error(`Codex no longer has thread ${threadId}.`);
@@ -91,6 +91,16 @@ export class OwnThreads {
   /** Use this client only to read: a message to one of our conversations must go through its outbox. */
   async client(): Promise<ExternalServerClient> {
     return new ExternalServerClient(await this.parts.server.connection());
+  }
+
+  /** The id of an earlier version stands for its conversation, unless another program has gone on with it. */
+  private async recordOf(threadId: string): Promise<ConversationRecord | undefined> {
+    const { store, threadHistory } = this.parts;
+    const record = store.byCurrentOrFormerThread(threadId);
+    const [left] = record ? [] : store.versions.byThreads([threadId]);
+    if (!left) return record;
+    const thread = await threadHistory.read(threadId);
+    return thread && isInUseAgain(thread, left) ? undefined : store.get(left.conversationId);
   }
 
   private async toFoundThreads(records: readonly ConversationRecord[]): Promise<FoundThread[]> {

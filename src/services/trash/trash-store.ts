@@ -23,6 +23,21 @@ export class TrashStore {
     return this.selectThreadIds(`${LEFT_THREADS} AND conversation_id = @id`, id);
   }
 
+  /** In epoch milliseconds. Nothing for a current thread, or if an earlier release stored it. */
+  leftAt(threadId: string): number | undefined {
+    const sql = `SELECT left_at FROM left_threads WHERE home = @home AND thread_id = @threadId
+      AND thread_id IN (${LEFT_THREADS})`;
+    const query = this.database.prepare<[object], number | null>(sql).pluck();
+    return query.get({ home: this.home, threadId }) ?? undefined;
+  }
+
+  /** The first line of the message that was last edited or taken back. */
+  lastRewoundMessage(id: string): string | undefined {
+    const sql = `SELECT cause ->> 'message' AS message FROM left_threads
+      WHERE home = ? AND conversation_id = ? AND message <> '' ORDER BY left_at DESC`;
+    return this.database.prepare<[string, string], string>(sql).pluck().get(this.home, id);
+  }
+
   /** The threads whose conversation is gone, but that Codex still keeps because a fork needs them. */
   orphanedThreadIds(): string[] {
     return this.selectThreadIds(

@@ -72,7 +72,12 @@ export class Trash {
       .map(({ id, title, draft, attachments, folder, labels, deletedAt = 0 }) => ({
         id,
         deletedAt,
-        title: labels?.name || title || titleFromMessage({ text: draft, attachments }) || UNTITLED,
+        title:
+          labels?.name ||
+          title ||
+          titleFromMessage({ text: draft, attachments }) ||
+          this.parts.trashStore.lastRewoundMessage(id) ||
+          UNTITLED,
         project: this.parts.projects.nameOf(folder),
         isDraft: title === '',
       }));
@@ -181,14 +186,24 @@ export class Trash {
 
   /** Also deletes earlier orphaned threads. Resolves with the threads that a fork still needs. */
   private async deleteThreads(threadIds: readonly string[]): Promise<string[]> {
-    const { server, trashStore, threadHistory } = this.parts;
+    const { server, trashStore } = this.parts;
     const all = [...threadIds, ...trashStore.orphanedThreadIds()];
-    // Skip a thread that another program has unarchived: it is in use again.
-    const threads = await Promise.all(all.map((threadId) => threadHistory.read(threadId)));
-    const archivedIds = threads.flatMap((thread) => (thread?.archived ? thread.threadId : []));
-    const needed = await deleteThreads(await server.connection(), archivedIds);
+    const unused = await Promise.all(all.map(async (id) => ((await this.isUnused(id)) ? id : [])));
+    const needed = await deleteThreads(await server.connection(), unused.flat());
     trashStore.deleteThreadRows(all.filter((threadId) => !needed.includes(threadId)));
     return needed;
+  }
+
+  /** False if another program has unarchived the thread, or has continued it since its conversation left it. */
+  private async isUnused(threadId: string): Promise<boolean> {
+    const { threadHistory, trashStore } = this.parts;
+    const thread = await threadHistory.read(threadId);
+    if (!thread?.archived) return false;
+    const leftAt = trashStore.leftAt(threadId);
+    if (leftAt === undefined || thread.updatedAt <= leftAt) return true;
+    // In a home that it was copied to, a thread is as recent as its file.
+    const [latest] = (await threadHistory.turns(threadId, 1)).turns;
+    return (latest?.startedAt ?? 0) <= leftAt;
   }
 
   private async purge({ id, folder }: ConversationRecord): Promise<void> {

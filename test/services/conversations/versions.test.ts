@@ -1,5 +1,6 @@
 // @slow
 import assert from 'node:assert/strict';
+import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { ConversationStore } from '../../../src/services/conversations/store/conversation-store';
 import { openDatabase } from '../../../src/services/platform/database/database';
@@ -13,7 +14,9 @@ import {
   type ChatFixture,
   type View,
 } from '../../support/chat-fixture';
+import { writeCodexHome } from '../../support/codex-home';
 import { converse as converseOnce, fill } from '../../support/long-history';
+import { startOtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
 import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
@@ -166,6 +169,77 @@ describe('a conversation that is edited', () => {
       (await listed(view)).map(({ archived, versionCount }) => [archived, versionCount]),
       [[false, 1]],
     );
+  });
+
+  describe('and whose earlier version another program continues @long', () => {
+    async function continued(first: string, words: string) {
+      const view = await converse(first, 'Wrong');
+      const threadId = view.conversation.threadId!;
+      await edit(view, 1, 'Right');
+      // Codex's times are whole seconds.
+      const nextSecond = Math.floor(Date.now() / 1000) * 1000 + 1000;
+      const other = await startOtherServer(fixture.env, fixture.codexHome);
+      try {
+        await poll('the next second', () => Date.now() >= nextSecond);
+        await other.owner.request('thread/unarchive', { threadId });
+        await other.resume(threadId);
+        await other.say(threadId, words);
+        await other.idle(threadId);
+        return { view, threadId, other };
+      } catch (error) {
+        await other.kill();
+        throw error;
+      }
+    }
+
+    it('does not take the messages for that thread', async () => {
+      const { view, threadId, other } = await continued('Okapi', 'Elsewhere');
+      await other.kill();
+      const query = { server: 'managed', threadId, folder: view.state.folder } as const;
+      const { signal } = new AbortController();
+      await window.externalServers.send(query, {
+        ...{ text: 'For it', mode: 'auto', wait: true },
+        ...{ signal, onProgress() {} },
+      });
+      assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Okapi', 'Wrong', 'Elsewhere', 'For it']);
+    });
+
+    it('leaves that thread, although archived, when the recycle bin is emptied', async () => {
+      const { view, threadId, other } = await continued('Quokka', 'About wombats');
+      await other.owner.request('thread/archive', { threadId }).finally(() => other.kill());
+      await window.trash.delete(view.conversation);
+      await window.trash.empty([view.id]);
+      const found = await window.history.search('wombats');
+      assert.deepEqual(
+        found.map((entry) => entry.threadId),
+        [threadId],
+      );
+    });
+  });
+
+  it('has its versions under it in another home too, and deletes them there @long', async () => {
+    const view = await converse('Tapir', 'Wrong');
+    await edit(view, 1, 'Right');
+    const edited = Date.now();
+    await window.trash.delete(view.conversation);
+    const home = writeCodexHome(tempDir(), fixture.model.url);
+    await poll('the next second', () => Date.now() > edited + 1000);
+    await window.trash.restoreInto([view.id], home);
+    const { history, trash, conversations } = fixture.openWindow('There', { settings: () => ({ home }) });
+    const { entries } = await history.list('active');
+    assert.deepEqual((await history.versions(entries[0]!)).map(labelOf), ['Before editing “Wrong”']);
+    assert.deepEqual([entries.length, (await history.list('archived')).entries], [1, []]);
+    await trash.delete(conversations.get(view.id)!);
+    await trash.empty([view.id]);
+    assert.deepEqual(globSync('*sessions/**/rollout-*', { cwd: home }), []);
+  });
+
+  it('has its title in the recycle bin after a restore to its start @long', async () => {
+    const view = await converse('Pangolin');
+    await edit(view, 0);
+    view.conversation.composer.setDraft('');
+    await window.trash.delete(view.conversation);
+    assert.equal(window.trash.list().find(({ id }) => id === view.id)?.title, 'Pangolin');
   });
 
   it('keeps the open edits of turns that stay, and moves the others to the message box', async () => {

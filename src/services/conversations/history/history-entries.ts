@@ -4,7 +4,7 @@ import type { ThreadHistory, ThreadSummary } from '../../codex/protocol';
 import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
 import { titleFromDraft, titleFromText, UNTITLED } from '../store/message-text';
 import type { Projects } from '../store/projects';
-import type { LeftThread } from '../store/version-store';
+import { isInUseAgain, type LeftThread } from '../store/version-store';
 
 /** What entries are made from, besides Codex's list and our rows. */
 export interface EntrySources {
@@ -133,9 +133,4 @@ export function versionEntry(
     archived: true,
     version: { of: id, cause },
   };
-}
-
-/** Another program has restored the thread and gone on with it, which makes it a conversation of its own. */
-function isInUseAgain({ archived, updatedAt }: ThreadSummary, { leftAt = 0 }: LeftThread): boolean {
-  return !archived && updatedAt > leftAt;
 }

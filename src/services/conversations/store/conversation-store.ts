@@ -114,8 +114,7 @@ export class ConversationStore {
   /** The conversation that this thread's messages go to, which may have moved on to another. */
   byCurrentOrFormerThread(threadId: string): ConversationRecord | undefined {
     const moved = 'id IN (SELECT conversation_id FROM former_threads WHERE home = ? AND thread_id = ?)';
-    const record = this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
-    return record ?? this.get(this.versions.byThreads([threadId])[0]?.conversationId ?? '');
+    return this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
   }
 
   /** The conversation goes on in a fork with another provider. */

@@ -1,4 +1,5 @@
 import type { VersionCause } from '../../../shared/history';
+import type { ThreadSummary } from '../../codex/protocol';
 import type { Database } from '../../platform/database/database';
 
 /** A thread that a conversation has left, and that is not a conversation's current thread. */
@@ -11,6 +12,11 @@ export interface LeftThread {
   readonly leftAt?: number;
   /** It was never in use, as after an edit that failed, so it is no version. */
   readonly isUnused: boolean;
+}
+
+/** Another program has restored the thread and gone on with it, which makes it a conversation of its own. */
+export function isInUseAgain({ archived, updatedAt }: ThreadSummary, { leftAt = 0 }: LeftThread): boolean {
+  return !archived && updatedAt > leftAt;
 }
 
 interface Row {
