@@ -18,6 +18,12 @@ const CASES: readonly (readonly [string, Reply, TurnFailure['nextStep'], RegExp]
     /refused the request\. The provider says \(HTTP 400\): Unknown field\.$/,
   ],
   [
+    '400 for a tool’s field named summary',
+    says(400, "Invalid schema for function 'create_issue': 'summary' has no type."),
+    'checkProvider',
+    /refused the request\. .*Invalid schema/,
+  ],
+  [
     '401',
     says(401, `Who is ${KEY}?`),
     'signIn',
@@ -87,7 +93,7 @@ const CASES: readonly (readonly [string, Reply, TurnFailure['nextStep'], RegExp]
   ],
 ];
 
-const RARER = /^(404 for|422|a cut|an error)/;
+const RARER = /^(40. for|422|a cut|an error)/;
 
 describe('a failure of the provider', () => {
   let fixture: ChatFixture;

@@ -115,6 +115,9 @@ const TRANSPORT: Readonly<Record<string, Cause>> = {
 const STATUS_MESSAGE = /^unexpected status (\d{3})[^:]*: /;
 const URL_SUFFIX = /, url: (\S+?)((?:, [\w -]+: [^,]*)*)$/;
 const CODEX_PREFIX = /^(stream disconnected before completion|rate limit exceeded): /;
+/** Some servers name only the field. A tool, or an item of the input, can have one of that name too. */
+const SUMMARY_FIELD =
+  /reasoning.{0,12}summar|^(?![^]*(?:\b(?:tools?|function|schema)\b|\binput\W+\d))[^]*\Wsummary\W/i;
 /** Codex's stand-ins for an answer that it has dropped. */
 const DROPPED_500 = /currently experiencing high demand/;
 const DROPPED = /^exceeded retry limit, last status: (\d{3})/;
@@ -144,8 +147,7 @@ export function toFailure(error: v2.TurnError, failedAt: number): TurnFailure {
 }
 
 function causeOf(status: number, message: string): Cause | undefined {
-  if ((status === 400 || status === 422) && /reasoning.{0,12}summar|\Wsummary\W/i.test(message))
-    return NO_SUMMARIES;
+  if ((status === 400 || status === 422) && SUMMARY_FIELD.test(message)) return NO_SUMMARIES;
   if (status === 404 && /\b(model|deployment)\b/i.test(message.replace(URL_SUFFIX, ''))) return NO_MODEL;
   const worded = BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1];
   if (!status || worded === AT_CAPACITY || worded === POLICY) return worded;
