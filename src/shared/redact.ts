@@ -1,4 +1,4 @@
-const HIDDEN = '[redacted]';
+export const REDACTED = '[redacted]';
 const SECRET_NAME =
   /[\w-]{0,40}(?:api[_-]?key|token|secret|password|authorization|cookie)(?:(?:_access)?[_-]?key)?/.source;
 const VALUE = /(?:\\?"[^"\n]*"|'[^'\n]*'|(?:(?:Bearer|Basic) )?[^\s"',;&]+)/.source;
@@ -15,5 +15,5 @@ const SECRETS = [
 
 /** Hides API keys, tokens and passwords in text that people will read and pass on. */
 export function redact(text: string): string {
-  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${HIDDEN}`), text);
+  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${REDACTED}`), text);
 }

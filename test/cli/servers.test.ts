@@ -11,7 +11,7 @@ import { isRunning } from '../support/codex-fixture';
 import { writeCodexHome } from '../support/codex-home';
 import { startOtherServer, type OtherServer } from '../support/other-server';
 import { poll } from '../support/poll';
-import { errors, escalatedExec, exec, gate, text } from '../support/replies';
+import { errors, escalatedExec, exec, gate, httpError, text } from '../support/replies';
 import { tempDir } from '../support/temp';
 import { builtScript, createCli, printed, type Cli } from './fixture';
 
@@ -159,6 +159,46 @@ describe('reaching threads from the command line @long', () => {
       await printed(child.stderr, /will be tried again/);
       await window.dispose();
       assert.equal((await child).exitCode, 1);
+    });
+
+    it('does not show, in a later process, the key that a failure quoted @long', async () => {
+      const key = 'words-that-only-the-command-knows';
+      cli.model.push(text('Hi.'), httpError(401, { message: `Who is ${key}?` }));
+      const first = open();
+      await first.run('Hello');
+      const { id, threadId } = first.conversation;
+      await window.dispose();
+      cli.configure({ provider: `experimental_bearer_token = "${key}"` });
+      const { stderr } = await cli.exits(1, ['send', '--thread', threadId!, '--text', 'Again']);
+      cli.configure();
+
+      open();
+      const exported = await window.exporter.markdown(window.conversations.get(id)!);
+      const view = openView(window, window.conversations.get(id)!);
+      const { detail } = await view.until(() => view.turns.at(-1)?.failure);
+      await window.dispose();
+      assert.deepEqual(
+        [stderr, exported, detail].map((shown) => /Who is (.*)\?/.exec(shown)?.[1]),
+        Array(3).fill('[redacted]'),
+      );
+    });
+
+    it('says that it waits behind a queued message whose edit was left open @long', async () => {
+      const view = open();
+      const turn = gate();
+      cli.model.push([turn.step, text('Hi.')], text('One.'), text('Two.'));
+      await view.send('Hello');
+      await turn.reached;
+      await view.send('Queued');
+      const messageId = view.conversation.state.pending.at(-1)!.id;
+      await view.request({ type: 'markEditing', messageId, editing: true });
+      turn.open();
+      await view.ended();
+      const child = cli.spawn(['send', '--text', 'Go', '--mode', 'start', '--wait'], { cwd });
+      await printed(child.stderr, /being edited/);
+      await view.request({ type: 'markEditing', messageId, editing: false });
+      assert.equal((await child).exitCode, 0);
+      await window.dispose();
     });
 
     it('runs the turn itself when no window does, and exits with 3 for an approval', async () => {

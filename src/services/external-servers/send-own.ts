@@ -1,5 +1,6 @@
 import { failureText } from '../../shared/failure-text';
-import type { Activity } from '../../shared/conversation';
+import type { Activity, ConversationState } from '../../shared/conversation';
+import { QUEUE_BEING_EDITED } from '../../shared/monitor-text';
 import type { Conversation } from '../conversations';
 import { WakeSignal } from '../platform/wake-signal';
 import type { OwnThreads } from './own-threads';
@@ -34,19 +35,25 @@ async function waitForEnd(conversation: Conversation, id: string, request: SendR
   const changed = new WakeSignal(conversation.onPatch);
   const subscription = conversation.watch();
   try {
-    for (let lastActivity: Activity | undefined; ;) {
+    for (let lastNotice: string | undefined; ;) {
       const result = await readResult(conversation, id);
       if (result) return result;
-      const { activity } = conversation.state;
-      const notice = DELAY_NOTICES[activity];
-      if (notice && activity !== lastActivity) request.onProgress(notice);
-      lastActivity = activity;
+      const notice = heldNotice(conversation.state, id) ?? DELAY_NOTICES[conversation.state.activity];
+      if (notice && notice !== lastNotice) request.onProgress(notice);
+      lastNotice = notice;
       await changed.wait(POLL_MS, request.signal);
     }
   } finally {
     subscription.dispose();
     changed.dispose();
   }
+}
+
+/** An open edit outlives its window, so this wait has no end of its own. */
+function heldNotice({ pending }: ConversationState, id: string): string | undefined {
+  const upToOurs = pending.slice(0, pending.findIndex((message) => message.id === id) + 1);
+  if (!upToOurs.some(({ state }) => state === 'editing')) return undefined;
+  return `${QUEUE_BEING_EDITED} Yours waits until that edit is saved or cancelled in the editor.`;
 }
 
 async function readResult({ state, tracker }: Conversation, id: string): Promise<SendResult | undefined> {

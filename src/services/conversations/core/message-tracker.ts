@@ -132,7 +132,9 @@ export class MessageTracker implements ConversationFeature {
     const live = ownership.thread ? transcript.turnsFrom(messageId) : [];
     if (live.length > 0 || !threadId) return live;
     const turns = await this.history.turnsFrom(threadId, messageId);
-    return turns.map((turn) => (ownership.thread && transcript.turn(turn.id)) ?? turn);
+    return turns.map(
+      (turn) => (ownership.thread && transcript.turn(turn.id)) ?? transcript.withShownFailure(turn),
+    );
   }
 
   private endReconnecting(): void {

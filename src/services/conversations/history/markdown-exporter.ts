@@ -26,7 +26,7 @@ export class MarkdownExporter {
       const { turns, outputs, nextCursor } = await this.history.turns(threadId, PAGE_TURNS, cursor);
       // A turn that was seen live has what history drops: the plan, and a reply that was cut off.
       const fullest = (turn: Turn): Turn =>
-        transcript.turn(turn.id) ?? { ...turn, items: turn.items.map(asTyped) };
+        transcript.turn(turn.id) ?? { ...transcript.withShownFailure(turn), items: turn.items.map(asTyped) };
       const outputOf = (itemId: string): string => outputs.get(itemId) ?? transcript.outputs.get(itemId);
       pages.unshift(turns.map((turn) => turnMarkdown(fullest(turn), outputOf)));
       cursor = nextCursor;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { patchTurns, type TurnsPatch } from '../../../shared/patches';
 import type { TurnChanges } from '../../../shared/review';
+import { REDACTED } from '../../../shared/redact';
 import {
   containsMessage,
   OUTPUT_TAIL_CHARS,
@@ -20,7 +21,7 @@ import { mergeTurns } from './merge-turns';
 
 /** Ten messages: five of the user's, and the reply to each. */
 const FIRST_PAGE_TURNS = 5;
-/** The key of the stored notice that has the provider's words for a failure, where history lacks them. */
+/** The key of the stored notice that has the provider's words for a failure, where history lacks them or has a key in them. */
 const FAILURE_WORDS = 'failure';
 const NO_TURNS: StoredTurns = { turns: [], outputs: new Map() };
 const EMPTY: TurnPage = { turns: [], hasEarlier: false };
@@ -166,8 +167,10 @@ export class TranscriptModel {
         return this.earlyWarnings.splice(0).forEach((show) => show(event.turn.id));
       case 'turnEnded': {
         const { turnId, outcome } = event;
-        if (outcome.failure?.unquotedStatus)
-          this.dividers.add(turnId, warningItem(turnId, FAILURE_WORDS, outcome.failure.detail), []);
+        const { unquotedStatus, detail = '' } = outcome.failure ?? {};
+        // A later process may not know the key, and a refused one is soon replaced.
+        if (unquotedStatus || detail.includes(REDACTED))
+          this.dividers.add(turnId, warningItem(turnId, FAILURE_WORDS, detail), []);
         return this.apply({ op: 'turnEnded', turnId, outcome });
       }
       case 'wait': {
@@ -239,6 +242,13 @@ export class TranscriptModel {
     const page = { turns: this.withLocalData(stored), hasEarlier: this.earlierCursor !== undefined };
     // No patch is sent: each view asks for the earlier turns that it wants.
     this.page = patchTurns(this.page, { op: 'earlier', beforeTurnId, page });
+  }
+
+  /** A turn from history, with its failure in the words that were shown at the time. */
+  withShownFailure(turn: Turn): Turn {
+    if (!turn.failure) return turn;
+    const { failure } = withFailureWords({ ...turn, items: this.dividers.placeIn(turn.id, []) });
+    return { ...turn, failure };
   }
 
   private withLocalData({ turns, outputs }: StoredTurns): Turn[] {

@@ -1,6 +1,6 @@
 // What a model provider said of a failure, as one line of plain text without any key.
 import { firstLine } from '../../../../shared/format';
-import { redact } from '../../../../shared/redact';
+import { redact, REDACTED } from '../../../../shared/redact';
 
 const MAX_CHARS = 600;
 /** Local servers are given stand-ins such as "ollama", which are no secret and also occur as words. */
@@ -25,8 +25,8 @@ export function hideKeyInFailures(key: string): void {
 /** `body` is JSON, a web page or plain text. */
 export function providerWords(body: string): string {
   let words = unwrap(body).replace(/\s+/g, ' ');
-  for (const key of knownKeys) words = words.replaceAll(key, '[redacted]');
-  return firstLine(redact(words).replace(QUOTED_KEY, '$1[redacted]'), MAX_CHARS);
+  for (const key of knownKeys) words = words.replaceAll(key, REDACTED);
+  return firstLine(redact(words).replace(QUOTED_KEY, `$1${REDACTED}`), MAX_CHARS);
 }
 
 export function isResponseBody(text: string): boolean {
