@@ -156,6 +156,15 @@ describe('a failure of the provider', () => {
     assert.deepEqual(userTexts(requests[1]!), ['Hello']);
   });
 
+  it('hides a key that is sent in the query @long', async () => {
+    fixture.configure({
+      provider: 'query_params = { subscription-key = "words-in-the-query", v = "2025-01-01" }',
+    });
+    fixture.model.push(says(403, 'Denied /responses?subscription-key=words-in-the-query&v=2025-01-01'));
+    const { failure } = await window.start().run('Hello');
+    assert.match(failure!.detail, /subscription-key=\[redacted\]&v=2025-01-01$/);
+  });
+
   it('stands if it refuses summaries that the user has configured', async () => {
     fixture.configure({ model: DEFAULT_MODEL, top: 'model_reasoning_summary = "detailed"' });
     fixture.model.push(httpError(400, { message: 'No.', param: 'reasoning.summary' }));

@@ -47,8 +47,9 @@ export async function readProviderEndpoint(connection: Connection): Promise<Prov
   for (const [name, variable] of Object.entries(provider.env_http_headers ?? {}))
     if (env[variable]) headers[name] = env[variable];
   if (key) headers.authorization = `Bearer ${key}`;
-  for (const [name, value] of Object.entries(headers))
-    if (/key|auth|token|secret/i.test(name)) hideKeyInFailures(value.replace(/^Bearer /, ''));
+  for (const [name, value] of [...Object.entries(headers), ...url.searchParams])
+    if (/key|auth|token|secret|password|^(code|sig)$/i.test(name))
+      hideKeyInFailures(value.replace(/^Bearer /, ''));
   const { requires_openai_auth: hasLogin, auth, aws, gateway_oauth: oauth, credential_file: file } = provider;
   return {
     name: url.host,
