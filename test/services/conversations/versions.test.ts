@@ -112,6 +112,7 @@ describe('a conversation that is edited', () => {
     await shows(version, 'Ibis', 'Stork');
     await version.request({ type: 'sendOption', text: 'Yes' });
     assert.match(String(version.errors), /earlier version/);
+    await assert.rejects(window.forks.create(version.conversation), /Restore this version to fork it/);
     assert.partialDeepStrictEqual(await listed(view), [{ title: 'Crane', versionCount: 2 }]);
     assert.equal((await listed(view)).length, 1);
 
@@ -240,6 +241,22 @@ describe('a conversation that is edited', () => {
     view.conversation.composer.setDraft('');
     await window.trash.delete(view.conversation);
     assert.equal(window.trash.list().find(({ id }) => id === view.id)?.title, 'Pangolin');
+  });
+
+  it('moves the edit of a plan to the message box when the plan is taken back @long', async () => {
+    const view = window.start(tempDir());
+    view.conversation.configure({ ...view.state.settings, plan: true });
+    for (const words of ['One', 'Two']) {
+      fixture.model.push(text(`<proposed_plan>\n${words}\n</proposed_plan>`));
+      await view.run(words);
+    }
+    const keys = view
+      .items('reply')
+      .flatMap(({ id, isProposal }) => (isProposal ? (`plan:${id}` as const) : []));
+    for (const [index, key] of keys.entries())
+      await view.request({ type: 'formDraft', key, draft: textEditDraft(`Plan ${index}`, '') });
+    await edit(view, 1, 'Second');
+    assert.deepEqual([Object.keys(view.conversation.forms.all), view.draft], [[keys[0]], 'Plan 1']);
   });
 
   it('keeps the open edits of turns that stay, and moves the others to the message box', async () => {

@@ -1,3 +1,4 @@
+import type { FormKey } from '../../../shared/form-drafts';
 import type { VersionCause } from '../../../shared/history';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { MessageComposer } from '../core/message-composer';
@@ -41,13 +42,14 @@ export class Rewind {
         kind: edited ? 'edit' : 'restore',
         message: message ? titleFromMessage(message) : '',
       } as const;
+      const edits = this.openEdits();
       await this.switchTo(isFirst ? undefined : await this.ownership.forkBefore(threadId, turnId), cause);
       if (edited) {
         const { activeFile } = this.composer.payloadOf(message?.clientId) ?? {};
         this.composer.sendFirst({ ...edited, activeFile });
         this.stored.forms.remove(`sent:${turnId}`);
       } else if (message && !message.origin) this.composer.restoreToDraft(message);
-      await this.closeEditsOfLeftTurns();
+      await this.closeEditsOfLeftTurns(edits);
       return threadId;
     });
   }
@@ -69,8 +71,9 @@ export class Rewind {
       if (!thread) throw new Error('Codex no longer has that version of the conversation.');
       const isTaken = this.stored.isThreadTaken(threadId);
       if (thread.archived && !isTaken) await this.history.setArchived(threadId, false);
+      const edits = this.openEdits();
       await this.switchTo(isTaken ? await this.ownership.forkBefore(threadId) : threadId, { kind: 'return' });
-      await this.closeEditsOfLeftTurns();
+      await this.closeEditsOfLeftTurns(edits);
     });
   }
 
@@ -96,14 +99,24 @@ export class Rewind {
     await threadSwitch.finish(leftId);
   }
 
-  private async closeEditsOfLeftTurns(): Promise<void> {
+  /** The forms that edit a message or a plan, each with the id of its turn. */
+  private openEdits(): Map<FormKey, string> {
     const { forms } = this.stored;
-    const edited = forms.subjects('sent');
-    if (edited.length === 0) return;
+    const edits = new Map<FormKey, string>(forms.subjects('sent').map((id) => [`sent:${id}`, id]));
+    for (const id of forms.subjects('plan')) {
+      const turn = this.transcript.turnWithItem(id);
+      if (turn) edits.set(`plan:${id}`, turn.id);
+    }
+    return edits;
+  }
+
+  private async closeEditsOfLeftTurns(before: ReadonlyMap<FormKey, string>): Promise<void> {
+    const edits = new Map([...before, ...this.openEdits()]);
+    if (edits.size === 0) return;
     const { threadId } = this.stored.read();
     // The switch has happened, so a failure here must not be reported as its failure.
-    const kept = threadId ? await this.history.turnIds(threadId).catch(() => edited) : [];
-    for (const turnId of edited)
-      if (!kept.includes(turnId)) moveFormToComposer(`sent:${turnId}`, forms, this.composer);
+    const kept = threadId ? await this.history.turnIds(threadId).catch(() => [...edits.values()]) : [];
+    for (const [key, turnId] of edits)
+      if (!kept.includes(turnId)) moveFormToComposer(key, this.stored.forms, this.composer);
   }
 }

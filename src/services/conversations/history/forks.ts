@@ -1,4 +1,5 @@
 import { isTurnActive } from '../../../shared/conversation';
+import { isVersionId } from '../../../shared/history';
 import type { PromptStore } from '../../codex/prompt-rules';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
@@ -18,6 +19,9 @@ export class Forks {
     const { threadId, state } = source;
     const { title, folder, settings } = state;
     if (!threadId || title === '') throw new Error(NO_MESSAGES);
+    // Codex forks no archived thread, and would tell the user to run one of its own commands.
+    if (state.archived)
+      throw new Error(`Restore this ${isVersionId(source.id) ? 'version' : 'conversation'} to fork it.`);
     const beforeTurnId = await this.firstLeftOut(source, threadId, lastTurnId);
 
     const fork = this.conversations.create(folder);

@@ -101,6 +101,10 @@ export class TranscriptModel {
     return this.page.turns.find((_turn, index, turns) => turns[index - 1]?.id === turnId);
   }
 
+  turnWithItem(itemId: string): Turn | undefined {
+    return this.page.turns.find(({ items }) => items.some(({ id }) => id === itemId));
+  }
+
   /** The turn that contains the message and those after it, or none. */
   turnsFrom(clientId: string): readonly Turn[] {
     const index = this.page.turns.findLastIndex((turn) => containsMessage(turn, clientId));
