@@ -1,10 +1,8 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { isOrdinaryFileIn } from '../../../services/chat/composer';
 import type { Conversation } from '../../../services/conversations';
 import type { Services } from '../../../services/create-services';
-import { pathWithin, realPathOrSelf } from '../../../services/platform/files/paths';
 import { MAX_ACTIVE_SELECTION_CHARS, type ActiveFile, type ActiveFileState } from '../../../shared/composer';
-import { isSecretFile } from '../../../shared/secret-files';
 import { currentEditor, currentFile } from '../../ui/current-editor';
 import { onSettingsChange, readSettings } from '../../ui/settings';
 import { selectionAttachment } from './attachments';
@@ -89,12 +87,6 @@ export class ActiveFileWatcher implements vscode.Disposable {
         : { file: { path, selection: selectionIn(path) }, isShared: readSettings('chat').shareActiveFile };
     if (JSON.stringify(state) !== JSON.stringify(this.posted)) this.post((this.posted = state));
   }
-}
-
-/** Not through a link either. A worktree's source is outside its folder, and Codex should not be sent there. */
-function isOrdinaryFileIn(folder: string, path: string): boolean {
-  const within = pathWithin(realPathOrSelf(folder), realPathOrSelf(path));
-  return within !== undefined && !isSecretFile(within) && !isSecretFile(basename(path));
 }
 
 function selectionIn(path: string): ActiveFile['selection'] {
