@@ -6,7 +6,13 @@ import type { Model, Setup } from '../../src/shared/setup';
 import { INITIAL_STATE, reduceViewState, type ViewState } from '../../src/webview/host/state';
 import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/picker-options';
 import { groupPending } from '../../src/webview/composer/pending-messages';
-import { editRecalled, startRecall, stepRecall, textToStore } from '../../src/webview/composer/recall';
+import {
+  editRecalled,
+  startRecall,
+  stepRecall,
+  textSetAside,
+  textToStore,
+} from '../../src/webview/composer/recall';
 import { type KeyPress, messageLengthError, sendModeForKey } from '../../src/webview/controls/sending';
 
 describe('sending', () => {
@@ -131,6 +137,12 @@ describe('recall', () => {
     const back = stepRecall(editRecalled(oldest, 'older'), -5);
     assert.deepEqual([back.texts[back.index], textToStore(back)], ['draft', 'draft\n\nolder']);
     assert.equal(textToStore(stepRecall(startRecall('', ['new']), 1)), 'new');
+  });
+
+  it('sets aside the draft and each edit that is not in the box @long', () => {
+    const edited = editRecalled(stepRecall(startRecall('draft', ['new', 'old']), 1), 'newer');
+    const setAside = [-1, 0, 1].map((step) => textSetAside(stepRecall(edited, step)));
+    assert.deepEqual(setAside, ['newer', 'draft', 'draft\n\nnewer']);
   });
 });
 

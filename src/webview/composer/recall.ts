@@ -22,7 +22,15 @@ export function editRecalled(recall: Recall, text: string): Recall {
 }
 
 /** What the host keeps as the draft: all that was typed and not sent, so that a reload or a switch loses none of it. */
-export function textToStore({ originals, texts, index }: Recall): string {
-  const typed = texts.filter((text, at) => /\S/.test(text) && (at === 0 || text !== originals[at]));
-  return typed.length > 0 ? typed.join('\n\n') : (texts[index] ?? '');
+export function textToStore(recall: Recall): string {
+  return typedText(recall) || (recall.texts[recall.index] ?? '');
+}
+
+/** What was typed and is not in the box: the draft, and edits to other messages. */
+export function textSetAside(recall: Recall): string {
+  return typedText(editRecalled(recall, ''));
+}
+
+function typedText({ originals, texts }: Recall): string {
+  return texts.filter((text, at) => /\S/.test(text) && (at === 0 || text !== originals[at])).join('\n\n');
 }

@@ -3,7 +3,7 @@ import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 import type { TextEvent } from '../host/state';
 import { isPlainKey } from '../controls/sending';
-import { editRecalled, startRecall, stepRecall, textToStore, type Recall } from './recall';
+import { editRecalled, startRecall, stepRecall, textSetAside, textToStore, type Recall } from './recall';
 import { useDraft, type DraftState } from './use-draft';
 
 export interface RecallingDraft extends DraftState {
@@ -13,7 +13,7 @@ export interface RecallingDraft extends DraftState {
   readonly handleArrow: (event: KeyboardEvent) => boolean;
 }
 
-/** The draft, in whose place Up shows earlier messages. It returns on Down, and after one of those is sent. */
+/** The draft, in whose place Up shows earlier messages. After a send, all else that was typed returns to the box. */
 export function useRecallingDraft(hostDraft: TextEvent): RecallingDraft {
   const { id, request } = useChat();
   const draft = useDraft(hostDraft);
@@ -41,14 +41,14 @@ export function useRecallingDraft(hostDraft: TextEvent): RecallingDraft {
 
   /** Returns what the host should keep. */
   function edit(text: string): string {
-    // With no draft set aside, the edited message becomes the draft.
-    if (!recall.current?.index || recall.current.texts[0] === '') reset();
+    // With nothing set aside, the edited message becomes the draft.
+    if (!recall.current || textSetAside(recall.current) === '') reset();
     recall.current &&= editRecalled(recall.current, text);
     return recall.current ? textToStore(recall.current) : text;
   }
 
   function clear(): void {
-    const setAside = recall.current?.index ? recall.current.texts[0] : undefined;
+    const setAside = recall.current && textSetAside(recall.current);
     reset();
     if (setAside) draft.replace(setAside, setAside.length);
     else draft.clear();
