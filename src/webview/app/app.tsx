@@ -38,8 +38,8 @@ type ConversationProps = { readonly state: ViewState; readonly view: Conversatio
 function Conversation({ state, view }: ConversationProps): VNode {
   const { id, folder, pending, prompts, activity, account, ownedBy, archived, loadError } = view.state;
   const chat = useMemo<Chat>(
-    () => ({ id, folder, request: (request) => postToHost({ ...request, conversationId: id }) }),
-    [id, folder],
+    () => ({ id, folder, archived, request: (request) => postToHost({ ...request, conversationId: id }) }),
+    [id, folder, archived],
   );
   const isTurnRunning = view.turns.at(-1)?.status === 'running';
   const { goal, terminals } = view.state;

@@ -3,10 +3,12 @@ import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import type { ConversationRequest, EditorRequest } from '../../shared/messages';
 import { onHostMessage } from './host';
 
-/** The current conversation. The object keeps its identity until the conversation or its folder changes. */
+/** The current conversation. The object keeps its identity until one of its values changes. */
 export interface Chat {
   readonly id: string;
   readonly folder: string;
+  /** An earlier version counts as archived. */
+  readonly archived?: boolean;
   readonly request: (request: ConversationRequest | EditorRequest) => void;
 }
 

@@ -72,9 +72,13 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
         <>
           <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />
           <div class="message-actions">
-            {!item.origin && <IconButton icon="edit" label="Edit message" onClick={toggle} />}
+            {!item.origin && !chat.archived && (
+              <IconButton icon="edit" label="Edit message" onClick={toggle} />
+            )}
             <IconButton icon="repo-forked" label="Fork after this turn" onClick={fork} />
-            <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
+            {!chat.archived && (
+              <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
+            )}
           </div>
         </>
       )}
