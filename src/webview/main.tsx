@@ -3,6 +3,7 @@ import { render } from 'preact';
 import './controls/base.css';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
+import { preventChordTyping } from './host/chords';
 import { onHostMessage, postToHost, saveState } from './host/host';
 import { INITIAL_STATE, reduceViewState } from './host/state';
 import { setMenuConversation } from './controls/file-menu';
@@ -28,6 +29,7 @@ onHostMessage((message) => {
   frame ??= requestAnimationFrame(renderApp);
 });
 
+preventChordTyping();
 renderApp();
 postToHost({ type: 'ready' });
 warmUpMarkdown();

@@ -142,7 +142,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (!handleKey(event)) return;
+    // The second key of a chord, such as Enter, is VS Code's.
+    if (event.defaultPrevented || !handleKey(event)) return;
     event.preventDefault();
     // Otherwise VS Code would also run its own binding for the key.
     event.stopPropagation();

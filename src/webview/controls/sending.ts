@@ -25,6 +25,7 @@ export function sendModeForKey(press: KeyPress): SendMode | undefined {
 /** For a box that edits a message: the keys that would send it call `submit`, and Escape calls `cancel`. */
 export function editorKeyHandler(submit: () => void, cancel: () => void): (event: KeyboardEvent) => void {
   return (event) => {
+    if (event.defaultPrevented) return;
     if (sendModeForKey(event)) submit();
     else if (event.key === 'Escape' && !isImeKey(event)) cancel();
     else return;
