@@ -6,7 +6,7 @@ import { violationsIn } from '../support/accessibility';
 import { type ChatPage, chatPage, newChat, reloadChat } from '../support/chat-page';
 import { gatedProjectFiles } from '../support/gated-project';
 import { poll } from '../support/poll';
-import { escalatedExec, text } from '../support/replies';
+import { escalatedExec, gate, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -148,5 +148,41 @@ describe('The chat in a window of 1366 x 680', () => {
     await recent().getByText('A second question').click();
     await chat.waitForReply('Second answer.');
     await poll('the tab’s title', () => ui.editorTab('A second question').isVisible());
+  });
+
+  it('switches a tab with the key, which is not typed into the draft @long', async () => {
+    await chat.input.fill('A draft');
+    await chat.input.press('Control+K');
+    await chat.input.press("'");
+    await ui.pickerInput.fill('Plan a fix');
+    await ui.picker.locator('.monaco-list-row.focused', { hasText: 'Plan a fix' }).waitFor();
+    assert.equal(await chat.input.inputValue(), 'A draft');
+    await ui.pickerInput.press('Enter');
+    await chat.waitForReply('Fixed, and said so.');
+  });
+
+  it('does not offer a plan again once it is carried out @long', async () => {
+    await chat.button('Plan mode').click();
+    await chat.frame.getByPlaceholder('Describe what Codex should plan').waitFor();
+    assert.equal(await chat.button('Carry Out').count(), 0);
+  });
+
+  it('shows the edit of a replaced plan as not sent, and lets Escape stop the turn @long', async () => {
+    const turn = gate();
+    editor.model.push(proposal('One way.'), proposal('Another way.'), [turn.step]);
+    await chat.send('Plan the next fix');
+    await plan().getByRole('button', { name: 'Edit', exact: true }).click();
+    await plan().getByRole('textbox').fill('My way.');
+    await check('plan-editing');
+    await chat.send('Try again');
+    await plan().getByText('Another way.').waitFor();
+    const replaced = chat.frame.getByRole('group', { name: 'Proposed plan' }).filter({ hasText: 'My way.' });
+    await replaced.getByText('Your edit, not sent here').waitFor();
+    await chat.button('Carry Out').click();
+    await turn.reached;
+    await chat.button('Stop').waitFor();
+    await chat.input.press('Escape');
+    await chat.button('Continue').waitFor();
+    turn.open();
   });
 });

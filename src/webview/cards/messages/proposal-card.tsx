@@ -23,6 +23,9 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
   const body = useRef<HTMLDivElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
   const text = edited ?? item.text;
+  const isEdited = text !== item.text;
+  const isEditing = isOpen && edited !== undefined;
+  const editedTitle = isOpen ? 'Plan, edited by you' : 'Your edit, not sent here';
 
   function comment(): void {
     const selection = getSelection();
@@ -39,26 +42,30 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
     <div class="card proposal" role="group" aria-label="Proposed plan">
       <div class="card-header">
         <Icon name="checklist" />
-        <span class="truncate">{text === item.text ? 'Proposed plan' : 'Plan, edited by you'}</span>
+        <span class="truncate">{isEdited ? editedTitle : 'Proposed plan'}</span>
         <CopyButton
           label="Copy plan"
           onCopy={() => request({ type: 'copy', text: portableMarkdown(text) })}
         />
-        {edited !== undefined && (
-          <IconButton icon="discard" label="Discard edits" onClick={() => setForm()} />
-        )}
+        {isEdited && !isOpen && <IconButton icon="discard" label="Discard edits" onClick={() => setForm()} />}
       </div>
-      {edited === undefined ? (
-        <div class="proposal-body" ref={body}>
-          <Markdown text={text} streaming={item.status === 'running'} onRequest={request} />
-        </div>
+      {isEditing ? (
+        <TextBox inputRef={input} label="Plan" value={text} onChange={setEdited} onKeyDown={() => {}} />
       ) : (
-        <TextBox inputRef={input} label="Plan" value={edited} onChange={setEdited} onKeyDown={() => {}} />
+        <div class="proposal-body" ref={body}>
+          <Markdown key={isEdited} text={text} streaming={item.status === 'running'} onRequest={request} />
+        </div>
       )}
       {isOpen && (
         <div class="proposal-footer">
-          <CarryOut planId={item.id} plan={text} isEdited={text !== item.text} />
-          {edited === undefined && (
+          <CarryOut planId={item.id} plan={text} isEdited={isEdited} />
+          {isEditing ? (
+            <div class="proposal-revise">
+              <button type="button" class="picker-button" onClick={() => setForm()}>
+                <Icon name="discard" /> Discard Edits
+              </button>
+            </div>
+          ) : (
             <div class="proposal-revise">
               <button
                 type="button"
@@ -73,6 +80,7 @@ export function ProposalCard({ item }: { readonly item: ReplyItem }): VNode {
               </button>
             </div>
           )}
+          {isEditing && <div class="field-note">Your edits go with these buttons, not with a message.</div>}
         </div>
       )}
     </div>
