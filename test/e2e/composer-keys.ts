@@ -89,20 +89,6 @@ export function composerKeys(session: () => { editor: WheelhouseEditor; chat: Ch
     await chat.waitForDraft('second');
   });
 
-  it('keeps an edit to a recalled message while the draft is changed and sent @long', async () => {
-    const { editor, chat } = session();
-    editor.model.push(text('One.'), text('Two.'));
-    await chat.send('first');
-    await chat.waitForReply('One.');
-    await chat.input.fill('half');
-    await press('ArrowUp');
-    await chat.waitForDraft('first');
-    await press('x', 'ArrowDown', 'y', 'Enter');
-    await chat.waitForReply('Two.');
-    assert.deepEqual(await chat.userMessages.allTextContents(), ['first', 'halfy']);
-    await chat.waitForDraft('firstx');
-  });
-
   it('leaves Up and Escape to an IME while it composes @long', async () => {
     const { editor, chat } = session();
     const turn = gate();

@@ -275,7 +275,7 @@ describe('History @long', () => {
     await chat.waitForReply('Printed.');
     await editor.runCommand('Notifications: Clear All Notifications');
     await editor.screenshot('earlier-version');
-    assert.equal(await chat.button(/^(Edit message|Restore to before)/).count(), 0);
+    assert.equal(await chat.button(/^(Edit message|Fork after|Restore to before)/).count(), 0);
     assert.deepEqual(await violationsIn(chat.frame), []);
     await chat.button('Restore').click();
     await chat.input.waitFor();

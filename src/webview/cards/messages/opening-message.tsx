@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { editedText, textEditDraft } from '../../../shared/form-drafts';
+import { isVersionId } from '../../../shared/history';
 import { RESTORE_SCOPES, type RestoreScope } from '../../../shared/review';
 import type { UserItem } from '../../../shared/transcript';
 import { useChat } from '../../host/chat-context';
@@ -71,15 +72,17 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
       ) : (
         <>
           <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />
-          <div class="message-actions">
-            {!item.origin && !chat.archived && (
-              <IconButton icon="edit" label="Edit message" onClick={toggle} />
-            )}
-            <IconButton icon="repo-forked" label="Fork after this turn" onClick={fork} />
-            {!chat.archived && (
-              <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
-            )}
-          </div>
+          {!isVersionId(chat.id) && (
+            <div class="message-actions">
+              {!item.origin && !chat.archived && (
+                <IconButton icon="edit" label="Edit message" onClick={toggle} />
+              )}
+              <IconButton icon="repo-forked" label="Fork after this turn" onClick={fork} />
+              {!chat.archived && (
+                <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
+              )}
+            </div>
+          )}
         </>
       )}
     </div>
