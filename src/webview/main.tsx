@@ -32,6 +32,9 @@ onHostMessage((message) => {
 preventChordTyping();
 renderApp();
 postToHost({ type: 'ready' });
+const reportFocus = (): void => postToHost({ type: 'pageFocus', hasFocus: document.hasFocus() });
+for (const event of ['focus', 'blur']) window.addEventListener(event, reportFocus);
+reportFocus();
 warmUpMarkdown();
 
 // Load the toolkit lazily: it is half the size of everything else, and reading and typing do not need it.

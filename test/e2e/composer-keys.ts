@@ -1,8 +1,10 @@
 // Part of composer.test.ts, whose editor it shares.
 import assert from 'node:assert/strict';
 import { newChat, reloadChat, type ChatPage } from '../support/chat-page';
+import { poll } from '../support/poll';
 import { gate, text } from '../support/replies';
 import type { WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
 
 export function composerKeys(session: () => { editor: WheelhouseEditor; chat: ChatPage }): void {
   const lastInput = () => JSON.stringify(session().editor.model.requests.at(-1)!.body.input);
@@ -87,6 +89,53 @@ export function composerKeys(session: () => { editor: WheelhouseEditor; chat: Ch
     chat = await newChat(editor);
     await press('ArrowUp');
     await chat.waitForDraft('second');
+  });
+
+  it('keeps an edit to a recalled message while the draft is changed and sent @long', async () => {
+    const { editor, chat } = session();
+    editor.model.push(text('One.'), text('Two.'));
+    await chat.send('first');
+    await chat.waitForReply('One.');
+    await chat.input.fill('half');
+    await press('ArrowUp');
+    await chat.waitForDraft('first');
+    await press('x', 'ArrowDown', 'y', 'Enter');
+    await chat.waitForReply('Two.');
+    assert.deepEqual(await chat.userMessages.allTextContents(), ['first', 'halfy']);
+    await chat.waitForDraft('firstx');
+  });
+
+  it('gets the focus back from a picker that it opened, and not from one that the editor did @long', async () => {
+    const { editor, chat } = session();
+    const ui = workbench(editor);
+    const openers = [
+      () => press('Control+K', "'"),
+      () => chat.button(/^Project: /).click(),
+      async () => {
+        await chat.button('Add').click();
+        await chat.frame.getByRole('menuitem', { name: /^Files?\b/ }).click();
+      },
+    ];
+    await ui.openFile('invoice-lines.ts');
+    await chat.input.click();
+    for (const [index, open] of openers.entries()) {
+      await open();
+      await ui.picker.getByRole('option').first().waitFor();
+      await ui.pickerInput.press('Escape');
+      await ui.picker.waitFor({ state: 'hidden' });
+      await poll('the focus', () =>
+        chat.input.evaluate((box) => document.hasFocus() && box.matches(':focus')),
+      );
+      await press('x');
+      await chat.waitForDraft('x'.repeat(index + 1));
+    }
+
+    await ui.openFile('invoice-lines.ts');
+    await press('Control+K', "'");
+    await ui.picker.getByRole('option').first().waitFor();
+    await ui.pickerInput.press('Escape');
+    await editor.page.locator('.monaco-editor.focused').waitFor();
+    await editor.runCommand('View: Close All Editors');
   });
 
   it('leaves Up and Escape to an IME while it composes @long', async () => {

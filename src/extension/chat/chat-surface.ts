@@ -4,6 +4,7 @@ import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import type { ActiveFileState } from '../../shared/composer';
 import type { FromWebview, ToWebview } from '../../shared/messages';
+import { isPageFocusMessage } from '../../shared/page-focus';
 import { ActiveFileWatcher } from './attachments/active-file-watcher';
 import { performEditorRequest } from './editor-requests';
 import { onUnsavedChange, unsavedFiles } from './unsaved-files';
@@ -12,6 +13,7 @@ import { onUnsavedChange, unsavedFiles } from './unsaved-files';
 export class ChatSurface {
   /** When it was last used, by `performance.now()`. A tab stays `active` even while the user types elsewhere. */
   usedAt = 0;
+  hasFocus = false;
   private readonly session: ChatSession;
   private readonly subscriptions: vscode.Disposable;
   /** Only while the page is there to show the file. */
@@ -69,6 +71,7 @@ export class ChatSurface {
   }
 
   private receive(message: unknown): void {
+    if (isPageFocusMessage(message)) return void (this.hasFocus = message.hasFocus);
     // The page sends `ready` by itself. Every other message results from a user action.
     if ((message as Partial<FromWebview> | undefined)?.type !== 'ready') this.usedAt = performance.now();
     void this.session.receive(message);
@@ -83,6 +86,7 @@ export class ChatSurface {
       return;
     }
     this.pageLoaded = false;
+    this.hasFocus = false;
     this.watchActiveFile();
     this.session.disconnect();
   }

@@ -3,6 +3,7 @@ import type { Conversation } from '../../services/conversations';
 import { messageOf } from '../../shared/errors';
 import type { HistoryEntry } from '../../shared/history';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
+import { isPageFocusMessage } from '../../shared/page-focus';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { currentFolder } from '../ui/current-editor';
 import { ChatSurface } from './chat-surface';
@@ -69,6 +70,13 @@ export class ChatViews
 
   markPanelUsed(): void {
     if (this.panel) this.panel.surface.usedAt = performance.now();
+  }
+
+  /** For a key, which passes no conversation. Returns whether a chat has the focus. */
+  markFocusedUsed(): boolean {
+    const surface = this.visibleSurfaces().find(({ hasFocus }) => hasFocus);
+    if (surface) surface.usedAt = performance.now();
+    return surface !== undefined;
   }
 
   isVisible(conversation: Conversation): boolean {
@@ -194,7 +202,7 @@ export class ChatViews
     try {
       const surface = new ChatSurface(host, conversation(), this.runtime.services);
       // Added after the surface's own listener, which updates `usedAt`.
-      host.webview.onDidReceiveMessage(() => this.shownChanged.fire());
+      host.webview.onDidReceiveMessage((message) => isPageFocusMessage(message) || this.shownChanged.fire());
       return surface;
     } catch (error) {
       const fatal: ToWebview = { type: 'fatal', message: messageOf(error) };

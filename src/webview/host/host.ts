@@ -1,13 +1,14 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
+import type { PageFocusMessage } from '../../shared/page-focus';
 
 declare function acquireVsCodeApi(): {
-  postMessage(message: FromWebview): void;
+  postMessage(message: FromWebview | PageFocusMessage): void;
   setState(state: WebviewState): void;
 };
 
 const api = acquireVsCodeApi();
 
-export function postToHost(message: FromWebview): void {
+export function postToHost(message: FromWebview | PageFocusMessage): void {
   api.postMessage(message);
 }
 
