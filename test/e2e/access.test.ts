@@ -47,7 +47,8 @@ describe('The user’s own Codex set-up in the editor @long', () => {
 
   it('switches to the user’s Codex home and login with one click', async () => {
     chat = await newChat(editor);
-    await chat.frame.getByText('Sign in to Codex').waitFor();
+    await chat.frame.getByText('Use your Codex login and history?').waitFor();
+    assert.equal(await chat.frame.getByText('Sign in to Codex').count(), 0, 'one step at a time');
     await editor.screenshot('access-own-home');
     const isInSight = await chat.frame
       .locator('vscode-button', { hasText: 'Use My Codex Home' })

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
-import { type ChatPage, findChat } from '../support/chat-page';
+import { type ChatPage, findChat, showTrees } from '../support/chat-page';
 import { writeCodexHome } from '../support/codex-home';
 import { chooseByRightClick } from '../support/context-menu';
 import { png } from '../support/images';
@@ -94,6 +94,7 @@ describe('Help, the recycle bin, file links, appearance and plugins @long', () =
       text('See `src/heron.txt`, not `src/gone.txt`.\n\n```js\nconst wings = 2;\n```'),
       text('Gills.'),
     );
+    await showTrees(editor);
     await chat.send('Birds');
     await chat.waitForReply('See');
     await selected().getByText('Birds').waitFor();

@@ -126,6 +126,12 @@ describe('The chat in a window of 1366 x 680', () => {
     await chat.button('Plan mode').click();
     await chat.send('Plan once more');
     await chat.button('Start Gated Run…').click();
+    await ui.picker.getByRole('option', { name: /default/ }).waitFor();
+    await ui.pickerInput.press('Escape');
+    await poll('the focus to return', () =>
+      chat.input.evaluate((box) => document.hasFocus() && box.matches(':focus')),
+    );
+    await chat.button('Start Gated Run…').click();
     await ui.picker.getByRole('option', { name: /default/ }).click();
     await ui.picker.getByRole('option', { name: /fix/ }).click();
     await editor.page.getByRole('dialog').getByRole('button', { name: 'Start', exact: true }).click();

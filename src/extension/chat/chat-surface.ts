@@ -7,6 +7,7 @@ import type { FromWebview, ToWebview } from '../../shared/messages';
 import { isPageFocusMessage } from '../../shared/page-focus';
 import { ActiveFileWatcher } from './attachments/active-file-watcher';
 import { performEditorRequest } from './editor-requests';
+import { opensPicker, pickFromChat } from './picker-focus';
 import { onUnsavedChange, unsavedFiles } from './unsaved-files';
 
 /** One webview that shows a conversation: the side panel, or an editor tab. */
@@ -29,7 +30,10 @@ export class ChatSurface {
   ) {
     const port: ChatPort = {
       post: (message) => this.post(message),
-      perform: (request, sender) => performEditorRequest(request, sender, services),
+      perform(request, sender) {
+        const perform = (): Promise<void> => performEditorRequest(request, sender, services);
+        return opensPicker(request) ? pickFromChat(perform) : perform();
+      },
     };
     this.session = services.openChat(port, conversation);
     const onVisibility: vscode.Event<unknown> =

@@ -11,7 +11,6 @@ import { attachDropped } from './attachments/attach-dropped';
 import { fileAttachment } from './attachments/attachments';
 import { pickFiles, pickFolders } from './attachments/pick-files';
 import { editMessage } from './edit-message';
-import { pickFromChat } from './picker-focus';
 import { showPrompt } from './prompt-document';
 import { saveDocuments, unsavedFiles } from './unsaved-files';
 
@@ -44,11 +43,9 @@ export async function performEditorRequest(
     case 'switchConversation':
       return runCommand('history.search', { conversationId, entryId: request.entryId });
     case 'attachFiles':
-      return conversation.composer.attach((await pickFromChat(() => pickFiles(folder))).map(fileAttachment));
+      return conversation.composer.attach((await pickFiles(folder)).map(fileAttachment));
     case 'attachFolders':
-      return conversation.composer.attach(
-        (await pickFromChat(() => pickFolders(folder))).map(fileAttachment),
-      );
+      return conversation.composer.attach((await pickFolders(folder)).map(fileAttachment));
     case 'attachDropped':
       return attachDropped(request.uris, conversation, services);
     case 'saveFiles':

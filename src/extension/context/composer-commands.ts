@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations';
 import { NO_PROJECT } from '../../shared/history';
 import type { ChatViews, ConversationArgs } from '../chat/chat-views';
-import { pickFromChat } from '../chat/picker-focus';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import type { CommandMap } from '../ui/commands';
 import { currentFolder, workspaceFolders } from '../ui/current-editor';
@@ -13,13 +12,9 @@ import { updateSetting } from '../ui/settings';
 
 /** The composer's actions that need the editor. From the palette they apply to the current conversation. */
 export function composerCommands(chats: ChatViews, runtime: EditorRuntime): CommandMap {
-  /** A choice reveals the conversation. Without one, a chat that asked gets the focus back. */
-  const ask = <T>(target: ConversationArgs | undefined, pick: () => PromiseLike<T>): PromiseLike<T> =>
-    target?.conversationId ? pickFromChat(pick, (picked) => picked !== undefined) : pick();
-
   async function changeProject(target?: ConversationArgs): Promise<void> {
     const conversation = chats.resolve(target);
-    const picked = await ask(target, () => pickProject(conversation));
+    const picked = await pickProject(conversation);
     if (!picked) return;
     await runtime.services.composer.changeProject(conversation, picked.folder);
     await chats.reveal(conversation);
@@ -35,9 +30,7 @@ export function composerCommands(chats: ChatViews, runtime: EditorRuntime): Comm
     }));
     if (choices.length === 0)
       return void offerCommand('No plugin is enabled in Codex.', 'Show Plugins', 'wheelhouse.toolbox.focus');
-    const picked = await ask(target, () =>
-      vscode.window.showQuickPick(choices, { placeHolder: 'Add a plugin to the message' }),
-    );
+    const picked = await vscode.window.showQuickPick(choices, { placeHolder: 'Add a plugin to the message' });
     if (!picked) return;
     composer.attachMention(conversation, picked.mention);
     await chats.reveal(conversation);

@@ -20,7 +20,7 @@ export async function switchConversation(
   const search = (): Promise<HistoryEntry | undefined> => searchHistory(history, chats.resolve(args).state);
   const entry = args?.entryId
     ? (await history.list('active')).entries.find(({ id }) => id === args.entryId)
-    : await (isFromChat ? pickFromChat(search, (picked) => picked !== undefined) : search());
+    : await (isFromChat ? pickFromChat(search) : search());
   if (!entry && args?.entryId) throw new Error('That conversation is no longer in History.');
   if (!entry) return;
   const next = chats.resolve({ entry: entry.matchedVersion ?? entry });
