@@ -33,14 +33,14 @@ export interface DiagnoseRequest extends LanguageRequest {
  */
 export type CheckState = 'checked' | 'reported' | 'silent' | 'outdated' | 'unreadable' | 'unopened';
 
-export interface FileCheck {
+export interface CheckedFile {
   readonly path: string;
   readonly state: CheckState;
   readonly isUnsaved: boolean;
 }
 
 export interface Diagnosis {
-  readonly files: readonly FileCheck[];
+  readonly files: readonly CheckedFile[];
   readonly problems: readonly Problem[];
   /** The language servers take these files to exist. */
   readonly deletedButOpen: readonly string[];

@@ -7,7 +7,7 @@ import {
   type CheckState,
   type DiagnoseRequest,
   type Diagnosis,
-  type FileCheck,
+  type CheckedFile,
 } from '../../shared/editor-window';
 import { forbiddenAmong, isOutdated, openCurrent } from './current-documents';
 import { tabsOf, type DiagnosticReports } from './diagnostic-reports';
@@ -21,7 +21,7 @@ const REPORT_TIMEOUT_MS = 6000;
 const MIN_WAIT_MS = 1500;
 const QUIET_MS = 500;
 
-interface Outcome extends FileCheck {
+interface Outcome extends CheckedFile {
   readonly problems: readonly Problem[];
 }
 

@@ -1,6 +1,11 @@
 import * as z from 'zod';
 import { pathsOfProblems, problemsText, withoutDenied, type Problem } from '../../shared/editor-state';
-import { EDITOR_TOOLS, MAX_CHECKED_FILES, type CheckState, type FileCheck } from '../../shared/editor-window';
+import {
+  EDITOR_TOOLS,
+  MAX_CHECKED_FILES,
+  type CheckState,
+  type CheckedFile,
+} from '../../shared/editor-window';
 import { count } from '../../shared/format';
 import { MAX_RESULT_CHARS, type EditorTool } from './editor-tool';
 import { findLanguageTarget } from './language-target';
@@ -58,7 +63,7 @@ export const diagnosticsTool: EditorTool<z.infer<typeof input>> = {
   },
 };
 
-function fileText({ path, state, isUnsaved }: FileCheck, problems: readonly Problem[]): string {
+function fileText({ path, state, isUnsaved }: CheckedFile, problems: readonly Problem[]): string {
   const own = problems.filter((problem) => problem.path === path).length;
   const verdict = STATE_TEXTS[state](own === 0 ? 'no problems' : count(own, 'problem'));
   const isStale = own > 0 && state !== 'checked' && state !== 'reported';
@@ -69,7 +74,7 @@ function fileText({ path, state, isUnsaved }: FileCheck, problems: readonly Prob
   return `${path}: ${verdict}.${notes.join('')}`;
 }
 
-function restText(files: readonly FileCheck[], problems: readonly Problem[], moreChanged: number): string {
+function restText(files: readonly CheckedFile[], problems: readonly Problem[], moreChanged: number): string {
   const others = problems.filter((problem) => !files.some(({ path }) => path === problem.path)).length;
   const scope = files.length === 0 ? 'No file was checked now' : 'No other file was checked now';
   const changed = moreChanged > 0 ? `, not even ${count(moreChanged, 'more file')} that you changed` : '';
