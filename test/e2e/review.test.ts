@@ -62,6 +62,15 @@ describe('Reviewing', () => {
     await chat.log.getByText('changed so far').waitFor({ state: 'detached' });
   }
 
+  /** Hovers again while nothing shows: a diff that is redrawn moves the line from under the mouse. */
+  async function hoverOn(content: string): Promise<void> {
+    await poll(`the hover of ${content}`, async () => {
+      await line(content).hover({ force: true });
+      const shown = hover().getByRole('link', { name: 'Keep' }).waitFor({ timeout: 3000 });
+      return shown.then(() => true).catch(() => false);
+    });
+  }
+
   async function startOver(): Promise<void> {
     await editor.runCommand('View: Close All Editors');
     await editor.runCommand('Notifications: Clear All Notifications');
@@ -268,7 +277,7 @@ describe('Reviewing', () => {
     await turn("sed -i 's/two/A/; s/five/B/' list.txt");
     await turn("sed -i 's/B/B2/; s/seven/D/; s/nine/E/' list.txt");
     await cardButton('Review').click();
-    await line('B2').hover();
+    await hoverOn('B2');
     await hover().getByText('- B', { exact: true }).waitFor();
     await editor.screenshot('review-turn-hover');
     await hover().getByRole('link', { name: 'Undo' }).click();
@@ -276,6 +285,7 @@ describe('Reviewing', () => {
     await fileIs(first.replace('seven', 'D').replace('nine', 'E'));
     await editor.runCommand('Notifications: Clear All Notifications');
 
+    await line('B2').waitFor({ state: 'detached' });
     await clickOn('A');
     await press('ControlOrMeta+k', 'x');
     await editor.page.locator('.statusbar').getByText('The cursor is not on a change.').waitFor();
@@ -283,14 +293,15 @@ describe('Reviewing', () => {
     await press('ControlOrMeta+k', 'x');
     await fileIs(first.replace('nine', 'E'));
     await editor.runCommand('Notifications: Clear All Notifications');
-    await line('E').hover();
+    await line('D').waitFor({ state: 'detached' });
+    await hoverOn('E');
     await hover().getByRole('link', { name: 'Keep' }).click();
     await cardButton('Keep', 1).waitFor({ state: 'detached' });
 
     await editor.runCommand('View: Close All Editors');
     await ui.openFile('list.txt');
     await hunksAre(2);
-    await line('B').hover();
+    await hoverOn('B');
     await hover().getByText('- five').waitFor();
     await cardButton('Keep', 0).click();
     await hunksAre(0);
