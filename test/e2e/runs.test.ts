@@ -95,6 +95,12 @@ describe('Gated runs', () => {
 
   /** Finds and clicks in one step, since a refresh may give the row's element to another row. */
   async function openRow(name: string | RegExp, content: string): Promise<void> {
+    // A tree that has been scrolled keeps its place, so a new run's rows can be above it.
+    await poll(`the row ${name}`, async () => {
+      if (await row(name).isVisible()) return true;
+      await tree().hover();
+      await editor.page.mouse.wheel(0, -1000);
+    });
     await row(name).dispatchEvent('click', { detail: 1 });
     await editor.page.locator('.monaco-editor').getByText(content).first().waitFor();
   }
@@ -105,10 +111,10 @@ describe('Gated runs', () => {
     const header = editor.page.getByRole('button', { name: 'Runs Section' });
     await poll('the Runs view to grow', async () => {
       const { x, y } = (await header.boundingBox())!;
-      if (y < 950) return true;
+      if (y < 250) return true;
       await mouse.move(x + 100, y - 1);
       await mouse.down();
-      await mouse.move(x + 100, 900);
+      await mouse.move(x + 100, 200);
       await mouse.up();
     });
   }
