@@ -21,7 +21,7 @@ export {
   type ContentStore,
   type FsContent,
 } from './files/content';
-export { FolderView, lstatIfExists, readContent } from './files/folder-view';
+export { FolderView, readContent } from './files/folder-view';
 export { GitHistory } from './files/git-history';
 export { addLineCounts, isCoveredBy, loadLineDelta, type LineCounts } from './files/line-counts';
 export { NO_BUFFERS, type UnsavedBuffers } from './files/unsaved-buffers';

@@ -3,8 +3,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { sourceLanguage } from '../../gate';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import type { Git } from '../../platform/git/git';
-import { lstatIfExists } from '../../review';
 import { listCaches, listIgnoredEntries, type Worktree } from '../../worktrees';
 
 /** More than this in one ignored folder is a build's output. */

@@ -1,12 +1,12 @@
 import { join, posix } from 'node:path';
 import { excludePaths, type StoredPass, type StoredResult } from '../../gate';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
 import { isAbsent, isGitlinkChange, type GitFile } from '../../platform/git/raw-diff';
 import { headCommit, isAncestor, requireRepository } from '../../platform/git/repository';
 import { isManagedSubmodule } from '../../platform/git/submodules';
 import { diffTrees, editTree, readCheckoutFiles, type CheckoutFiles } from '../../platform/git/trees';
-import { lstatIfExists } from '../../review';
 import { listIgnoredEntries, type Worktree } from '../../worktrees';
 import { findIgnoredSources } from './ignored-sources';
 

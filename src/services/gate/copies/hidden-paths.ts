@@ -2,8 +2,8 @@ import { lstat, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises
 import { join } from 'node:path';
 import { deniedPaths, readProbeScript } from '../../codex/protocol';
 import { pathPrefixes } from '../../platform/files/paths';
+import { walkFiles } from '../../platform/files/walk-files';
 import { runChecks, type RunChecksOptions } from '../checks';
-import { walkFiles } from '../checks/reports/walk-files';
 import { COLLECTOR_PREFIX } from '../checks/run-check';
 import { plainCheck } from '../checks/try-sandbox';
 import { outermostPaths } from '../guard/project-paths';

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { escapeRegExp } from '../../../shared/escape-regexp';
 import type { Violation } from '../../../shared/evidence';
-import { walkFiles } from '../checks/reports/walk-files';
+import { walkFiles } from '../../platform/files/walk-files';
 import { newViolation } from '../guard/baseline';
 import { isNamedAsOutput, isUnsearched } from '../guard/path-patterns';
 import { ancestorNodes, findCallsIn, findFunctions } from '../syntax/nodes';

@@ -4,7 +4,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, type Dirent } from 
 import { join, posix } from 'node:path';
 import { escapeRegExp } from '../../../shared/escape-regexp';
 import type { Violation } from '../../../shared/evidence';
-import { yieldIfDue } from '../../platform/yield-if-due';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import { listNames } from '../conditions';
 import { newViolation, type InstalledPackages, type CheckPeriod } from './baseline';
 import { readScript } from './calls/script-files';

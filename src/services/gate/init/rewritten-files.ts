@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { walkFiles } from '../checks/reports/walk-files';
+import { walkFiles } from '../../platform/files/walk-files';
 import type { ProjectCopy } from '../copies/project-copy';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|c|cc|cpp|h|rb|sh|css|md|txt|json|ya?ml|toml)$/;

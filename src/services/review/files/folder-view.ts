@@ -1,16 +1,13 @@
 // The calls are synchronous: an undo can make many thousands, and asynchronous ones cost several times as much.
-import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix, sep } from 'node:path';
+import { ignoreMissing, lstatIfExists } from '../../platform/files/if-exists';
 import { foldName } from '../../platform/files/letter-case';
-import { yieldIfDue } from '../../platform/yield-if-due';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import { isStampReliable, readBytes } from '../../snapshots';
 import type { FsContent } from './content';
 
 const PERMISSION_BITS = 0o7777;
-
-export function lstatIfExists(path: string): Stats | undefined {
-  return ignoreMissing(() => lstatSync(path, { throwIfNoEntry: false }));
-}
 
 export function permissionsOf({ mode }: Stats): number {
   return mode & PERMISSION_BITS;
@@ -109,15 +106,5 @@ export class FolderView {
   private list(folder: string): ReadonlySet<string> {
     const isFolder = folder === '.' || this.statSync(folder)?.isDirectory();
     return new Set(isFolder ? ignoreMissing(() => readdirSync(this.root + sep + folder)) : []);
-  }
-}
-
-function ignoreMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    throw error;
   }
 }

@@ -3,11 +3,11 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { BoundedMap } from '../../platform/bounded-map';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import type { Git } from '../../platform/git/git';
 import { isGitlinkChange, parseRawDiff, type GitChange, type GitFile } from '../../platform/git/raw-diff';
 import { repositoryStamp } from '../../platform/git/repository-stamp';
 import type { FsContent } from './content';
-import { lstatIfExists } from './folder-view';
 
 const NO_OBJECT = /^0+$/;
 const MODES = { executable: '100755', symlink: '120000' };

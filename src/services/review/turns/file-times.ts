@@ -1,10 +1,10 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { TimeSpan } from '../../codex/protocol';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { ancestorPaths, byPath } from '../../platform/files/paths';
-import { yieldIfDue } from '../../platform/yield-if-due';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import { blobId } from '../files/content';
-import { lstatIfExists } from '../files/folder-view';
 import type { TurnChange } from '../store/turn-store';
 
 /** File times come from a coarser clock than ours. */

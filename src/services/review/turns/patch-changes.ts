@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { revertPatch, type AppliedPatch } from '../../codex/protocol';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import { sameContent, type ContentStore, type FsContent } from '../files/content';
-import { lstatIfExists, type FolderView } from '../files/folder-view';
+import { type FolderView } from '../files/folder-view';
 import type { TurnChange } from '../store/turn-store';
 
 /** A patch does not record permissions, and an ignored file is often a secret. */

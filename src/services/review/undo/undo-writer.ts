@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import type { SnapshotChange } from '../../snapshots';
 import { noteWithPaths } from '../changes/card-notes';
 import { diffPaths, toFileDiffs } from '../changes/file-diffs';
 import { markRenames } from '../changes/mark-renames';
 import { sameEntry, type ContentStore } from '../files/content';
-import { lstatIfExists } from '../files/folder-view';
 import type { TurnStore } from '../store/turn-store';
 import type { UndoRecord, UndoStore } from '../store/undo-store';
 import type { TurnLog } from '../turns/turn-log';

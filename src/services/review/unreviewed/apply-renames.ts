@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { byPath, isInside, joinRelative, pathWithin } from '../../platform/files/paths';
 import { blobId, sameEntry } from '../files/content';
-import { lstatIfExists } from '../files/folder-view';
 import type { RenameRecord } from '../store/rename-store';
 import type { TurnChange } from '../store/turn-store';
 import type { UndoRecord } from '../store/undo-store';

@@ -1,8 +1,9 @@
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import { affectsFile, toFileDiffs } from '../changes/file-diffs';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { entryFor, sameEntry, type ContentStore } from '../files/content';
-import { lstatIfExists, type FolderView } from '../files/folder-view';
+import { type FolderView } from '../files/folder-view';
 import type { GitHistory } from '../files/git-history';
 import { recordPath, type UnreviewedRecord } from '../store/unreviewed-store';
 import { groupByRepository } from './group-by-repository';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { ancestorPaths } from '../../platform/files/paths';
-import { lstatIfExists } from '../files/folder-view';
 import type { UnreviewedRecord } from '../store/unreviewed-store';
 
 /** Groups files by the nested repository that contains them, or else by their own `folder`. */

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { FileReview } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
 import { isInside, joinRelative } from '../../platform/files/paths';
-import { yieldIfDue } from '../../platform/yield-if-due';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import { findRenameSource } from '../changes/compose-changes';
 import { diffPaths, type FileDiff } from '../changes/file-diffs';
 import type { ContentStore } from '../files/content';

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { ChangedFile } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { SnapshotChange } from '../../snapshots';
 import { affectsFile, toFileDiffs, type FileDiff } from '../changes/file-diffs';
 import { hunkTouches } from '../diff/lines';
 import type { FsContent } from '../files/content';
-import { lstatIfExists } from '../files/folder-view';
 import type { GitHistory } from '../files/git-history';
 import type { UnsavedBuffers } from '../files/unsaved-buffers';
 import type { TurnChange, TurnRecord } from '../store/turn-store';

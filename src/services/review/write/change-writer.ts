@@ -17,11 +17,12 @@ import {
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { removePath, renamePath, retryWhileLocked } from '../../platform/files/file-locks';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { joinRelative } from '../../platform/files/paths';
-import { yieldIfDue } from '../../platform/yield-if-due';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
 import { blobId, entryFor, sameEntry, type ContentStore, type FsContent } from '../files/content';
-import { FolderView, lstatIfExists, permissionsOf, readContentSync } from '../files/folder-view';
+import { FolderView, permissionsOf, readContentSync } from '../files/folder-view';
 import { reverseChange } from './plan-changes';
 
 const OWNER_ALL = 0o700;

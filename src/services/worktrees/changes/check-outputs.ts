@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { pathWithin } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
 import { listUntracked } from '../../platform/git/trees';
-import { lstatIfExists } from '../../review';
 import type { CheckOutput, Worktree, WorktreeStore } from '../worktree-store';
 
 /** Returns the paths of the test reports that a folder's profiles name, relative to that folder. */

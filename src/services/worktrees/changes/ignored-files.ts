@@ -3,8 +3,8 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import type { Git } from '../../platform/git/git';
-import { lstatIfExists } from '../../review';
 import type { Worktree } from '../worktree-store';
 
 /** With more changed files than this, a folder is named instead. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { nulSeparated, type Git } from '../../platform/git/git';
 import { copyGitCryptKeys, unlockGitCrypt } from '../../platform/git/git-crypt';
 import { isAbsent, isGitlinkChange } from '../../platform/git/raw-diff';
 import { isCheckedOut, listSubmodules } from '../../platform/git/submodules';
 import { diffTrees, listSparseFiles, readCheckoutFiles } from '../../platform/git/trees';
-import { lstatIfExists } from '../../review';
 
 /** An LFS file that cannot be downloaded stays a pointer, as in a clone that skipped it. */
 const LENIENT_LFS = ['-c', 'lfs.skipdownloaderrors=true'];

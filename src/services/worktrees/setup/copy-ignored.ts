@@ -2,9 +2,9 @@ import { constants } from 'node:fs';
 import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
+import { lstatIfExists } from '../../platform/files/if-exists';
 import { ancestorPaths, isInside } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
-import { lstatIfExists } from '../../review';
 import { listWorktreeIncludes } from './worktree-include';
 
 export interface CopiedFiles {

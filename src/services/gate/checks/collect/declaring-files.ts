@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { walkFiles } from '../../../platform/files/walk-files';
 import type { ReportEntry } from '../reports/report-entry';
-import { walkFiles } from '../reports/walk-files';
 
 const NOT_SEARCHED = /(^|\/)(\.[^/]+|node_modules|target|vendor|testdata)$/;
 

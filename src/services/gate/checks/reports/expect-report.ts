@@ -9,12 +9,12 @@ import {
   type TestResult,
 } from '../../../../shared/check-results';
 import { decodeUtf8 } from '../../../platform/files/text';
+import { walkFiles } from '../../../platform/files/walk-files';
 import type { SecretMasker } from '../../../platform/secret-masker';
 import type { Check, ReportFormat } from '../../profiles/profile-types';
 import { localPath } from '../check-invocation';
 import type { ReportEntry } from './report-entry';
 import { toTestReport, type CheckFolders } from './test-results';
-import { walkFiles } from './walk-files';
 
 export const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 
