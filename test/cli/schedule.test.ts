@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createServices } from '../../src/services/create-services';
 import { openView } from '../support/chat-fixture';
@@ -36,6 +36,21 @@ describe('wheelhouse schedule', () => {
     assert.partialDeepStrictEqual(found, [
       { id, next_run_at: null, last_run: { status: 'done', due_at: null } },
     ]);
+    await cli.exits(0, ['schedule', 'remove', id]);
+  });
+
+  it('follows a project that has moved only once a command is run in its old path @long', async () => {
+    const [old, moved] = [join(tempDir(), 'old'), join(tempDir(), 'moved')];
+    mkdirSync(old);
+    const add = ['schedule', 'add', 'Moves', '--prompt', 'Look', '--daily', '3:00', '--folder', old];
+    const { id } = await cli.json(0, add);
+    renameSync(old, moved);
+    symlinkSync(moved, old, 'junction');
+    assert.match((await cli.exits(1, ['schedule', 'run', id])).stdout, /now leads to .* through a link/);
+
+    await cli.spawn(['doctor'], { cwd: old, env: { PWD: old } });
+    cli.model.push(text('Here.'));
+    assert.match((await cli.exits(0, ['schedule', 'run', id])).stdout, /Here\./);
     await cli.exits(0, ['schedule', 'remove', id]);
   });
 

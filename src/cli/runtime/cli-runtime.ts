@@ -22,6 +22,7 @@ import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles
 import type { hasRunsIn } from '../../services/gate';
 import { canonicalPath } from '../../services/platform/files/canonical-path';
 import { DataFolder } from '../../services/platform/files/data-folder';
+import { isSameFolder } from '../../services/platform/files/paths';
 import { InputError } from '../../services/platform/input-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
@@ -99,12 +100,16 @@ export class CliRuntime {
 
   /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */
   open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
-    return this.create({
+    const services = this.create({
       ...this.codexOptions(command),
       ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
       label: label ?? `Command line (process ${process.pid})`,
       readSettings: this.readSettings,
     });
+    // A shell keeps the path that the user typed, as an editor does.
+    const typed = process.platform === 'win32' ? process.cwd() : process.env.PWD;
+    if (typed && isSameFolder(typed, '.')) services.storage.followMovedFolders([resolve(typed)]);
+    return services;
   }
 
   /** Like `open`, but with the settings and keys of the window that started this process. */

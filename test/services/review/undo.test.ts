@@ -1,6 +1,6 @@
 // @slow
 import assert from 'node:assert/strict';
-import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { userTexts } from '../../support/chat-fixture';
 import { skipWithout } from '../../support/disk';
 import { patch } from '../../support/replies';
@@ -214,6 +214,20 @@ describe('undo', () => {
     const conflicts = [{ path: fixture.at('sub/deleted'), canOverwrite: false }];
     assert.partialDeepStrictEqual(await undo({ overwrite: true }), { status: 'conflict', conflicts });
     assert.deepEqual(dump(outside), untouched);
+  });
+
+  it('never writes through a link that has replaced the project', async function () {
+    skipWithout(this, 'links');
+    const [project, other] = [fixture.at('.'), tempDir()];
+    writeFileSync(`${other}/added`, 'codex\n');
+    fixture.write({ deleted: 'old\n' });
+    await fixture.turn('rm deleted; echo codex > added');
+    renameSync(project, `${project}.old`);
+    symlinkSync(other, project);
+    const untouched = dump(other);
+
+    await assert.rejects(undo(), /now leads to .* through a link/);
+    assert.deepEqual(dump(other), untouched);
   });
 
   it('reverts a link to outside the folder without writing through it', async function () {

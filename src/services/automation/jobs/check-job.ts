@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/errors';
 import type { JobConfig } from '../../../shared/monitors';
 import { loadProfile } from '../../gate/profiles';
+import { refuseReplacedFolder } from '../../platform/files/folder-links';
 import { requireFolder } from '../../platform/files/require-folder';
 import type { Git } from '../../platform/git/git';
 import { requireRepository } from '../../platform/git/repository';
@@ -18,6 +19,7 @@ export async function withFetchedBranch(config: JobConfig, folder: string, git: 
 export async function checkJob(config: JobConfig, folder: string, git: Git): Promise<void> {
   const { profile, worktree, branch, pullRequest } = config;
   await requireFolder(folder);
+  refuseReplacedFolder(folder);
   if (profile) await loadProfile(profile);
   if ((branch !== undefined || pullRequest) && !(profile && worktree))
     throw new InputError('Only a gated run in a worktree can end in a branch or a pull request.');

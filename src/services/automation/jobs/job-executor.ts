@@ -13,6 +13,7 @@ import {
   type TurnProgress,
 } from '../../conversations';
 import { nameOnFirstMessage, type Runs } from '../../gate';
+import { refuseReplacedFolder } from '../../platform/files/folder-links';
 import { requireFolder } from '../../platform/files/require-folder';
 import type { Git } from '../../platform/git/git';
 import type { Worktrees } from '../../worktrees';
@@ -40,6 +41,7 @@ export class JobExecutor {
 
   async execute(record: JobRecord, update: UpdateJob, signal: AbortSignal): Promise<JobResult> {
     await requireFolder(record.folder);
+    refuseReplacedFolder(record.folder);
     const { worktree, profile } = record.config;
     if (profile) return this.runGated(record, profile, update, signal);
     const folder = worktree ? await this.prepareWorktree(record, update, signal) : record.folder;

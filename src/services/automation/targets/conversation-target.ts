@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { MonitorFinding } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations';
+import { replacedFolderText } from '../../platform/files/folder-links';
 import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './target';
 
 const GONE = 'The conversation no longer exists. Give the monitor another target.';
@@ -36,6 +37,8 @@ export class ConversationTarget implements DeliveryTarget {
       : 'a conversation that has no messages yet';
     if (!existsSync(state.folder) && state.project !== undefined)
       return { status: 'error', message: `The folder of ${name} no longer exists: ${state.folder}` };
+    const replaced = replacedFolderText(state.folder);
+    if (replaced) return { status: 'error', message: replaced };
     if (state.archived) return { status: 'warn', message: `Events wait until ${name} is restored.` };
     return { status: 'ok', message: `Events go to ${name}.` };
   }

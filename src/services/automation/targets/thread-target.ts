@@ -11,6 +11,7 @@ import {
   type FoundThread,
   type ThreadQuery,
 } from '../../external-servers';
+import { refuseReplacedFolder } from '../../platform/files/folder-links';
 import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './target';
 
 const FIRST_RETRY_MS = 100;
@@ -70,6 +71,7 @@ export class ThreadTarget implements DeliveryTarget {
     const { sentTo, signal } = attempt;
     // If one of our outboxes may have the batch, it would still send it, so the batch cannot go anywhere else.
     if (sentTo?.conversationId && sentTo.threadId) return this.enqueue(sentTo.threadId, batch, attempt);
+    if (!this.wanted.threadId) refuseReplacedFolder(this.wanted.folder);
     const { threadId, endpoint, client } = await this.locate(sentTo);
     const inDoubt = client !== undefined && sentTo?.threadId === threadId;
     if (sentTo && !inDoubt && (await this.wasRecorded(batch.id, sentTo, endpoint))) return sentTo;

@@ -18,6 +18,7 @@ import {
   type ThreadSettings,
 } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
+import { refuseReplacedFolder } from '../../platform/files/folder-links';
 import type { ConversationTopic } from '../../platform/peers/peer-messages';
 import type { Peer } from '../../platform/peers/peers';
 import type { FromPlatform } from '../../platform/platform';
@@ -128,6 +129,7 @@ export class ThreadOwnership {
     if (!isOurs) return undefined;
     this.otherPeer = undefined;
     try {
+      refuseReplacedFolder(this.stored.read().folder);
       const server = await accountRouter.serverFor(this.stored.id);
       if (this.thread?.isWorking) return this.thread;
       if (accountRouter.hasMultipleAccounts) await this.fitModel(server);

@@ -17,7 +17,7 @@ import { openDatabase, type Database } from './database';
 import { isDamaged, type DatabaseFile } from './integrity-check';
 import { MIGRATIONS } from './migrations';
 import { damagedDatabaseError, StorageError } from './storage-error';
-import { canonicalizeStoredPaths, hasMovedHome, hasMovedProject } from './stored-paths';
+import { canonicalizeStoredPaths, hasMovedProject, movedHomes } from './stored-paths';
 
 /** How long startup waits for the other processes to close a damaged database. */
 const RELEASE_WAIT_MS = 5000;
@@ -61,7 +61,9 @@ export class Storage {
     try {
       this.quarantineDamagedAndLock();
       this.database = openDatabase(data.database, MIGRATIONS, canonicalizeStoredPaths);
-      if (hasMovedHome(this.database)) this.canonicalizePaths();
+      const homes = movedHomes(this.database);
+      if (homes.length > 0) this.canonicalizePaths(homes);
+      this.followMovedFolders([data.path]);
     } catch (error) {
       this.release();
       throw error;
@@ -79,9 +81,9 @@ export class Storage {
     return this.files.flatMap((file) => listQuarantined(file.path).map((path) => this.describe(file, path)));
   }
 
-  /** Call it with the folders as an editor has opened them. One of them may now be a link to where it was moved. */
+  /** Call it with the folders as the user has opened them. One of them may now be a link to where it was moved. */
   followMovedFolders(opened: readonly string[]): void {
-    if (hasMovedProject(this.database, opened)) this.canonicalizePaths();
+    if (hasMovedProject(this.database, opened)) this.canonicalizePaths(opened);
   }
 
   checkIntegrity(): void {
@@ -100,8 +102,8 @@ export class Storage {
     return [this.main, this.snapshots];
   }
 
-  private canonicalizePaths(): void {
-    this.database.writeOrDefer(() => canonicalizeStoredPaths(this.database));
+  private canonicalizePaths(chosen: readonly string[]): void {
+    this.database.writeOrDefer(() => canonicalizeStoredPaths(this.database, chosen));
   }
 
   private release(): void {

@@ -1,7 +1,9 @@
 // Rows are found by the text of a path. Format 1 has folders as the editor spelled them, and any stored path stops
 // being canonical when its folder is moved and leaves a link.
-import { isAbsolute, join, normalize } from 'node:path';
+import { dirname, isAbsolute, join, normalize } from 'node:path';
 import { canonicalLocation, canonicalPath } from '../files/canonical-path';
+import { linksInPath } from '../files/folder-links';
+import { isInside } from '../files/paths';
 import type { Database } from './database';
 
 /** By table, the keys of `body` that name a folder. A run's are left out, because its digest covers them. */
@@ -27,11 +29,16 @@ const STORED_PROJECTS = `SELECT folder FROM conversations
 /**
  * Rewrites the stored folders and Codex homes to their canonical spelling. Approval rules and approved set-up commands
  * stay with the real path that they were given for, since a link that is there now may lead to another project.
+ * With `chosen`, only the links in those paths are followed: nobody has confirmed where the others lead.
  */
-export function canonicalizeStoredPaths(database: Database): void {
-  const folder = cached(canonicalPath);
+export function canonicalizeStoredPaths(database: Database, chosen?: readonly string[]): void {
+  const allowed = chosen && new Set(chosen.flatMap(linksInPath));
+  const mayFollow = (path: string): boolean =>
+    !allowed || linksInPath(path).every((link) => allowed.has(link));
+  const folder = cached((path) => (mayFollow(path) ? canonicalPath(path) : path));
+  const location = cached((path) => (mayFollow(dirname(path)) ? canonicalLocation(path) : path));
   database.defineFunction('canonical_folder', folder);
-  database.defineFunction('canonical_location', cached(canonicalLocation));
+  database.defineFunction('canonical_location', location);
   database.defineFunction('canonical_file', (absolute, within) =>
     within && absolute.endsWith(normalize(within))
       ? join(folder(absolute.slice(0, -within.length)), within)
@@ -65,18 +72,19 @@ export function canonicalizeStoredPaths(database: Database): void {
   });
 }
 
-/** Whether a Codex home, or the data folder that holds it, has moved since conversations were stored in it. */
-export function hasMovedHome(database: Database): boolean {
+/** The Codex homes that have moved, alone or with the data folder, since conversations were stored in them. */
+export function movedHomes(database: Database): string[] {
   const homes = database.prepare<[], string>('SELECT DISTINCT home FROM conversations').pluck().all();
-  return homes.some((home) => isAbsolute(home) && canonicalLocation(home) !== home);
+  return homes.filter((home) => isAbsolute(home) && canonicalLocation(home) !== home);
 }
 
-/** Whether anything is stored under one of these spellings that is not canonical. */
+/** Whether anything is stored under one of these spellings that is not canonical, or through one of their links. */
 export function hasMovedProject(database: Database, spellings: readonly string[]): boolean {
   const aliases = spellings.filter((folder) => canonicalPath(folder) !== folder);
   if (aliases.length === 0) return false;
-  const stored = database.prepare<[], string>(STORED_PROJECTS).pluck().all();
-  return aliases.some((alias) => stored.includes(alias));
+  const roots = aliases.flatMap((alias) => [alias, ...linksInPath(alias)]);
+  const stored = database.prepare<[], string | null>(STORED_PROJECTS).pluck().all();
+  return stored.some((folder) => folder && roots.some((root) => isInside(root, folder)));
 }
 
 /** Leaves alone a missing value, and the path of another system. */

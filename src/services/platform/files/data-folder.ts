@@ -122,14 +122,14 @@ export class DataFolder {
     return join(this.path, 'run');
   }
 
-  /** Canonical, as is `scratch`, because conversations work in them. */
+  /** Canonical, as are `worktreeBackups` and `scratch`, because conversations work and undo writes in them. */
   get worktrees(): string {
     return canonicalPath(join(this.path, 'worktrees'));
   }
 
   /** Holds a folder for each worktree, with the backups needed to undo its applies and its removal. */
   get worktreeBackups(): string {
-    return join(this.path, 'worktree-backups');
+    return canonicalPath(join(this.path, 'worktree-backups'));
   }
 
   /** Holds a working folder for each conversation that has no project. */

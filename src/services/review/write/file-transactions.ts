@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../../platform/events';
 import { canonicalPath } from '../../platform/files/canonical-path';
+import { linksInPath, refuseReplacedFolder } from '../../platform/files/folder-links';
 import { isSameFolder } from '../../platform/files/paths';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
@@ -68,6 +69,7 @@ export class FileTransactions {
   }
 
   private async write({ folder, requests, overwrite, commit }: FileTransaction): Promise<TransactionResult> {
+    refuseReplacedFolder(folder);
     const view = new FolderView(await realpath(folder), this.contents.maxBytes);
     const unsaved = await planUnsaved(folder, requests, this.buffers, this.contents);
     // Text that is still in its editor has not been saved to the disk.
@@ -112,6 +114,8 @@ export class FileTransactions {
 
   private async rollBackAbandoned(folder: string): Promise<void> {
     for (const journal of this.store.journals().filter((journal) => isSameFolder(journal.folder, folder))) {
+      // It waits until the user confirms that the project has moved.
+      if (linksInPath(journal.folder).length > 0) continue;
       this.log.warn(`An undo in ${folder} did not finish. Putting its files back.`);
       await this.rollBack(journal);
     }

@@ -1,13 +1,13 @@
 // @windows
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ROOT } from '../../../../scripts/tooling/paths';
 import { Storage } from '../../../../src/services/platform/database/storage';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
 import { UnreviewedStore } from '../../../../src/services/review/store/unreviewed-store';
-import { otherSpelling } from '../../../support/disk';
+import { otherSpelling, skipWithout } from '../../../support/disk';
 import { homeDir } from '../../../support/temp';
 
 const APPROVALS = ['approval_rules', 'approved_setups'];
@@ -89,6 +89,25 @@ describe('paths that were stored in another spelling', () => {
     assert.ok(columnsWithAlias().includes('conversations.folder'));
     storage.followMovedFolders([join(alias, 'notes')]);
     assert.deepEqual(columnsWithAlias(), ['attempt_groups.body', 'checkpoints.body']);
+  });
+
+  it('follow no link but those in the path that was opened', function () {
+    skipWithout(this, 'links');
+    open(2, '', () => home);
+    const other = homeDir();
+    const link = (name: string, target: string): string => {
+      symlinkSync(target, join(home, name), 'junction');
+      return join(home, name);
+    };
+    const [replaced, moved] = [link('notes', other), link('code', homeDir())];
+    const folders = () => storage.database.prepare('SELECT DISTINCT folder FROM conversations').pluck().all();
+    storage.database
+      .prepare('UPDATE conversations SET folder = ? WHERE rowid = (SELECT min(rowid) FROM conversations)')
+      .run(join(moved, 'sibling'));
+
+    storage.followMovedFolders([join(moved, 'app')]);
+    assert.ok(folders().includes(join(realpathSync.native(moved), 'sibling')));
+    assert.ok(folders().includes(replaced) && !folders().includes(other));
   });
 
   it('pass no approval to the project that a link in its place leads to', () => {

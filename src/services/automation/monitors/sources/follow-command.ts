@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
+import { refuseReplacedFolder } from '../../../platform/files/folder-links';
 import { withoutHostVariables } from '../../../platform/process/environment';
 import { killOrphans } from '../../../platform/process/orphans';
 import { ProcessWatchdog } from '../../../platform/process/process-watchdog';
@@ -22,6 +23,7 @@ export async function followCommand(
   signal: AbortSignal,
 ): Promise<string> {
   if (!existsSync(folder)) return `The folder ${folder} does not exist.`;
+  refuseReplacedFolder(folder);
   const marker = { [`WHEELHOUSE_MONITOR_${randomBytes(8).toString('hex').toUpperCase()}`]: '1' };
   const child = startCommand(program, args, {
     cwd: folder,
