@@ -25,7 +25,7 @@ export function loadBundle(path: string, cachePath: string): LoadedBundle {
     cachedData,
   });
   const module = { exports: {} };
-  (script.runInThisContext() as (...args: unknown[]) => void)(module, createRequire(path));
+  (script.runInThisContext() as (...args: unknown[]) => void)(module, requireOnceFrom(path));
   if (cachedData && !script.cachedDataRejected) return module;
 
   function createCache(): Buffer {
@@ -35,6 +35,16 @@ export function loadBundle(path: string, cachePath: string): LoadedBundle {
     return Buffer.concat([checksum, bytecode]);
   }
   return { ...module, createCache };
+}
+
+/** A bundle asks for `node:path` again for each of its files, and the editor's hooks make every `require` slow. */
+function requireOnceFrom(path: string): (id: string) => unknown {
+  const load = createRequire(path);
+  const loaded = new Map<string, unknown>();
+  return (id) => {
+    if (!loaded.has(id)) loaded.set(id, load(id));
+    return loaded.get(id);
+  };
 }
 
 function readBytecode(cachePath: string, checksumOf: (bytecode: Buffer) => number): Buffer | undefined {
