@@ -1,5 +1,6 @@
 // The same shapes as VS Code's own, so that the extension can hand them on as they are.
-import { Emitter as LibraryEmitter, type Disposable, type Event } from 'vscode-jsonrpc/node';
+import { EventEmitter } from 'node:events';
+import type { Disposable, Event } from 'vscode-jsonrpc/node';
 import type { Log } from './log';
 
 export type { Disposable, Event };
@@ -13,7 +14,7 @@ export function logListenerErrors(log: Log): Disposable {
 }
 
 export class Emitter<T> {
-  private readonly emitter = new LibraryEmitter<T>();
+  private readonly emitter = new EventEmitter<{ fired: [T] }>().setMaxListeners(0);
 
   readonly event: Event<T> = (listener, thisArg: unknown, disposables) => {
     const guarded = (value: T): void => {
@@ -25,14 +26,17 @@ export class Emitter<T> {
           log.error(`A listener failed: ${detail}`);
       }
     };
-    return this.emitter.event(guarded, undefined, disposables);
+    this.emitter.on('fired', guarded);
+    const subscription = { dispose: () => void this.emitter.off('fired', guarded) };
+    disposables?.push(subscription);
+    return subscription;
   };
 
   fire(value: T): void {
-    this.emitter.fire(value);
+    this.emitter.emit('fired', value);
   }
 
   dispose(): void {
-    this.emitter.dispose();
+    this.emitter.removeAllListeners();
   }
 }
