@@ -24,15 +24,16 @@ const {
 }).values;
 const common = { bundle: true, minify: production, sourcemap: !production, logLevel: 'warning' };
 
-/** The editor starts with extension.js and a terminal with cli.js. Both require host/services.js on first use. */
+/** extension.js starts host/editor.js, and cli.js host/commands.js. Both require host/services.js on first use. */
 const host = {
   ...common,
   entryPoints: {
     extension: 'src/extension/start.ts',
     cli: 'src/cli/main.ts',
+    'host/commands': 'src/cli/run-command.ts',
     'host/editor': 'src/extension/main.ts',
     'host/services': 'src/services/create-services.ts',
-    'host/has-runs': 'src/services/gate/has-runs.ts',
+    'host/current-run': 'src/services/gate/current-run.ts',
     'host/profiles': 'src/services/gate/profiles/index.ts',
     'host/check-task': 'src/extension/verification/check-task.ts',
     'host/snapshot-worker': 'src/services/snapshots/snapshot-worker.ts',

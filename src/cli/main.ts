@@ -1,14 +1,10 @@
 #!/usr/bin/env node
+// Compiling would take a third of a short command's time. Node caches only what is loaded later, so this file is small.
+import { createRequire, enableCompileCache } from 'node:module';
+import { homedir } from 'node:os';
+import { DataFolder } from '../services/platform/files/data-folder';
 import { isSupportedNode } from '../services/platform/node-version';
 
-/** Import order matters: execa needs the polyfills as soon as it loads. */
-async function main(): Promise<void> {
-  if (!isSupportedNode()) await import('./polyfills');
-  const { runCommandLine } = await import('./program');
-  const { flushOutput } = await import('./output/terminal');
-  await runCommandLine(process.argv.slice(2));
-  await flushOutput();
-  process.exit();
-}
-
-void main();
+const cache = isSupportedNode() && DataFolder.compileCacheIn(process.env, homedir());
+if (cache) enableCompileCache(cache);
+createRequire(__filename)('./host/commands.js');

@@ -7,10 +7,11 @@ import { UnsupportedNodeError } from '../services/platform/node-version';
 import { startProgram } from '../services/platform/process/programs';
 import { commandToPaste } from '../services/platform/process/quoting';
 import { EXIT } from './output/exit-codes';
+import { CLI_SCRIPT } from './runtime/cli-script';
 
 const RELAUNCH_VARIABLE = 'WHEELHOUSE_HANDED_OVER';
 const WINDOWS = process.platform === 'win32';
-const CHECKOUT_NODE = join(__dirname, '..', 'node_modules', 'node', 'bin', WINDOWS ? 'node.exe' : 'node');
+const CHECKOUT_NODE = join(CLI_SCRIPT, '../../node_modules/node/bin', WINDOWS ? 'node.exe' : 'node');
 
 const isRelaunched = RELAUNCH_VARIABLE in process.env;
 
@@ -32,10 +33,10 @@ export async function relaunchOnNewerNode(
 ): Promise<number> {
   const node = isRelaunched ? undefined : findNewerNode(data);
   if (!node) {
-    const command = commandToPaste(['npx', '--yes', 'node@24', __filename, ...args]);
+    const command = commandToPaste(['npx', '--yes', 'node@24', CLI_SCRIPT, ...args]);
     throw new Error(`${new UnsupportedNodeError().message} Update Node, or run:\n  ${command}`);
   }
-  const child = startProgram(node, [__filename, ...args], {
+  const child = startProgram(node, [CLI_SCRIPT, ...args], {
     env: { [RELAUNCH_VARIABLE]: '1', ELECTRON_RUN_AS_NODE: '1' },
     runsCommands: true,
     stdio: 'inherit',

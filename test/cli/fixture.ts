@@ -2,7 +2,7 @@
 import { execa, execaSync, type Options } from 'execa';
 import assert from 'node:assert/strict';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { whichCommandSync } from 'which-command';
 import { ROOT } from '../../scripts/tooling/paths';
 import { isSupportedNode } from '../../src/services/platform/node-version';
@@ -32,14 +32,11 @@ export function builtScript(): string {
   return join(checkout, 'dist', 'cli.js');
 }
 
-/** A copy of cli.js alone, without the services bundle or a newer Node beside it. */
+/** A copy of cli.js, without the services bundle or a newer Node beside it. */
 export function bareScript(): string {
-  const script = join(tempDir('dist'), 'cli.js');
-  cpSync(builtScript(), script);
-  // Windows needs one of these to keep a check's processes together.
-  if (process.platform === 'win32')
-    cpSync(join(builtScript(), '../prebuilds'), join(script, '../prebuilds'), { recursive: true });
-  return script;
+  const dist = tempDir('dist');
+  cpSync(dirname(builtScript()), dist, { recursive: true, filter: (path) => !path.endsWith('services.js') });
+  return join(dist, 'cli.js');
 }
 
 /** The machine's own Node, if it is too old for the data folder. */

@@ -1,6 +1,6 @@
 // @windows
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../support/codex-fixture';
 import { PROFILE_FILE, SOURCE_FILE, sumOf, writeGatedProject } from '../support/gated-project';
@@ -31,8 +31,41 @@ describe('wheelhouse verify', function () {
       [true, 'test', 'pass', 0],
     );
     assert.match(readFileSync(checks[0].log_path, 'utf8'), /adds two numbers/);
-    assert.deepEqual(readdirSync(cli.dataFolder), ['codex-home']);
-    assert.ok(!readFileSync(alone.script, 'utf8').includes('Eingabe'), 'It loads zod’s translations.');
+    const stored = readdirSync(cli.dataFolder).filter((name) => name !== 'compile-cache');
+    assert.deepEqual(stored, ['codex-home']);
+    const code = readFileSync(join(alone.script, '../host/commands.js'), 'utf8');
+    assert.ok(!code.includes('Eingabe'), 'It loads zod’s translations.');
+  });
+
+  it('takes the profile of the folder’s last run, and needs no services once that is closed', async () => {
+    const project = writeGatedProject(cli.workspace, { checks: [nodeCheck('usual', '0')] });
+    project.write({ 'other.json': JSON.stringify({ checks: [nodeCheck('other', '0')] }) });
+    await cli.exits(0, ['start', '--objective', 'Nothing', '--profile', 'other.json']);
+    const open = await cli.json(0, ['verify']);
+    await cli.exits(0, ['abandon']);
+
+    const closed = await cli.json(0, ['verify'], { script: bareScript() });
+    assert.deepEqual([open.checks[0].id, closed.checks[0].id, closed.gate], ['other', 'other', null]);
+    assert.ok(open.gate);
+  });
+
+  it('keeps compiled code only in a data folder that is private, and makes none for it', async () => {
+    needs('POSIX file modes');
+    writeGatedProject(cli.workspace, { checks: [nodeCheck('fine', '0')] });
+    const home = join(tempDir(), 'data');
+    const verify = () =>
+      cli.exits(0, ['verify', '--profile', PROFILE_FILE], { env: { WHEELHOUSE_HOME: home } });
+    await verify();
+    assert.ok(!existsSync(home));
+
+    mkdirSync(home);
+    chmodSync(home, 0o777);
+    await verify();
+    assert.deepEqual(readdirSync(home), []);
+
+    chmodSync(home, 0o700);
+    await verify();
+    assert.deepEqual(readdirSync(home), ['compile-cache']);
   });
 
   it('fails a check that exits with 0 and has a broken report', async () => {

@@ -6,7 +6,6 @@ import type { Services } from '../../services/create-services';
 import type { Check } from '../../services/gate';
 import { runChecks, standaloneSandbox } from '../../services/gate/checks';
 import { loadProfile } from '../../services/gate/profiles';
-import { isSameFolder } from '../../services/platform/files/paths';
 import type { CheckResult } from '../../shared/check-results';
 import { isCheckMet, type Run, type RunCheck } from '../../shared/runs';
 import { isOpenRun } from '../../shared/status-label';
@@ -40,14 +39,12 @@ export function addVerifyCommand(program: Command, runtime: CliRuntime): void {
 
 async function verify(runtime: CliRuntime, flags: Flags): Promise<void> {
   const { profile, taskName } = flags;
-  const mayHaveRun = profile === undefined && (taskName !== undefined || runtime.hasRunsIn(runtime.folder));
-  const services = mayHaveRun ? runtime.open() : undefined;
-  const isHere = (each: Run): boolean => isSameFolder(each.folder, runtime.folder);
-  const fits = (each: Run): boolean => isOpenRun(each) && isHere(each) && each.startedBy === undefined;
-  const found = services && (await findRun(services, runtime.folder, taskName, fits));
-  // Without a name it is about the files of this folder, and not those of a worktree.
-  const run = found && (taskName !== undefined || isHere(found)) ? found : undefined;
-  if (services && run && isOpenRun(run)) return verifyRun(runtime, services, run, flags);
+  const current = profile === undefined && taskName === undefined ? runtime.currentRun() : undefined;
+  const name = current && isOpenRun(current) ? current.id : taskName;
+  const services = name === undefined ? undefined : runtime.open();
+  const named = services && (await findRun(services, runtime.folder, name));
+  if (services && named && isOpenRun(named)) return verifyRun(runtime, services, named, flags);
+  const run = named ?? current;
 
   const path = run?.profile.path ?? (await runtime.gateFile('profile', profile));
   const verified = await verifyProfile(runtime, path, run?.folder ?? runtime.folder);

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { createRequire, enableCompileCache } from 'node:module';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
@@ -19,7 +19,7 @@ import type * as ServicesBundle from '../../services/create-services';
 import type { Services, ServicesOptions } from '../../services/create-services';
 import type { ExternalServers } from '../../services/external-servers';
 import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles';
-import type { hasRunsIn } from '../../services/gate';
+import type { CurrentRun, currentRunIn } from '../../services/gate';
 import { canonicalPath } from '../../services/platform/files/canonical-path';
 import { DataFolder } from '../../services/platform/files/data-folder';
 import { isSameFolder } from '../../services/platform/files/paths';
@@ -30,6 +30,7 @@ import type { SettingsReader } from '../../shared/settings';
 import { redact } from '../../shared/redact';
 import { findProject } from '../lookup/find-project';
 import { oneLine, printErr } from '../output/terminal';
+import { CLI_SCRIPT } from './cli-script';
 import type { CodexCommand } from './codex-command';
 
 const logLine = (message: string): void => printErr(oneLine(redact(message)));
@@ -91,11 +92,11 @@ export class CliRuntime {
     await this.close();
   }
 
-  /** Whether a run has worked in `folder` itself. It is much quicker than `open`, and relaunches the CLI as that does. */
-  hasRunsIn(folder: string): boolean {
-    const { data, log } = this;
-    if (!existsSync(data.database)) return false;
-    return loadBundle<{ hasRunsIn: typeof hasRunsIn }>('has-runs', data).hasRunsIn(folder, data, log);
+  /** The run that is about the project's own files. Much quicker than `open`, but relaunches the CLI as that does. */
+  currentRun(): CurrentRun | undefined {
+    const { folder, data, log } = this;
+    if (!existsSync(data.database)) return undefined;
+    return loadBundle<{ currentRunIn: typeof currentRunIn }>('current-run').currentRunIn(folder, data, log);
   }
 
   /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */
@@ -121,13 +122,13 @@ export class CliRuntime {
   servers(): ExternalServers {
     let services: Services | undefined;
     const options = { ...this.codexOptions(), clientVersion: version };
-    const bundle = loadServices(this.data);
+    const bundle = loadServices();
     return bundle.createExternalServers(options, () => (services ??= this.open()).externalServers.own);
   }
 
   /** Like `open`, but for running a listening server, which needs no database. */
   async hosting(): Promise<ServicesBundle.ServerHost> {
-    const { ServerHost } = loadServices(this.data);
+    const { ServerHost } = loadServices();
     return new ServerHost(this.data, await this.prepareCodex());
   }
 
@@ -138,7 +139,7 @@ export class CliRuntime {
 
   /** The launcher's path. Hooks and services call us through it, because it stays the same across updates. */
   launcher(): Promise<string> {
-    return ensureLauncher(this.data, __filename);
+    return ensureLauncher(this.data, CLI_SCRIPT);
   }
 
   /** Finds Codex and its home, and needs no services. */
@@ -159,7 +160,7 @@ export class CliRuntime {
   }
 
   private create(options: Omit<ServicesOptions, 'clientVersion'>): Services {
-    const services = loadServices(this.data).createServices({ ...options, clientVersion: version });
+    const services = loadServices().createServices({ ...options, clientVersion: version });
     services.storage.onDamage((damage) => this.damaged.abort(damage));
     services.conversations.broadcastPrompts();
     this.opened.push(services);
@@ -172,13 +173,11 @@ export class CliRuntime {
   }
 }
 
-function loadServices(cacheIn?: DataFolder): typeof ServicesBundle {
-  return loadBundle('services', cacheIn);
+function loadServices(): typeof ServicesBundle {
+  return loadBundle('services');
 }
 
-/** Compiling takes a quarter of a short command's time, so it is cached. The cache is code: never share its folder. */
-function loadBundle<T>(name: string, cacheIn?: DataFolder): T {
+function loadBundle<T>(name: string): T {
   requireSupportedNode();
-  if (cacheIn) enableCompileCache(cacheIn.compileCache);
-  return createRequire(__filename)(`./host/${name}.js`) as T;
+  return createRequire(__filename)(`./${name}.js`) as T;
 }

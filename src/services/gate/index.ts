@@ -22,4 +22,4 @@ export {
 export { WorkClock } from './runs/state/work-clock';
 export type { WatchFolder } from './runs/verification/change-batcher';
 export { sourceLanguage } from './syntax/parse-source';
-export type { hasRunsIn } from './has-runs';
+export type { CurrentRun, currentRunIn } from './current-run';

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { canonicalPath } from './canonical-path';
@@ -50,6 +50,15 @@ export class DataFolder {
     return join(dataFolderPath(env, userHome), IMAGES);
   }
 
+  /** For Node's compile cache, which may be deleted at any time. That is code, so it needs a folder that is private. */
+  static compileCacheIn(env: NodeJS.ProcessEnv, userHome: string): string | undefined {
+    const path = dataFolderPath(env, userHome);
+    if (!existsSync(path)) return undefined;
+    const { mode, uid } = statSync(path);
+    const isShared = process.getuid && (uid !== process.getuid() || mode & GROUP_AND_OTHERS);
+    return isShared ? undefined : join(path, 'compile-cache');
+  }
+
   /** Holds a socket for each Codex process, on which its hooks wait for a snapshot. */
   static hooksIn(path: string): string {
     return join(path, 'run', 'hooks');
@@ -86,11 +95,6 @@ export class DataFolder {
   /** Holds the launcher of the command line. */
   get bin(): string {
     return join(this.path, 'bin');
-  }
-
-  /** Holds Node's compile cache for the command line. It may be deleted at any time. */
-  get compileCache(): string {
-    return join(this.path, 'compile-cache');
   }
 
   /** The editor's Node path and settings, as last saved for the command line. */
