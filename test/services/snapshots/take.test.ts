@@ -6,7 +6,7 @@ import * as fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import { skipWithout } from '../../support/disk';
+import { diskHas, skipWithout } from '../../support/disk';
 import { tempDir } from '../../support/temp';
 import { inOtherProcess, writeTree, waitForClockTick, useSnapshots } from './fixture';
 
@@ -19,16 +19,25 @@ describe('taking snapshots', () => {
   const open = useSnapshots();
   const snapshots = open();
 
-  it('notices an edit that keeps size and modification time, however soon it comes', async function () {
-    skipWithout(this, 'changeTimes');
+  it('notices an edit that keeps size and modification time, however soon it comes', async () => {
     const folder = tempDir();
+    // Without change times, only a time within the present tick of the clock gives reason to read the file again.
+    const time = (): number => (diskHas('changeTimes') ? 1000 : Math.floor(Date.now() / 1000));
     const write = (text: string): void =>
-      fs.utimesSync(join(writeTree({ a: text }, folder), 'a'), 1000, 1000);
+      fs.utimesSync(join(writeTree({ a: text }, folder), 'a'), time(), time());
     write('00');
     await waitForClockTick();
     for (let round = 10; round < 30; round++) {
       assert.deepEqual((await snapshots.turn(folder, () => write(String(round)))).changed, ['a']);
     }
+  });
+
+  it('notices a rename, for which some disks leave the folder’s times alone', async () => {
+    const folder = writeTree({ 'notes/a': 'mine' });
+    for (const path of ['notes', 'notes/a']) fs.utimesSync(join(folder, path), 1e9, 1e9);
+    await waitForClockTick();
+    const rename = (): void => fs.renameSync(join(folder, 'notes/a'), join(folder, 'notes/b'));
+    assert.deepEqual((await snapshots.turn(folder, rename)).changed, ['notes/a', 'notes/b']);
   });
 
   it('sees additions, removals and modes beside files that it has cached', async () => {

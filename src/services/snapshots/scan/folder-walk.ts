@@ -5,7 +5,7 @@ import { IgnoreScope, type OuterRules, type SnapshotRules } from '../rules/ignor
 import { readIgnoreFile } from '../rules/outer-rules';
 import { omittedNode, type OmittedNode } from '../store/snapshot-tree';
 import { buildListing, findGitMarkers, nestedRepositoryStamp, type FolderListing } from './folder-listing';
-import { classifyFsError, isStampReliable, stampText, tryLstat } from './stamps';
+import { classifyFsError, isFolderStampReliable, stampText, tryLstat } from './stamps';
 import type { CachedFolders } from './stat-cache';
 
 export interface WalkedFolder {
@@ -82,7 +82,7 @@ export class FolderWalk {
     const isCurrent =
       cached?.scope === scope.key &&
       (cached.ignoredTypes ?? []).every(([type, count, was]) => isCrowded(type, count) === was);
-    const newStamp = isStampReliable(stats, this.startedAt) ? stamp : '';
+    const newStamp = isFolderStampReliable(stats, this.startedAt) ? stamp : '';
     const listing = isCurrent ? cached : buildListing(location, readEntries(), scope, newStamp, isCrowded);
     for (const [type, , crowded] of listing.ignoredTypes ?? [])
       if (crowded) this.crowded.add(`${path}/${type}`);

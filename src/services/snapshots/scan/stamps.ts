@@ -33,6 +33,11 @@ export function isStampReliable({ ctimeMs, mtimeMs }: Stats, now: number): boole
   return now - ctimeMs > tick(ctimeMs) && Math.abs(now - mtimeMs) > tick(mtimeMs);
 }
 
+/** FAT and exFAT drivers can rename a file and leave its folder's times alone. Their change times have no fraction. */
+export function isFolderStampReliable(stats: Stats, now: number): boolean {
+  return stats.ctimeMs % 1000 !== 0 && isStampReliable(stats, now);
+}
+
 export function tryLstat(path: string): Stats | 'gone' | 'unreadable' {
   try {
     return lstatSync(path, NO_THROW) ?? 'gone';
