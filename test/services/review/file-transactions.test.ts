@@ -21,7 +21,6 @@ import { ContentStore } from '../../../src/services/review/files/content';
 import { readContent } from '../../../src/services/review/files/folder-view';
 import { CheckpointStore } from '../../../src/services/review/store/checkpoint-store';
 import { UndoStore } from '../../../src/services/review/store/undo-store';
-import { ChangeWriter } from '../../../src/services/review/write/change-writer';
 import { FileTransactions } from '../../../src/services/review/write/file-transactions';
 import {
   revertRequests,
@@ -56,6 +55,7 @@ describe('the writes of an undo', () => {
     closing.push(() => peers.dispose().then(() => database.close()));
     return {
       contents,
+      store,
       transactions: new FileTransactions(store, contents, NO_BUFFERS, edits, leases, console),
     };
   }
@@ -174,17 +174,61 @@ describe('the writes of an undo', () => {
       }
     });
 
-    it('roll back a folder that a kill left between its two names', async function () {
-      if (diskHas('caseSensitivity')) this.skip();
-      const before = dump(writeTree({ 'Src/key.env': 'secret' }, root));
-      const folder = { kind: 'folder', mode: lstatSync(at('Src')).mode & 0o777 } as const;
-      renameSync(at('Src'), at('src.wheelhouse-id'));
-      const changes = [
-        { path: 'Src', before: folder },
-        { path: 'src', after: folder },
-      ];
-      await new ChangeWriter(root, 'id', window.contents).rollBack(changes);
-      assert.deepEqual(dump(root), before);
+    describe('and a kill that left a folder between its two names', () => {
+      const KEPT = { 'app/Src/key.env': 'secret', 'app/Src/lib/key.env': 'secret' };
+      const ALL = { ...KEPT, 'app/Src/a.js': 'a' };
+
+      beforeEach(async () => {
+        writeTree(ALL, root);
+        const folder = { kind: 'folder', mode: lstatSync(at('app/Src')).mode & 0o777 } as const;
+        const file = await window.contents.store(await readContent(at('app/Src/a.js'), Infinity));
+        const changes = [
+          { path: 'app/Src', before: folder },
+          { path: 'app/Src/a.js', before: file },
+          { path: 'app/src', after: folder },
+          { path: 'app/src/a.js', after: file },
+        ];
+        window.store.openJournal({ id: 'id', folder: root, changes });
+        rmSync(at('app/Src/a.js'));
+        renameSync(at('app/Src'), at('app/src.wheelhouse-id'));
+      });
+
+      async function assertNextUndoLeaves(files: Record<string, string>): Promise<void> {
+        await write([]);
+        assert.deepEqual(dump(root), dump(writeTree(files)));
+        assert.deepEqual(window.store.journals(), []);
+      }
+
+      // Only such a disk needs the two steps.
+      before(function () {
+        if (diskHas('caseSensitivity')) this.skip();
+      });
+
+      it('give it its name back', () => assertNextUndoLeaves(ALL));
+
+      for (const name of ['Src', 'src', 'SRC'])
+        it(`merge it with a folder ${name} that was made since`, async () => {
+          writeTree({ [`app/${name}/lib/new.js`]: 'mine' }, root);
+          await assertNextUndoLeaves({ ...ALL, 'app/Src/lib/new.js': 'mine' });
+        });
+
+      it('keep both files where a name is in both folders', async () => {
+        const mine = { 'app/Src/key.env': 'mine' };
+        writeTree(mine, root);
+        await assertNextUndoLeaves({ ...ALL, ...mine, 'app/src.wheelhouse-id/key.env': 'secret' });
+      });
+
+      it('name a file that has taken its name, and go on once that is renamed', async () => {
+        writeTree({ 'app/src': 'mine' }, root);
+        await assert.rejects(run([]), /Rename the file app\/src, and try again/);
+        renameSync(at('app/src'), at('mine'));
+        await assertNextUndoLeaves({ ...ALL, mine: 'mine' });
+      });
+
+      it('put back what they removed, if the folder above is gone', async () => {
+        rmSync(at('app'), { recursive: true });
+        await assertNextUndoLeaves({ 'app/Src/a.js': 'a' });
+      });
     });
 
     it('do not overwrite what the user has since made under the name in another case', async function () {

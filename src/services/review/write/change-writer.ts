@@ -16,14 +16,15 @@ import {
 } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import { removePath, renamePath, retryWhileLocked } from '../../platform/files/file-locks';
+import { removePath, retryWhileLocked } from '../../platform/files/file-locks';
 import { lstatIfExists } from '../../platform/files/if-exists';
-import { joinRelative } from '../../platform/files/paths';
+import { ancestorPaths, byPath, joinRelative } from '../../platform/files/paths';
 import { yieldIfDue } from '../../platform/files/yield-if-due';
 import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
 import { blobId, entryFor, sameEntry, type ContentStore, type FsContent } from '../files/content';
 import { FolderView, permissionsOf, readContentSync } from '../files/folder-view';
-import { reverseChange } from './plan-changes';
+import { finishCaseRenames, interimPath } from './case-renames';
+import { NEW_FOLDER_MODE, reverseChange } from './plan-changes';
 
 const OWNER_ALL = 0o700;
 const OWNER_WRITE = 0o200;
@@ -79,7 +80,7 @@ export class ChangeWriter {
 
   /** Safe to call after any part of a `write`, and to repeat. Skips files that someone else has changed since. */
   async rollBack(changes: readonly SnapshotChange[]): Promise<void> {
-    await this.finishRenames(changes);
+    await finishCaseRenames(new FolderView(this.root, this.contents.maxBytes), changes, this.id);
     const temporaries = await this.temporaryFiles(changes);
     const view = new FolderView(this.root, this.contents.maxBytes);
     const renamed = foldersInPlaceOf(changes.map(reverseChange), view);
@@ -104,7 +105,11 @@ export class ChangeWriter {
       }
     }
     for (const temporary of temporaries) await removePath(temporary).catch(() => undefined);
-    await this.write([...reverts.values()].reverse());
+    // A folder above them may have been moved or removed since the write stopped.
+    for (const path of new Set([...reverts.keys()].flatMap(ancestorPaths)))
+      if (!reverts.has(path) && !lstatIfExists(joinRelative(this.root, path)))
+        reverts.set(path, { path, after: { kind: 'folder', mode: NEW_FOLDER_MODE } });
+    await this.write([...reverts.values()].sort(byPath));
   }
 
   /** A folder that is there in another case is renamed, so that it keeps the files that no snapshot has. */
@@ -113,21 +118,9 @@ export class ChangeWriter {
     if (!lstatIfExists(absolute)?.isDirectory())
       return this.change(path, undefined, () => mkdirSync(absolute, OWNER_ALL));
     if (readdirSync(dirname(absolute)).includes(basename(absolute))) return;
-    // In two steps, because some disks do nothing for a rename that changes only the case.
-    const interim = this.interimPath(absolute);
+    const interim = interimPath(absolute, this.id);
     await this.change(path, { kind: 'folder', mode: 0 }, () => renameSync(absolute, interim));
     await retryWhileLocked(path, () => renameSync(interim, absolute));
-  }
-
-  /** For a write that stopped between the two steps of renaming a folder. */
-  private async finishRenames(changes: readonly SnapshotChange[]): Promise<void> {
-    const view = new FolderView(this.root, this.contents.maxBytes);
-    for (const { path, before, after } of changes) {
-      const absolute = joinRelative(this.root, path);
-      const isFolder = before?.kind === 'folder' || after?.kind === 'folder';
-      if (isFolder && (await view.stat(this.interimPath(path))))
-        await renamePath(this.interimPath(absolute), absolute);
-    }
   }
 
   /** Writes a temporary file and renames it, so that the file is never partly written. Returns its permissions. */
@@ -202,10 +195,6 @@ export class ChangeWriter {
     const temporary = this.temporaryPath(join(this.root, path));
     if (!before || !temporaries.has(temporary)) return false;
     return sameBytes(entryFor(readContentSync(temporary, this.contents.maxBytes)), after);
-  }
-
-  private interimPath(folder: string): string {
-    return `${folder}.wheelhouse-${this.id}`;
   }
 
   private temporaryPath(path: string): string {

@@ -10,7 +10,7 @@ import type { FolderView } from '../files/folder-view';
 import type { TurnChange } from '../store/turn-store';
 import type { WriteJournal } from '../store/undo-store';
 
-const NEW_FOLDER_MODE = 0o755;
+export const NEW_FOLDER_MODE = 0o755;
 
 /** A change to merge into the file's current content. */
 export interface WriteRequest extends SnapshotChange {
