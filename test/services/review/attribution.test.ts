@@ -1,8 +1,8 @@
 // @slow
 import assert from 'node:assert/strict';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { writeFiles } from '../../support/codex-fixture';
-import { skipWithout } from '../../support/disk';
+import { diskHas } from '../../support/disk';
 import { commitAll, initRepository } from '../../support/git';
 import { poll } from '../../support/poll';
 import { escalatedExec, exec, gate, patch, text } from '../../support/replies';
@@ -42,12 +42,13 @@ describe('the attribution of a change', () => {
     assert.deepEqual(['a.txt', 'notes.txt'].map(fixture.read), [lines({ 15: 'stashed' }), 'mine\n']);
   });
 
-  it('is the user’s while a model reviews an approval', async function () {
-    skipWithout(this, 'changeTimes');
+  it('is the user’s while a model reviews an approval', async () => {
     fixture.write({ 'a.txt': lines(), 'b.txt': 'old\n', 'notes/old/c.txt': 'c\n', 'lib/d.txt': 'd\n' });
+    fixture.write({ 'notes/drafts/e.txt': 'e\n' });
     await fixture.view.request({ type: 'configure', settings: { access: 'auto-review' } });
     const edit = () => {
       rmSync(fixture.at('notes/old'), { recursive: true });
+      renameSync(fixture.at('notes/drafts'), fixture.at('notes/final'));
       fixture.write({ 'b.txt': 'mine\n', 'notes/new.txt': 'mine\n' });
       // File times are too coarse to place an edit in the review's last moment.
       const later = Date.now() + 50;
@@ -57,9 +58,15 @@ describe('the attribution of a change', () => {
       escalatedExec('sed -i "s/^2$/codex/" a.txt; rm lib/d.txt'),
       after(edit, text('{"outcome":"allow"}')),
     );
-    assert.deepEqual(listed(turn), ['modified a.txt +1 -1', 'deleted lib/d.txt +0 -1']);
-    await undo();
-    assert.deepEqual(['a.txt', 'b.txt', 'notes/new.txt'].map(fixture.read), [lines(), 'mine\n', 'mine\n']);
+    if (diskHas('changeTimes')) {
+      assert.deepEqual(listed(turn), ['modified a.txt +1 -1', 'deleted lib/d.txt +0 -1']);
+      await undo();
+      assert.equal(fixture.read('a.txt'), lines());
+    } else {
+      const files = ['b.txt', 'notes/final/e.txt', 'notes/new.txt', 'notes/old/c.txt'];
+      assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files });
+    }
+    assert.deepEqual(['b.txt', 'notes/new.txt'].map(fixture.read), ['mine\n', 'mine\n']);
   });
 
   it('is in doubt while an approval waits and another command runs', async () => {

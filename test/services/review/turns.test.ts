@@ -1,9 +1,9 @@
 // @slow
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { skipWithout } from '../../support/disk';
+import { diskHas, skipWithout } from '../../support/disk';
 import { commitAll, initRepository } from '../../support/git';
 import { exec, patch } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
@@ -79,25 +79,43 @@ describe('a turn’s changes', () => {
       assert.deepEqual(fixture.dump(), before);
     });
 
-    it('keep the only copy of a file that was moved out of an ignored path', async function () {
-      skipWithout(this, 'birthTimes');
+    it('keep the only copy of a file that was moved out of an ignored path', async () => {
       fixture.write({ '.gitignore': 'local/\n', 'local/notes': 'SECRET=1\n', 'a.txt': 'a\n' });
       await fixture.turn();
       const turn = await fixture.turn('mv local/notes settings && mv a.txt b.txt && echo new > new.txt');
-      assert.match(turn.changes!.notes.join(), /^Moved in .*: settings\.$/);
-      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['settings'] });
-      assert.deepEqual(Object.keys(fixture.dump()).sort(), ['.gitignore', 'a.txt', 'local', 'settings']);
+      const kept = ['.gitignore', 'a.txt', 'local', 'settings'];
+      if (diskHas('birthTimes')) {
+        assert.match(turn.changes!.notes.join(), /^Moved in .*: settings\.$/);
+        assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['settings'] });
+      } else {
+        assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['new.txt', 'settings'] });
+        await undo({ skipDoubtful: true });
+        kept.push('new.txt');
+      }
+      assert.deepEqual(Object.keys(fixture.dump()).sort(), kept.sort());
     });
 
-    it('keep the ignored files of a folder that was renamed and edited', async function () {
-      skipWithout(this, 'birthTimes');
+    it('ask about old files that came into view with no sign of a move @long', async () => {
+      fixture.write({ '.gitignore': 'build/\n', 'build/notes': 'only copy\n', 'web/a.txt': 'a\n' });
+      utimesSync(fixture.at('build/notes'), 1e9, 1e9);
+      await fixture.turn();
+      await fixture.turn('rm -r web && mv build web');
+      assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['web/notes'] });
+      await undo({ skipDoubtful: true });
+      assert.deepEqual(['web/a.txt', 'web/notes'].map(fixture.read), ['a\n', 'only copy\n']);
+    });
+
+    it('keep the ignored files of a folder that was renamed and edited', async () => {
       const ignored = { 'app/.env': 'SECRET=1\n', 'app/data/db': 'rows\n' };
       fixture.write({ 'app/.gitignore': '.env\ndata\n', 'app/a.txt': 'a\n', ...ignored });
       await fixture.turn();
       await fixture.turn('mv app web && echo edited >> web/a.txt');
-      assert.partialDeepStrictEqual(await undo(), {
+      const hasBirthTimes = diskHas('birthTimes');
+      if (!hasBirthTimes)
+        assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['web/data/db'] });
+      assert.partialDeepStrictEqual(await undo({ skipDoubtful: !hasBirthTimes }), {
         status: 'done',
-        skipped: ['web/data/db'],
+        skipped: hasBirthTimes ? ['web/data/db'] : [],
         keptFolders: ['web'],
       });
       assert.deepEqual(['app/a.txt', 'app/.env', 'web/data/db'].map(fixture.read), [
@@ -149,8 +167,7 @@ describe('a turn’s changes', () => {
       );
     });
 
-    it('include files in ignored folders that Codex patched, restored where their old content is known', async function () {
-      skipWithout(this, 'birthTimes');
+    it('include files in ignored folders that Codex patched, restored where their old content is known', async () => {
       const old = {
         'out/edited.env': lines(),
         'out/moved.env': 'a\r\nb\r\n',
@@ -165,20 +182,31 @@ describe('a turn’s changes', () => {
         patch('*** Update File: out/edited.env\n@@\n-19\n+nineteen\n*** Add File: out/new.env\n+new'),
         patch('*** Update File: out/moved.env\n*** Move to: out/there.env\n@@\n-a\n+c'),
       );
-      assert.deepEqual(listed(turn), [
-        'modified out/edited.env +2 -2',
-        'deleted out/gone.env +0 -1',
-        'modified out/lost.env +1 -0',
-        'added out/new.env +1 -0',
-        'renamed out/moved.env > out/there.env +1 -1',
-      ]);
-      assert.deepEqual(turn.changes!.notes, ['The earlier content is unknown, so not undone: out/lost.env.']);
+      // Without birth times, any file that a patch made may have replaced another.
+      const hasBirthTimes = diskHas('birthTimes');
+      const kept = {
+        'out/lost.env': 'over\n',
+        ...(!hasBirthTimes && { 'out/new.env': 'new\n', 'out/there.env': 'c\r\nb\r\n' }),
+      };
+      const skipped = Object.keys(kept);
+      if (hasBirthTimes)
+        assert.deepEqual(listed(turn), [
+          'modified out/edited.env +2 -2',
+          'deleted out/gone.env +0 -1',
+          'modified out/lost.env +1 -0',
+          'added out/new.env +1 -0',
+          'renamed out/moved.env > out/there.env +1 -1',
+        ]);
+      assert.deepEqual(
+        turn.changes!.notes,
+        skipped.map((path) => `The earlier content is unknown, so not undone: ${path}.`),
+      );
 
-      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['out/lost.env'] });
+      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped });
       const now = Object.keys(fixture.dump()).filter((path) => path.endsWith('.env'));
       assert.deepEqual(Object.fromEntries(now.map((path) => [path, fixture.read(path)])), {
         ...old,
-        'out/lost.env': 'over\n',
+        ...kept,
       });
     });
 

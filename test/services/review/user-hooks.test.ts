@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '../../support/codex-fixture';
-import { skipWithout } from '../../support/disk';
+import { diskHas } from '../../support/disk';
 import { startProxy } from '../../support/loopback-proxy';
 import { keepPluginsLocal, MCP_SERVER, writeMarketplace } from '../../support/marketplace';
 import { poll } from '../../support/poll';
@@ -82,22 +82,22 @@ describe('the attribution of a change around the user’s hooks @long', () => {
     await fixture.turn([() => fixture.write({ 'mine.txt': 'mine\n' }), step]);
     assert.deepEqual(['new.js', 'index.js'].map(fixture.read), ['formatted\n', 'generated\n']);
     assert.deepEqual(await fixture.unreviewed(), ['added index.js', 'added new.js']);
-    await undo();
+    // In whole seconds, what a hook writes right after a patch may as well have come before it.
+    const confirmed = !diskHas('changeTimes');
+    await fixture.review.undo.lastTurn(fixture.conversation, { confirmed });
     assert.deepEqual(Object.keys(fixture.dump()), ['mine.txt']);
   }
 
   for (const [name, step] of Object.entries(CALLS)) {
     for (const late of ['item/completed', 'hook/started'])
-      it(`is Codex’s after a ${name}, also if we are late for ${late}`, async function () {
-        skipWithout(this, 'changeTimes');
+      it(`is Codex’s after a ${name}, also if we are late for ${late}`, async () => {
         fixture.configure({ tables: MCP_TABLE });
         await addHooks(FORMAT);
         await beLateFor(late);
         await assertIsCodexs(step);
       });
 
-    it(`is Codex’s after a ${name} if the hook is a plugin’s, which starts after ours`, async function () {
-      skipWithout(this, 'changeTimes');
+    it(`is Codex’s after a ${name} if the hook is a plugin’s, which starts after ours`, async () => {
       await using cleanUp = new AsyncDisposableStack();
       const proxy = await startProxy();
       cleanUp.defer(proxy.close);

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { isAbsolute, posix } from 'node:path';
 import type { TimeSpan } from '../../codex/protocol';
 import { ancestorPaths, byPath, pathWithin } from '../../platform/files/paths';
+import { yieldIfDue } from '../../platform/files/yield-if-due';
 import type { Omission, PathLookup, Snapshot, Snapshots } from '../../snapshots';
 import { DOUBTS, limitedUndoNote, noteWithPaths, omissionNotes } from '../changes/card-notes';
 import { affectsFile } from '../changes/file-diffs';
@@ -12,8 +13,9 @@ import { FolderView } from '../files/folder-view';
 import type { GitHistory } from '../files/git-history';
 import type { Checkpoint, TurnRef } from '../store/checkpoint-store';
 import type { TurnChange } from '../store/turn-store';
-import { changedOutsideSpan, findMovedInFiles } from './file-times';
+import { placeInSpan } from './file-times';
 import { mayLoseData, reviewable } from './ignored-changes';
+import { findMovedInFiles } from './moved-in-files';
 import { changesFromPatches, revertUpdate, type LocatedPatch } from './patch-changes';
 import type { RunningCommands } from './running-calls';
 
@@ -123,12 +125,12 @@ export class ChangeAttributor {
   private async narrowToPatch(
     step: TurnChange,
     patch: LocatedPatch,
-    { folder, activity: { commands, idle, doubt } }: CheckpointInterval,
+    { folder, from, activity: { commands, idle, doubt } }: CheckpointInterval,
   ): Promise<TurnChange> {
     if (patch.isUnfinished) return { ...step, doubt };
     if (patch.change !== 'update' || patch.movedTo) return step;
     // Without slack, since the patch's own write comes in the span's last moment.
-    const isLater = !idle || (await changedOutsideSpan(folder, [step], idle, 0)).length > 0;
+    const isLater = !idle || placeInSpan(folder, step, from.at, idle, 0) === 'outside';
     if (commands?.inBackground === false && isLater) return step;
     const before = revertUpdate(patch, await this.contents.load(step.after));
     return before
@@ -174,7 +176,7 @@ export class ChangeAttributor {
     const used = new Set(observed.map(({ path }) => posix.dirname(path)));
     const isSandboxFolder = (step: TurnChange): boolean =>
       !affectsFile(step) && SANDBOX_FOLDERS.has(step.path) && !used.has(step.path);
-    const marked = (activity.idle ? await changedOutsideSpan(folder, observed, activity.idle) : observed)
+    const marked = (await excludeIdleChanges(interval, observed))
       .filter((step) => !isSandboxFolder(step) || doubt === DOUBTS.cutOff)
       // A deletion is dated by its folder, whose time a patch beside it changes too.
       .map((step) =>
@@ -190,8 +192,8 @@ export class ChangeAttributor {
     const { own, fromGit } = commands.usesGit
       ? { own: relevant, fromGit: [] }
       : await this.excludeGitChanges(interval, commands, relevant);
-    const moved = new Set(await findMovedInFiles(folder, own, from.at));
-    const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
+    const steps = await this.markMoves(folder, own, from.snapshot, from.at);
+    const moved = steps.filter(({ unrestorable }) => unrestorable);
 
     const lookupsAfter = await this.find(to.snapshot, pathsOf(omissions));
     const listed = new Set(pathsOf(steps));
@@ -210,12 +212,34 @@ export class ChangeAttributor {
     const hasMovedHead = commands.usesGit && from.git?.head !== to.git?.head;
     const remarks = [
       ...omissionNotes([...reported, ...nested]),
-      ...noteWithPaths('Moved in from an ignored path or from outside, so not undone', pathsOf([...moved])),
+      ...noteWithPaths('Moved in from an ignored path or from outside, so not undone', pathsOf(moved)),
       ...noteWithPaths('Changed by a Git checkout, pull or reset while a command ran, and left out', fromGit),
       ...(hasMovedHead ? [headMovedNote(from, to)] : []),
     ];
     const files = reported.filter(({ reason }) => reason !== 'nestedRepository' && reason !== 'special');
-    return { turn, steps: await markRenames(steps, this.contents), remarks, leftOut: pathsOf(files) };
+    return { turn, steps, remarks, leftOut: pathsOf(files) };
+  }
+
+  /** Marks renames, the files that were moved in from outside the snapshot, and those that may have been. */
+  private async markMoves(
+    folder: string,
+    changes: readonly TurnChange[],
+    snapshot: Snapshot,
+    since: number,
+  ): Promise<TurnChange[]> {
+    const origins = await findMovedInFiles(folder, changes, since);
+    const steps = await markRenames(
+      changes.map((step) => (origins.get(step.path) === 'moved' ? { ...step, unrestorable: true } : step)),
+      this.contents,
+    );
+    const isUndated = ({ path, from }: TurnChange): boolean => origins.get(path) === 'undated' && !from;
+    // Such a file is new, unless the snapshot left out something that it could have come from.
+    const hasSource = steps.some(isUndated) && (await this.snapshots.omissions(snapshot)).length > 0;
+    return steps.map((step) =>
+      origins.get(step.path) === 'older' || (hasSource && isUndated(step))
+        ? { ...step, doubt: step.doubt ?? DOUBTS.movedIn }
+        : step,
+    );
   }
 
   /** Drops the files that exactly match Git's move between two commits. If HEAD moved, the rest get a doubt. */
@@ -253,6 +277,21 @@ export class ChangeAttributor {
     const lookups = snapshot && paths.length > 0 ? await this.snapshots.lookup(snapshot, paths) : [];
     return new Map(lookups.map((lookup, index) => [paths[index] ?? '', lookup]));
   }
+}
+
+/** Drops the changes that were made while Codex was idle. Those that the disk cannot date get a doubt. */
+async function excludeIdleChanges(
+  { folder, from, activity: { idle } }: CheckpointInterval,
+  steps: readonly TurnChange[],
+): Promise<readonly TurnChange[]> {
+  if (!idle) return steps;
+  const kept: TurnChange[] = [];
+  for (const step of steps) {
+    await yieldIfDue();
+    const place = placeInSpan(folder, step, from.at, idle);
+    if (place !== 'inside') kept.push(place === 'unknown' ? { ...step, doubt: DOUBTS.undated } : step);
+  }
+  return kept;
 }
 
 function pathsOf(items: readonly { readonly path: string }[]): string[] {
