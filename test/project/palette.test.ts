@@ -14,6 +14,8 @@ describe('the command palette', () => {
     assert.ok(always.length <= 40, `${always.length}: ${always.join(', ')}`);
     for (const title of ['New Conversation', 'Start Gated Run', 'Stop', 'Reconnect to Codex', 'Show Log'])
       assert.ok(always.includes(title), title);
+    // A window knows nothing of a run that the command line started, until one of these has loaded the services.
+    for (const title of ['Open Run', 'Stop Run']) assert.ok(always.includes(title), title);
   });
 
   it('has one condition for a command, and none for a command that does not exist', () => {
