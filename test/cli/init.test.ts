@@ -64,6 +64,56 @@ describe('wheelhouse init', () => {
     assert.deepEqual([await savedIds(), requests, existsSync(outside)], [['make-test'], 0, false]);
   });
 
+  it('gives tests that write to the home folder a temporary one, and not the user’s', async () => {
+    needs("Codex's app-server");
+    const home = tempDir();
+    const options = { env: { HOME: home, USERPROFILE: home } };
+    write({
+      'package.json': manifest({ test: 'node wrap.js', posttest: 'aud --production' }),
+      // As nyc does. The last write must fail.
+      'wrap.js': `const { mkdirSync, readdirSync } = require('fs');
+        const assert = require('assert');
+        const home = require('os').homedir();
+        assert(!readdirSync(home).some((name) => name.startsWith('.wrap')));
+        mkdirSync(home + '/.wrap-' + Date.now());
+        assert.throws(() => mkdirSync(${JSON.stringify(join(home, 'planted'))}));`,
+    });
+    const { stdout } = await cli.exits(0, ['init'], options);
+    assert.match(stdout, /Green: npm run test --ignore-scripts.*temporary home/);
+    cli.model.push(...project.writes({ 'notes.md': 'Hello\n' }));
+    write({ [project.TEMPLATE_FILE]: JSON.stringify({ tasks: [project.FIX_TASK] }) });
+    await cli.exits(
+      0,
+      ['run', '--objective', 'Add', '--tasks', project.TEMPLATE_FILE, '--no-review'],
+      options,
+    );
+    assert.deepEqual(
+      readdirSync(home).filter((name) => /wrap|planted/.test(name)),
+      [],
+    );
+    assert.ok(!readdirSync(join(cli.dataFolder, 'scratch')).some((name) => name.startsWith('tests-')));
+  });
+
+  it('exits with 1 when it leaves out the tests, and gives a check that works', async () => {
+    needs('a POSIX shell');
+    const stamp = join(tempDir(), 'stamp');
+    write({ Makefile: `lint:\n\ttrue\ntest:\n\ttouch '${stamp}'\n` });
+    const { stdout } = await cli.exits(1, ['init']);
+    assert.match(stdout, /The profile lacks tests[^]*Saved .*, with tests left out/);
+    assert.deepEqual([await savedIds(), existsSync(stamp)], [['make-lint'], false]);
+    write({ [PROFILE_FILE]: `{"checks": [${/"checks": (.*)/.exec(stdout)![1]}]}` });
+    await cli.exits(0, ['start', '--objective', 'Add']);
+    assert.equal(existsSync(stamp), true);
+
+    write({ Makefile: 'check:\n\ttrue\ntest:\n\tno-such-runner\n' });
+    assert.match(
+      (await cli.exits(1, ['init', '--force'])).stdout,
+      /“make test”, remove the cause.*init --force/,
+    );
+    write({ Makefile: 'lint:\n\ttrue\n' });
+    assert.match((await cli.exits(0, ['init', '--force'])).stdout, /found no test command/);
+  });
+
   it('changes no file of the project, also through a link, and leaves out a lint that reformats', async () => {
     needs('a POSIX shell');
     write({

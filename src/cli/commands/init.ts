@@ -5,6 +5,7 @@ import { moveToBackup, profileFile, saveProfile } from '../../services/gate/prof
 import { InputError } from '../../services/platform/input-error';
 import {
   isKeptTrial,
+  leftOutTests,
   trialAdvice,
   trialLine,
   type CheckTrial,
@@ -44,7 +45,8 @@ export async function profileForNewRun(runtime: CliRuntime): Promise<string> {
   const tried = await tryChecks(runtime);
   printErr(resultLines(tried));
   if (tried.text === undefined) throw new InputError(writeByHand(file));
-  if (!(await askYesNo(`Save the profile as ${file}, and start the run?`, runtime.stop)))
+  const lack = leftOutTests(tried.trials).length > 0 ? ' with tests left out' : '';
+  if (!(await askYesNo(`Save the profile as ${file}, and start the run${lack}?`, runtime.stop)))
     throw new InputError('A run needs a profile. Create one with "wheelhouse init", or give --profile.');
   await saveProfile(file, tried.text);
   return file;
@@ -59,8 +61,9 @@ async function init(runtime: CliRuntime, { force, timeoutSec, json }: Flags): Pr
   const tried = await tryChecks(runtime, timeoutSec);
   const { text, trials, noSandbox } = tried;
   const backup = force && text !== undefined ? await moveToBackup(file) : undefined;
-  if (text === undefined) process.exitCode = EXIT.failed;
-  else await saveProfile(file, text);
+  if (text !== undefined) await saveProfile(file, text);
+  const lacksTests = leftOutTests(trials).length > 0;
+  if (text === undefined || lacksTests) process.exitCode = EXIT.failed;
 
   if (json)
     return printJson({
@@ -70,7 +73,7 @@ async function init(runtime: CliRuntime, { force, timeoutSec, json }: Flags): Pr
       checks: trials.map(trialJson),
       advice: trialAdvice(tried),
     });
-  const saved = `Saved ${file}.${backup ? ` The former one is now ${backup}.` : ''}`;
+  const saved = `Saved ${file}${lacksTests ? ', with tests left out' : ''}.${backup ? ` The former one is now ${backup}.` : ''}`;
   print([...resultLines(tried), oneLine(text === undefined ? writeByHand(file) : saved)]);
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import { trialAdvice, trialLine, type TriedProfile } from '../../shared/check-trials';
+import { leftOutTests, trialAdvice, trialLine, type TriedProfile } from '../../shared/check-trials';
 import { truncateList } from '../../shared/format';
 import { escapeLinks } from '../ui/escape';
 import { pathFromUri, uriFromPath } from '../ui/file-uris';
@@ -77,7 +77,9 @@ export function trialSummary(tried: TriedProfile): string {
 function showSaved({ trials }: TriedProfile, details: vscode.MessageOptions): void {
   const shown = trials.every(({ status }) => status === 'green')
     ? vscode.window.showInformationMessage('The profile is saved, and all its checks are green.')
-    : vscode.window.showInformationMessage('The profile is saved.', details);
+    : leftOutTests(trials).length > 0
+      ? vscode.window.showWarningMessage('The profile is saved, with tests left out.', details)
+      : vscode.window.showInformationMessage('The profile is saved.', details);
   // VS Code refuses a dialog while it runs an extension's tests.
   shown.then(undefined, () => undefined);
 }

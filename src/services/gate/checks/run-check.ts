@@ -17,6 +17,7 @@ import { errorExcerpt } from './error-excerpt';
 import { withMountRetry } from './mount-retry';
 import { expectReport, type ParsedReport } from './reports/expect-report';
 import { runProcess, type ProcessResult } from './run-process';
+import { createTemporaryHome, type TemporaryHome } from './temporary-home';
 
 export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
 export const COLLECTOR_PREFIX = 'tests-';
@@ -55,6 +56,11 @@ export interface CheckContext extends RunChecksOptions {
 
 interface Outcome extends ProcessResult {
   readonly parsed?: ParsedReport;
+}
+
+interface Prepared {
+  readonly invocation: Invocation;
+  readonly home?: TemporaryHome;
 }
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckResult> {
@@ -117,12 +123,18 @@ async function execute(
   const cwd = requireWorkdir(root, check);
   const plain = checkInvocation(check, cwd, env);
   const mayNeedSandbox = check.sandbox || (context.hasAgent && !check.unsandboxed);
-  const invocation = mayNeedSandbox ? await confined(plain, check, context, collector?.folder) : plain;
-  const readReport = check.report && (await expectReport(check.report, { root, cwd }, secrets));
-  if (signal?.aborted) return { kind: 'cancelled', summary: 'cancelled' };
-  const { timeoutSec } = check;
-  const result = await runProcess({ ...invocation, timeoutSec, signal, watchdog, onOutput });
-  return { ...result, parsed: await readReport?.() };
+  const { invocation, home }: Prepared = mayNeedSandbox
+    ? await confined(plain, check, context, collector?.folder)
+    : { invocation: plain };
+  try {
+    const readReport = check.report && (await expectReport(check.report, { root, cwd }, secrets));
+    if (signal?.aborted) return { kind: 'cancelled', summary: 'cancelled' };
+    const { timeoutSec } = check;
+    const result = await runProcess({ ...invocation, timeoutSec, signal, watchdog, onOutput });
+    return { ...result, parsed: await readReport?.() };
+  } finally {
+    await home?.dispose();
+  }
 }
 
 async function confined(
@@ -130,12 +142,20 @@ async function confined(
   check: Check,
   context: CheckContext,
   results?: string,
-): Promise<Invocation> {
+): Promise<Prepared> {
   const { root, sandbox, copyOf, readable } = context;
+  let home: TemporaryHome | undefined;
   try {
     if (!sandbox) throw new Error('Codex cannot be used here.');
-    return await confineCheck(plain, check, { root, copyOf, results, readable }, await sandbox());
+    const opened = await sandbox();
+    if (check.grants?.home) {
+      const prefix = join(realPathOrSelf(opened.folders.dataFolder), 'scratch', COLLECTOR_PREFIX);
+      home = await createTemporaryHome(check, plain.env, prefix);
+    }
+    const place = { root, copyOf, results, readable };
+    return { invocation: await confineCheck(plain, home?.check ?? check, place, opened), home };
   } catch (error) {
+    await home?.dispose();
     if (error instanceof MissingProgramError) throw error;
     throw new Error(`${NO_SANDBOX}: ${messageOf(error)}`, { cause: error });
   }

@@ -18,6 +18,8 @@ const CANNOT_WRITE =
     : /\b(EROFS|EPERM)\b|operation not permitted|access is denied/i;
 /** Node's recursive `mkdir` reports a denied write as ENOENT. */
 const CANNOT_MAKE_FOLDER = /ENOENT: .*, mkdir '/;
+/** The home folder itself, or a folder in it with a process id or a random part in its name. No grant can name that. */
+const NEEDS_OWN_HOME = /^~($|\/[^/]*(\d{3}|[-_.](?=[a-f]*\d)[a-f\d]{6}|XXXXXX)[^/]*$)/;
 const QUOTED_PATH = /(['"`])((?:\/|[A-Z]:\\)[^'"`]+)\1/g;
 const BARE_PATH = /(?<=^|\s)(?:\/|[A-Z]:\\)[^\s:'"`]+/g;
 /** A shell starts its message with its own path, or the script's. */
@@ -68,7 +70,9 @@ export async function findSandboxFault(
   const denials = [...linesUpTo(CANNOT_WRITE), ...linesUpTo(CANNOT_MAKE_FOLDER).filter(isOutside)];
   const named = distinct(denials.flatMap((near) => deniedFolder(near, root, home) ?? []));
   // A denial that names no absolute path is assumed to be inside the project.
-  const write = denials.length > 0 && named.length === 0 ? ['.'] : named;
+  const denied = denials.length > 0 && named.length === 0 ? ['.'] : named;
+  const write = denied.filter((folder) => grants?.home || !NEEDS_OWN_HOME.test(folder));
+  const needsHome = write.length < denied.length;
   const refusedHosts = grants?.network ? [] : distinct(linesUpTo(PROXY_REFUSED).flatMap(hostsIn));
   const hosts = refusedHosts.filter((host) => !grants?.hosts.includes(host));
   const network =
@@ -80,6 +84,7 @@ export async function findSandboxFault(
   const variables = withheld.filter((name) => words.has(name));
 
   const needs = [
+    needsHome && 'write to the home folder',
     write.length > 0 && `write to ${write.join(', ')}`,
     hosts.length > 0 && `reach ${hosts.join(', ')}`,
     network && 'use the network, or a port or socket of this machine',
@@ -95,6 +100,7 @@ export async function findSandboxFault(
     ...listed('hosts', hosts),
     ...((network || grants?.network) && { network: true }),
     ...listed('variables', variables),
+    ...((needsHome || grants?.home) && { home: 'temporary' as const }),
   };
   // Write access to the whole home folder amounts to the user's rights, so suggest no sandbox at all.
   const coversHome = write.some((folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)));

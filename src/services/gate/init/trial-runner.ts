@@ -18,7 +18,12 @@ import { findRewrittenFiles, isGeneratedFolder } from './rewritten-files';
 
 const MAX_NAMED_FILES = 3;
 
-type TrialResult = Omit<CheckTrial, 'id' | 'command' | 'workdir'>;
+const TEMPORARY_HOME = { home: 'temporary' } as const;
+
+export interface TrialResult extends Omit<CheckTrial, 'id' | 'command' | 'workdir'> {
+  /** What the check got in the trial or, if it cannot run, what it needs. */
+  readonly sandbox?: ProposedCheck['sandbox'];
+}
 
 interface Attempt {
   readonly result: TrialResult;
@@ -48,7 +53,20 @@ export class TrialRunner {
 
   constructor(private readonly options: TrialRunnerOptions) {}
 
+  /** A check that writes to the home folder gets a temporary one, which is no more than the agent may write to. */
   async run(check: ProposedCheck): Promise<TrialResult> {
+    const first = await this.runAsGiven(check);
+    const { home, write = [] } = first.sandbox || {};
+    if (!home && !write.some((folder) => folder.startsWith('~'))) return first;
+    const second = await this.runAsGiven({ ...check, sandbox: TEMPORARY_HOME });
+    // It may fail only because it needs what is in the user's folder.
+    if (!home && second.status !== 'green') return first;
+    if (second.status === 'cannot_run') return second;
+    const reason = [second.reason, 'It gets a temporary home folder, since it writes there.'];
+    return { ...second, sandbox: TEMPORARY_HOME, reason: reason.join(' ').trim() };
+  }
+
+  private async runAsGiven(check: ProposedCheck): Promise<TrialResult> {
     const { signal } = this.options;
     const { result: inPlace, needsWriting, lacksDependency } = await this.attempt(check);
     const mayNeedBuild = lacksDependency && this.copy !== undefined;
@@ -139,21 +157,28 @@ export class TrialRunner {
     const { exitCode, durationMs, summary } = ran;
     // The copy is gone by the time that anyone reads this.
     const excerpt = ran.excerpt.replaceAll(root, () => folder);
-    const cannotRun = (reason: string): Attempt => ({ result: { status: 'cannot_run', reason, excerpt } });
+    const cannotRun = (reason: string, needed?: TrialResult['sandbox']): Attempt => ({
+      result: { status: 'cannot_run', reason, excerpt, sandbox: needed },
+    });
     const download = await downloadObstacle(await downloads.read(), root);
-    if (download) return cannotRun(download);
+    if (download) return cannotRun(download, { ...proposed.sandbox, network: true });
     if (exitCode === undefined && durationMs >= timeoutSec * 1000)
       return { result: { status: 'slow', reason: `It was stopped after ${timeoutSec} s, with no result.` } };
 
     const output = await readFile(ran.logPath, 'utf8');
     const skipped = skippedTarget(proposed, join(root, check.workdir), output);
     if (skipped) return cannotRun(skipped);
-    const fault = await findSandboxFault(output, { root, home: homeFolder(env), withheld: [] });
+    const fault = await findSandboxFault(output, {
+      root,
+      home: homeFolder(env),
+      grants: check.grants,
+      withheld: [],
+    });
     const needsWriting = fault?.setting === false || fault?.setting.write !== undefined;
     if (ran.status === 'pass') return { result: { status: 'green', durationMs }, needsWriting };
     const missing = missingDependency(output, exitCode);
     if (missing) return { ...cannotRun(missing), needsWriting, lacksDependency: true };
-    if (fault) return { ...cannotRun(faultText(fault)), needsWriting };
+    if (fault) return { ...cannotRun(faultText(fault), fault.setting), needsWriting };
     const reason = exitCode === undefined ? `It failed: ${summary}.` : undefined;
     return { result: { status: 'red', reason, durationMs, excerpt } };
   }
@@ -167,5 +192,8 @@ function faultText({ needs, setting }: SandboxFault): string {
 function toTrialCheck(proposed: ProposedCheck, timeoutSec: number, env: Check['env']): Check {
   const { id, title, command, workdir = '.' } = proposed;
   const fixed = { required: true, sandbox: true, dependsOn: [], problemMatchers: [] };
-  return { ...fixed, id, title, command, workdir, timeoutSec, env: { ...proposed.env, ...env } };
+  const grants = proposed.sandbox
+    ? { write: [], hosts: [], network: false, variables: [], ...proposed.sandbox }
+    : undefined;
+  return { ...fixed, grants, id, title, command, workdir, timeoutSec, env: { ...proposed.env, ...env } };
 }

@@ -9,9 +9,9 @@ import { removePath } from '../../platform/files/file-locks';
 import { standaloneSandbox, trySandbox, type CheckSandbox } from '../checks';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
 import { proposeChecks } from '../profiles/propose/propose-profile';
-import { profileText } from '../profiles/propose/save-profile';
+import { profileEntry, profileText } from '../profiles/propose/save-profile';
 import { obstacleBeforeRunning } from './obstacles';
-import { TrialRunner } from './trial-runner';
+import { TrialRunner, type TrialResult } from './trial-runner';
 
 const DEFAULT_TIMEOUT_SEC = 60;
 
@@ -41,6 +41,7 @@ export async function tryProposal(
   const temp = await realpath(await mkdtemp(join(tmpdir(), 'wheelhouse-init-')));
   const { env } = host;
   const trials: CheckTrial[] = [];
+  const kept: ProposedCheck[] = [];
   let runner: TrialRunner | undefined;
   let noSandbox: string | undefined;
   try {
@@ -48,22 +49,27 @@ export async function tryProposal(
     const { timeoutSec = DEFAULT_TIMEOUT_SEC, signal } = options;
     if (typeof sandbox === 'string') noSandbox = firstLine(sandbox, 300);
     else runner = new TrialRunner({ folder, temp, env, sandbox, timeoutSec, signal });
-    for (const check of checks) trials.push(await tryCheck(check));
+    for (const check of checks) {
+      const { sandbox: grants, ...result } = await tryCheck(check);
+      const { id, command, workdir } = check;
+      const granted = { ...check, sandbox: grants };
+      const trial = { id, command, workdir, ...result };
+      if (isKeptTrial(trial)) kept.push(granted);
+      const needsGrant = !isKeptTrial(trial) && grants !== undefined;
+      trials.push(needsGrant ? { ...trial, entry: JSON.stringify(profileEntry(granted)) } : trial);
+    }
   } finally {
     await runner?.removeCopy();
     await removePath(temp);
   }
-  const keptIds = new Set(trials.filter(isKeptTrial).map(({ id }) => id));
-  const kept = checks.filter(({ id }) => keptIds.has(id));
   return { trials, noSandbox, text: kept.length > 0 ? profileText(folder, kept) : undefined };
 
-  async function tryCheck(check: ProposedCheck): Promise<CheckTrial> {
-    const about = { id: check.id, command: check.command, workdir: check.workdir };
+  async function tryCheck(check: ProposedCheck): Promise<TrialResult> {
     const reason = obstacleBeforeRunning(check, folder, env, runner !== undefined);
-    if (reason) return { ...about, status: 'cannot_run', reason };
-    if (!runner) return { ...about, status: 'not_tried' };
-    options.onStart?.(about);
-    return { ...about, ...(await runner.run(check)) };
+    if (reason) return { status: 'cannot_run', reason };
+    if (!runner) return { status: 'not_tried' };
+    options.onStart?.(check);
+    return runner.run(check);
   }
 }
 

@@ -10,6 +10,8 @@ export interface SandboxGrants {
   /** The whole network, with this machine's own ports and sockets. */
   readonly network: boolean;
   readonly variables: readonly string[];
+  /** An empty home folder that it may write to, in place of the user's. */
+  readonly home?: 'temporary';
 }
 
 export interface Check {

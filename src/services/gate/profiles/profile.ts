@@ -56,6 +56,7 @@ const grants = z.object(
     hosts: listOf(host),
     network: flag.transform((isGranted) => isGranted ?? false),
     variables: listOf(line.regex(/^[^=\s]+$/, 'must be the name of a variable, without its value')),
+    home: z.literal('temporary', 'must be "temporary"').optional(),
   },
   'must be true or false, without quotes, or an object such as {"hosts": ["example.com"]}',
 );

@@ -19,7 +19,13 @@ describeOnLinux('the sandbox setting suggested for a failed check', () => {
     ['/bin/sh: 1: cannot create a.js: Read-only file system', { write: ['.'] }],
     ['/usr/bin/bash: a.js: Read-only file system', { write: ['.'] }],
     ['/opt/build.sh: line 3: /var/out/a.js: Read-only file system', { write: ['/var/out'] }],
-    [`touch: cannot touch '/home/me/out.txt': Read-only file system`, false],
+    [`touch: cannot touch '/home/me/out.txt': Read-only file system`, { home: 'temporary' }],
+    [
+      `EROFS: read-only file system, mkdir '/home/me/.node-spawn-wrap-31-9f2c41d07be3'`,
+      { home: 'temporary' },
+    ],
+    [`EROFS: read-only file system, mkdir '/home/me/.m2'`, { write: ['~/.m2'] }],
+    [`touch: cannot touch '/home/out.txt': Read-only file system`, false],
     [
       'npm error 403 403 Forbidden - GET https://packages.example.com/left-pad',
       { hosts: ['packages.example.com'] },

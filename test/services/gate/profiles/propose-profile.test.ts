@@ -33,6 +33,25 @@ describe('a proposed profile', () => {
     ]);
   });
 
+  it('skips npm’s hooks where one needs the network, unless the tests may need another', async () => {
+    const audited = { test: 'npm run unit', unit: 'tape', posttest: 'npx npm@">= 10.2" audit --production' };
+    for (const [more, skips] of [
+      [{ pretest: 'npm run lint' }, true],
+      [{ posttest: 'nyc report | coveralls' }, true],
+      [{ pretest: 'tsc' }, false],
+      [{ preunit: 'tsc' }, false],
+      [{ pretest: 'tsc && npm audit' }, false],
+      [{ posttest: 'node test/audit.js' }, false],
+    ] as const) {
+      const commands = await commandsFor({ 'package.json': manifest({ ...audited, ...more }) });
+      assert.deepEqual(
+        commands,
+        [`.: npm run test${skips ? ' --ignore-scripts' : ''}`],
+        JSON.stringify(more),
+      );
+    }
+  });
+
   it('finds Cargo, Go and Python projects, also one level down', async () => {
     const files = { 'Cargo.toml': '', 'api/go.mod': '', 'ml/pytest.ini': '', 'ml/uv.lock': '' };
     assert.deepEqual(await commandsFor({ ...files, 'vendor/go.mod': '' }), [

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
 import { inSubfolder, type ProjectFolder, type ProposedCheck } from './project-folder';
+import { shouldSkipHooks } from './script-hooks';
 import { findPackages, pnpmPatterns } from './workspaces';
 
 /** The report goes under `node_modules`, which projects already ignore. */
@@ -71,7 +72,8 @@ function packageCheck(step: Step, { scripts }: NodePackage, manager: string): Pr
   const name = step.scripts.find((each) => scripts[each] && !UNUSABLE.test(scripts[each]));
   if (!name) return [];
   const script = scripts[name] ?? '';
-  const check = { ...stepCheck(step, [manager, 'run', name]), script };
+  const options = manager === 'npm' && shouldSkipHooks(name, scripts) ? ['--ignore-scripts'] : [];
+  const check = { ...stepCheck(step, [manager, 'run', name, ...options]), script };
   if (step.id !== 'test') return [{ ...check, problem_matcher: matcherFor(script) }];
   // Added arguments reach only the script's last command.
   if (!/\bbun\s+test\b[^&;|]*$/.test(script)) return [check];

@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../../../platform/files/paths';
 import { decodeUtf8 } from '../../../platform/files/text';
-import type { Check } from '../profile-types';
+import type { Check, SandboxGrants } from '../profile-types';
 
 /** A check in the JSON form of a profile file. */
 export interface ProposedCheck {
@@ -13,6 +13,7 @@ export interface ProposedCheck {
   readonly env?: Readonly<Record<string, string>>;
   readonly problem_matcher?: string;
   readonly report?: Check['report'];
+  readonly sandbox?: Partial<SandboxGrants> | false;
   /** The shell commands that it runs, as far as they are known. Not part of the profile. */
   readonly script?: string;
 }

@@ -8,19 +8,17 @@ const HEADING = `// The checks that must pass before a gated run can finish. Eac
 // In a run, checks work in Codex's sandbox. "sandbox" in a check grants it more.`;
 
 export function profileText(folder: string, checks: readonly ProposedCheck[]): string {
-  const entries = checks.map(({ id, title, ...rest }) => ({
-    id,
-    title,
-    required: true,
-    ...rest,
-    script: undefined,
-  }));
+  const entries = checks.map(profileEntry);
   const json = JSON.stringify({ name: basename(folder), checks: entries, protected: [] }, undefined, 2);
   const commandsOnOneLine = json.replace(
     /^( +"command": \[)\n([^]*?)\n +\]/gm,
     (_, opening: string, words: string) => `${opening}${words.trim().replace(/\n +/g, ' ')}]`,
   );
   return `${HEADING}\n${commandsOnOneLine}\n`;
+}
+
+export function profileEntry({ id, title, ...rest }: ProposedCheck): object {
+  return { id, title, required: true, ...rest, script: undefined };
 }
 
 /** Never overwrites a file. */
