@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rightAttempt, TEMPLATE_FILE, writeGatedProject } from '../support/gated-project';
 import { startAuth } from '../support/scripted-auth';
+import { initRepository } from '../support/git';
 import { createCli, printed, type Cli } from './fixture';
 
 const KEY = 'sk-test-0123456789abcdef';
@@ -19,14 +20,20 @@ describe('signing in on the command line', function () {
 
   it('exits a run with 3 until an API key is piped in, and signs out again', async () => {
     writeGatedProject(cli.workspace);
-    const stopped = await cli.exits(3, ['run', '--objective', 'Add', '--tasks', TEMPLATE_FILE]);
-    assert.match(stopped.stdout, /wheelhouse login/);
+    initRepository(cli.workspace);
+    const run = ['run', '--objective', 'Add', '--tasks', TEMPLATE_FILE];
+    for (const more of [[], ['--worktree'], ['--branch', 'sum'], ['--attempts', '2']]) {
+      const { stdout, stderr } = await cli.exits(3, [...run, ...more]);
+      assert.match(stderr, /not signed in.*wheelhouse login/);
+      assert.doesNotMatch(stdout + stderr, /BASELINE/);
+    }
+    assert.deepEqual([await cli.json(0, ['status']), await cli.json(0, ['worktree', 'list'])], [null, []]);
     assert.match((await cli.exits(3, ['plan', '--objective', 'Add'])).stderr, /not signed in/);
 
     const { stdout } = await cli.exits(0, ['login', '--with-api-key'], { input: `\ufeff${KEY}\r\n` });
     assert.match(stdout, /Signed in with an API key/);
     cli.model.push(...rightAttempt());
-    await cli.exits(0, ['resume']);
+    await cli.exits(0, run);
     assert.equal(cli.model.requests[0]?.headers.authorization, `Bearer ${KEY}`);
 
     await cli.exits(0, ['logout']);

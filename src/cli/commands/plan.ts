@@ -26,6 +26,7 @@ async function plan(runtime: CliRuntime, flags: RunFlags & { objective: string }
   const { objective, plannerCommand, codexCommand } = flags;
   const { runs } = openForRun(runtime, { codexCommand: plannerCommand ?? codexCommand });
   const request = { ...(await runRequest(runtime, flags)), objective };
+  await runs.requireAgent();
   printErr('PLANNING');
   const tasks = await runs.plan(request, { onApproval: flags.onApproval ?? 'stop', signal: runtime.stop });
   if (flags.json) return printJson(planTemplate(tasks));

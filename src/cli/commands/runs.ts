@@ -65,6 +65,7 @@ export function addRunCommands(program: Command, runtime: CliRuntime): void {
 
 async function run(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
+  await services.runs.requireAgent();
   await checkAccess(services, runtime.folder, flags.access);
   const request = await newRunRequest(runtime, flags);
   if (wantsAttempts(flags)) return runAttempts(runtime, services, request, flags);

@@ -11,6 +11,7 @@ import {
 } from '../../services/automation/os-service';
 import type { Services } from '../../services/create-services';
 import { startProgram } from '../../services/platform/process/programs';
+import { blockingBanner } from '../../shared/failure-text';
 import { formatDateTime } from '../../shared/recurrence-text';
 import { jsonFlag } from '../flags/common-flags';
 import { logErrors, logPrompts } from '../output/background-log';
@@ -109,9 +110,9 @@ async function uninstall(runtime: CliRuntime): Promise<void> {
 }
 
 async function checkSignIn(runtime: CliRuntime): Promise<void> {
-  const { ready, banners } = await runtime.open().codex.setup.settled();
-  if (ready) return print('Codex starts, and is signed in.');
-  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  const setup = await runtime.open().codex.setup.settled();
+  if (setup.ready) return print('Codex starts, and is signed in.');
+  const banner = blockingBanner(setup);
   if (!banner?.actions.some(({ action }) => action.startsWith('signIn')))
     throw new Error(
       [banner?.title ?? 'Codex is not ready.', banner?.detail, banner?.code].filter(Boolean).join('\n'),

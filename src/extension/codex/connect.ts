@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup';
+import { blockingBanner, setupFailure } from '../../shared/failure-text';
 import type { Banner } from '../../shared/setup';
 import { browseFile, withStatusBar } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
@@ -52,6 +53,17 @@ export async function setUpSandbox(codex: Codex, isBusy: IsBusy): Promise<void> 
   ] as const;
   const picked = await vscode.window.showQuickPick(modes, { title: 'Set Up Codex’s Sandbox' });
   if (picked && (await codex.setup.setUpSandbox(picked.mode))) await reconnectCodex(codex, isBusy());
+}
+
+/** Resolves with whether a turn could start. If not, says why and offers the remedy, such as a sign-in. */
+export async function confirmCodexReady({ setup }: Codex): Promise<boolean> {
+  const settled = await setup.settled();
+  if (settled.ready) return true;
+  const { summary } = setupFailure(settled);
+  const banner = blockingBanner(settled);
+  if (!banner) throw new Error(summary);
+  void showBanner({ ...banner, title: summary.replace(/\.$/, '') });
+  return false;
 }
 
 async function showBanner({ title, detail, code, actions }: Banner): Promise<void> {

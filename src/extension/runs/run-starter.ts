@@ -9,6 +9,7 @@ import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/runs';
 import { accessForRun, type RunAccess } from '../../shared/run-access';
 import { isDriven, isOpenRun } from '../../shared/status-label';
+import { confirmCodexReady } from '../codex/connect';
 import { revealFileError } from '../ui/open';
 import { loadProfilesApi } from '../verification/profiles-api';
 import { setUpWorktree } from '../worktrees/set-up-worktree';
@@ -68,6 +69,7 @@ export class RunStarter {
       ...given
     }: Pick<RunRequest, 'folder' | 'prompt' | 'captured'> & { objective?: string; title?: string },
   ): Promise<{ run?: Run } | undefined> {
+    if (!(await confirmCodexReady(services.codex))) return undefined;
     const objective = given.objective || (await askObjective(this.draftObjective));
     if (!objective) return undefined;
     if (!given.objective) this.draftObjective = objective;

@@ -118,6 +118,8 @@ export interface Runs {
 
   /** Judges a checkout against a revision, with no agent and no Codex. The run that it returns is not stored. */
   judgeBranch(request: BranchRequest): Promise<Run>;
+  /** Rejects with a `RunStoppedError` if no turn could start, as without a sign-in. Ask before creating a run to drive. */
+  requireAgent(): Promise<void>;
   /** Runs only the read-only planning turn, and stores no run. Rejects with a `RunStoppedError`. */
   plan(request: PlanRequest, options?: DriveOptions): Promise<PlannedTask[]>;
   /** Freezes the profile and the protected files, and stores the run. Starts no turn and no check. */

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { blockingBanner } from '../../../shared/failure-text';
 import type { TargetConfig } from '../../../shared/monitors';
 import type { Setup } from '../../../shared/setup';
 import { CRASH_WINDOW_MS } from '../../codex/protocol';
@@ -72,9 +73,10 @@ export function needsOurCodex(target: TargetConfig): boolean {
   return target.kind !== 'thread' || target.server === 'managed';
 }
 
-function toReadinessState({ ready, banners }: Setup): ReadinessState {
+function toReadinessState(setup: Setup): ReadinessState {
+  const { ready } = setup;
   if (ready) return { ready };
-  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  const banner = blockingBanner(setup);
   const reason = [banner?.title ?? 'Codex is not ready', banner?.detail].filter(Boolean).join('. ');
   return { ready, reason };
 }

@@ -1,3 +1,4 @@
+import { setupFailure } from '../../../shared/failure-text';
 import { QUEUE_BEING_EDITED, TARGET_ARCHIVED, WORKTREE_NOT_READY } from '../../../shared/monitor-text';
 import type { MonitorConfig } from '../../../shared/monitors';
 import { answerAdvice, promptSummary } from '../../../shared/prompt-text';
@@ -7,12 +8,7 @@ import type { MessageOrigin } from '../../../shared/transcript';
 import type { CodexSetup } from '../../codex/setup';
 import { WakeSignal } from '../../platform/wake-signal';
 import type { MessageQueue } from '../core/message-queue';
-import {
-  failedOutcome,
-  INTERRUPTED,
-  type MessageOutcome,
-  type MessageTracker,
-} from '../core/message-tracker';
+import { INTERRUPTED, type MessageOutcome, type MessageTracker } from '../core/message-tracker';
 import type { OpenPrompts } from '../core/open-prompts';
 import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
@@ -26,7 +22,6 @@ import type { StoredConversation } from '../store/stored-conversation';
 const POLL_MS = 2000;
 /** After Stop the user has this long to speak first, or to remove the message. */
 const PAUSE_AFTER_STOP_MS = 30_000;
-const SIGN_IN_ADVICE = 'Sign in from the editor or with "wheelhouse login".';
 
 /** A message that Wheelhouse sends, not the user. Sending the same id again, also after a kill, sends nothing twice. */
 export interface AutomatedMessage extends MessageOrigin {
@@ -213,12 +208,6 @@ function toPayload(message: AutomatedMessage): MessagePayload {
   return payload;
 }
 
-function notReady({ banners }: Setup): MessageOutcome {
-  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
-  // That banner is an invitation, which would not read as a cause.
-  if (banner?.id === 'signIn' && banner.severity === 'info')
-    return failedOutcome('Codex is not signed in.', SIGN_IN_ADVICE, true);
-  const needsSignIn = banner?.actions.some(({ action }) => action.startsWith('signIn'));
-  const detail = [banner?.detail, banner?.code].filter(Boolean).join('\n');
-  return failedOutcome(banner?.title ?? 'Codex is not ready.', detail, needsSignIn);
+function notReady(setup: Setup): MessageOutcome {
+  return { status: 'failed', reply: '', failure: setupFailure(setup) };
 }

@@ -12,6 +12,7 @@ import { AgentSteps } from './agent/agent-steps';
 import { BLOCKER_TOOL_SPEC, reportBlocker } from './agent/blocker-tool';
 import { ParallelTasks } from './agent/parallel-tasks';
 import { planWithoutRun } from './agent/planning';
+import { requireAgent } from './agent/require-agent';
 import { Reviewer } from './agent/reviewer';
 import { TaskWorktrees } from './agent/task-worktrees';
 import { BranchJudge } from './branch-judge';
@@ -120,6 +121,7 @@ export function createRuns(parts: RunsParts): RunService {
     compareNewest: (all, limit) => comparer.compareNewest(all, limit),
     testResults: (runId) => repository.store.read(runId, 'tests') ?? [],
     judgeBranch: (request) => branches.judgeBranch(request),
+    requireAgent: () => requireAgent(parts.codex.setup),
     plan: (request, options) => planWithoutRun(conversations, request, options),
     async create(request) {
       const runId = await creator.create(request);
