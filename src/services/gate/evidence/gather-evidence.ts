@@ -16,6 +16,14 @@ import { describeSurvivors } from './wrong-expectations';
 
 const MAX_LISTED = { tests: 50, files: 500, notable: 200 };
 const MAX_FEEDBACK_CHARS = 8000;
+const NEW_TESTS = {
+  skipped:
+    'The new tests were not tried on the old code, because their checks had run as often as a round allows',
+  passed: 'The new tests pass on the old code too',
+  failedElsewhere: 'With the new tests a check fails on the old code, but no new test was seen to fail',
+};
+
+type Line = [outcome: Evidence['findings'][number]['outcome'], text: string | false | undefined];
 
 export interface EvidenceRequest extends Omit<TrialSetup, 'edits' | 'helpers' | 'failures'> {
   readonly round: RoundResult;
@@ -162,7 +170,7 @@ function summarize(
   trials: TrialResults,
   accepted: readonly Violation[],
 ): Evidence {
-  const { proof, copyProblem, broken, survivors, killed, unprobed, hasTriedOriginals, hasSkippedNewTests } =
+  const { proof, copyProblem, broken, survivors, killed, unprobed, hasTriedOriginals, doubts, newTests } =
     trials;
   const titles = proof.checks.map(
     (id) => work.baseline.profile.checks.find((check) => check.id === id)?.title ?? id,
@@ -172,7 +180,7 @@ function summarize(
     .filter(({ status }) => status === 'passed');
   const fails = (amount: number, noun: string): string =>
     `${count(amount, noun)} ${amount === 1 ? 'fails on the old code and passes' : 'fail on the old code and pass'} on the new`;
-  const lines: [Evidence['findings'][number]['outcome'], string | false | undefined][] = [
+  const lines: Line[] = [
     ['good', listNames(fails(proof.tests.length, 'test'), proof.tests)],
     ['good', listNames(fails(titles.length, 'check'), titles)],
     [
@@ -192,9 +200,13 @@ function summarize(
         `The tests can still fail: ${count(killed, 'expectation')} made wrong ${killed === 1 ? 'was' : 'were'} noticed`,
     ],
     ['bad', survivors.length > 0 && `${count(survivors.length, 'expectation')} made wrong went unnoticed`],
+    ...doubts.map((doubt): Line => [
+      'unknown',
+      `Whether the tests can still fail is not known, because ${doubt}`,
+    ]),
     ['unknown', listNames('Turned green, and not tried with a wrong expectation', unprobed)],
     ['unknown', copyProblem && `No experiment can be trusted, because ${copyProblem}`],
-    ['unknown', !copyProblem && hasSkippedNewTests && 'The new tests were not tried on the old code'],
+    ['unknown', newTests && NEW_TESTS[newTests]],
   ];
   return {
     level: proof.tests.length + titles.length > 0 ? 'proved' : 'unproved',

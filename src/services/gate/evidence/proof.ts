@@ -38,6 +38,11 @@ export function proofFromBaseline(
   return joinProofs(...proofs);
 }
 
+export interface NewTestsOutcome extends Proof {
+  /** A check failed on the old code, which proves something only if it failed at a new test. */
+  readonly hasFailed: boolean;
+}
+
 /** `testFiles` are the added and edited files that have tests or serve them. Undefined if no check had a run left. */
 export async function runNewTests(
   work: Work,
@@ -45,7 +50,7 @@ export async function runNewTests(
   oldCode: Overrides,
   testFiles: readonly string[],
   present: readonly CheckResult[],
-): Promise<Proof | undefined> {
+): Promise<NewTestsOutcome | undefined> {
   const step = 'Running the new tests on the old code';
   const results = await experiments.run({
     name: 'new-tests',
@@ -84,7 +89,8 @@ export async function runNewTests(
       ),
     );
   }
-  return results.length > 0 ? joinProofs(...proofs) : undefined;
+  const hasFailed = results.some(({ status }) => status !== 'pass');
+  return results.length > 0 ? { ...joinProofs(...proofs), hasFailed } : undefined;
 }
 
 export const NO_PROOF: Proof = { tests: [], checks: [] };

@@ -10,7 +10,14 @@ import { findExemptions, type Exemption } from './exemptions';
 import { Experiments, type ExperimentHost } from './experiments';
 import type { Mutant } from './mutants';
 import { runOriginalTests, type CheckFailure, type OriginalsOutcome } from './original-tests';
-import { joinProofs, NO_PROOF, proofFromBaseline, runNewTests, type Proof } from './proof';
+import {
+  joinProofs,
+  NO_PROOF,
+  proofFromBaseline,
+  runNewTests,
+  type NewTestsOutcome,
+  type Proof,
+} from './proof';
 import { withOldCode, withOriginalTests } from './versions';
 import type { Work } from './work';
 import { noticesBrokenTests, runMutants } from './wrong-expectations';
@@ -44,8 +51,11 @@ export interface TrialResults {
   readonly killed: number;
   /** The original tests that turned green, and were not seen to fail with a wrong expectation. */
   readonly unprobed: readonly string[];
+  /** Why wrong expectations showed nothing, as in `MutantsOutcome`. */
+  readonly doubts: readonly string[];
   readonly proof: Proof;
-  readonly hasSkippedNewTests: boolean;
+  /** What came of the new tests on the old code, if they were due and proved nothing. */
+  readonly newTests?: 'skipped' | 'passed' | 'failedElsewhere';
   /** Undefined if nothing has shown either. */
   readonly isCopySound?: boolean;
   /** Why no copy can be trusted, to follow "because". */
@@ -93,7 +103,7 @@ async function runInCopy(
     exempted: [...new Set(originals.failures.flatMap((failure) => failure.exemptions))],
     isCopySound: setup.isCopySound || originals.results.length > 0 || undefined,
   };
-  const nothingMore = { survivors: [], killed: 0, unprobed: [], proof: NO_PROOF, hasSkippedNewTests: false };
+  const nothingMore = { survivors: [], killed: 0, unprobed: [], doubts: [], proof: NO_PROOF };
   if (originals.copyProblem) return { ...found, ...nothingMore, copyProblem: originals.copyProblem };
 
   // What the original tests give on the new code. A check that was not run again reads no test that has changed.
@@ -126,8 +136,8 @@ async function runInCopy(
   const needsProof = hasNewTests && source.length > 0 && experiments.testChecks.length > 0;
   const byNewTests = needsProof
     ? await runNewTests(work, experiments, await withOldCode(work, helpers), testFiles, present)
-    : NO_PROOF;
-  const { survivors = [], killed = 0, failedTests = [] } = mutants ?? {};
+    : undefined;
+  const { survivors = [], killed = 0, failedTests = [], doubts = [] } = mutants ?? {};
   const byBaseline = proofFromBaseline(work, results, present);
   const unprobed =
     mutants && survivors.length === 0 ? byBaseline.tests.filter((name) => !failedTests.includes(name)) : [];
@@ -135,7 +145,21 @@ async function runInCopy(
     work.files.length > 0 && survivors.length === 0
       ? joinProofs(byBaseline, byNewTests ?? NO_PROOF)
       : NO_PROOF;
-  return { ...found, survivors, killed, unprobed, proof, hasSkippedNewTests: !byNewTests };
+  return {
+    ...found,
+    survivors,
+    killed,
+    unprobed,
+    doubts,
+    proof,
+    newTests: needsProof ? withoutProof(byNewTests) : undefined,
+  };
+}
+
+function withoutProof(outcome: NewTestsOutcome | undefined): TrialResults['newTests'] {
+  if (!outcome) return 'skipped';
+  if (outcome.tests.length + outcome.checks.length > 0) return undefined;
+  return outcome.hasFailed ? 'failedElsewhere' : 'passed';
 }
 
 /** The source files whose inline tests differ from the original ones. */
@@ -165,7 +189,7 @@ function withoutCopy(
     killed: 0,
     unprobed: [],
     proof: hasOriginalTests ? proofFromBaseline(work, present, present) : NO_PROOF,
-    hasSkippedNewTests: true,
+    doubts: [],
     isCopySound: false,
   };
 }

@@ -21,6 +21,8 @@ export interface MutantsOutcome {
   readonly failedTests: readonly string[];
   /** A check noticed a change to the copy's tests. */
   readonly wasNoticed: boolean;
+  /** Where the experiment could not tell, each reason, to follow "because". */
+  readonly doubts: readonly string[];
 }
 
 /** `files` has the original tests, and `results` are the checks' on those files. */
@@ -63,12 +65,41 @@ export async function runMutants(
     doubtful.length > 0
       ? await run('wrong-expectations-before', step, await withOldCodeAndTests(work, files), doubtful)
       : new Map<Mutant, Fate>();
+  const survivors = [...alive.filter(({ hasFailed }) => hasFailed), ...having(earlier, 'killed')];
   return {
-    survivors: [...alive.filter(({ hasFailed }) => hasFailed), ...having(earlier, 'killed')],
+    survivors,
+    doubts: findDoubts(experiments, mutants, fates, [...survivors, ...having(fates, 'killed')]),
     killed: having(fates, 'killed').length,
     failedTests: having(fates, 'killed').flatMap(({ tests }) => tests),
     wasNoticed: [fates, earlier].some((all) => having(all, 'killed', 'broken').length > 0),
   };
+}
+
+/** `decided` are the mutants that showed something. A check that may not run tests counts only if no other does. */
+function findDoubts(
+  experiments: Experiments,
+  mutants: readonly Mutant[],
+  fates: ReadonlyMap<Mutant, Fate>,
+  decided: readonly Mutant[],
+): string[] {
+  const { testChecks } = experiments;
+  if (testChecks.length === 0) return ['no required check runs tests'];
+  const sure = testChecks.filter((check) => experiments.kindOf(check) === 'tests');
+  const checks = sure.length > 0 || decided.length > 0 ? sure : testChecks;
+  return checks
+    .filter(({ id }) => !decided.some(({ checkId }) => checkId === id))
+    .map(({ id, title }) => {
+      const own = mutants.filter(({ checkId }) => checkId === id).map((mutant) => fates.get(mutant));
+      const check = `the check "${title}"`;
+      if (own.length === 0) return `${check} has no original test with an assertion of a known form`;
+      if (own.includes('broken'))
+        return `${check} failed without naming a test that was made wrong. If it also formats, lints or compiles the tests, give that step a check of its own`;
+      if (own.includes('survived'))
+        return `${check} passed with wrong expectations, and was not seen to notice them on the old code either`;
+      return own.includes('unknown')
+        ? `${check} did not report the tests that were made wrong`
+        : `${check} had run as often as a round allows`;
+    });
 }
 
 /** For tests in which nothing can be made wrong. Resolves with whether a check fails once all test files are broken. */

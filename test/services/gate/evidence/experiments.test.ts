@@ -90,12 +90,31 @@ describe('the evidence of a run', () => {
     const idle = { [SOURCE_FILE]: sumOf('a + b'), 'test/more.test.js': SUM_TESTS };
     const { id, drive } = await suite.create(GREEN, { requireProof: true });
     suite.model.push(...writes(idle), ...onlySays('It is fine.'));
-    assertStopped(await drive(), 'failed', /requires proof/);
+    assertStopped(await drive(), 'failed', /requires proof.*new tests pass on the old code too/);
     assert.match(lastPrompt(suite.model.requests[2]!), /needs proof/);
     assert.equal((await suite.runs.close(id)).status, 'READY_TO_FINISH');
 
     suite.model.push(...writes({ 'test/more.test.js': SUM_TESTS + BELOW_ZERO }));
     assertStopped(await drive(), 'passed', /proved by 1 test/);
+  });
+
+  it('says why wrong expectations showed nothing', async () => {
+    const findings = async (options: gated.GatedProjectOptions) => {
+      const { run } = await runWith(options, { [SOURCE_FILE]: sumOf('a + b') });
+      assertStopped(run, 'passed');
+      return run.evidence!.findings.map(({ outcome, text }) => `${outcome}: ${text}`).join('\n');
+    };
+    // Stands for a formatter that rejects the changed test file before any test runs.
+    const formats = { id: 'test', command: ['sh', '-c', `cmp ${TEST_FILE} tidy.txt && node --test`] };
+    assert.match(
+      await findings(green({ 'tidy.txt': SUM_TESTS }, { checks: [formats] })),
+      /^unknown: Whether the tests can still fail is not known.*"test" failed without naming a test/m,
+    );
+    assert.match(
+      await findings(green({ [TEST_FILE]: `require('node:test')('loads', () => {});\n` })),
+      /^unknown: .*no original test with an assertion of a known form/m,
+    );
+    assert.doesNotMatch(await findings(GREEN), /unknown/);
   });
 
   it('ends a run that began green and changed nothing, and lets the next one start', async () => {
