@@ -25,6 +25,11 @@ describe('a proposed profile', () => {
     assert.deepEqual(await outcome(), ['make-test pass']);
   });
 
+  it('finds a target that a variable names, and takes no assignment for one', async () => {
+    const Makefile = 'GOAL = test\noverride lint := x\n$(GOAL):\n\ttrue\n';
+    assert.deepEqual(await commandsFor({ Makefile }), ['.: make test']);
+  });
+
   it('uses the project’s package manager, and no script that rewrites or watches', async () => {
     const scripts = { typecheck: 'tsc', lint: 'eslint --fix', test: 'jest --watch', 'test:ci': 'jest' };
     assert.deepEqual(await commandsFor({ 'package.json': `\ufeff${manifest(scripts)}`, 'yarn.lock': '' }), [

@@ -4,11 +4,10 @@ import picomatch from 'picomatch';
 import { readFileHead } from '../../../platform/files/file-head';
 import { isInside } from '../../../platform/files/paths';
 import type { Check, Profile } from '../../profiles/profile-types';
-import { MAKEFILES } from '../../profiles/propose/native';
+import { MAKEFILES, recipesFor } from '../../profiles/makefile';
 import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';
-import { recipesFor } from './makefile';
 import { dialectOfFile, dialectOfShell, parseShell, withScriptFolder, type Dialect } from './parse-shell';
 import {
   operandsOf,

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { decodePlainText } from '../../../platform/files/text';
 import { InputError } from '../../../platform/input-error';
 
-export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
+const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
 
 /** This error keeps a run from starting, because the files to protect are unknown. */
 export function followError(cause: string): InputError {

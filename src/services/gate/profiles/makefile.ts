@@ -1,13 +1,19 @@
-import { followError, MAX_SCRIPT_BYTES } from './script-files';
+import { InputError } from '../../platform/input-error';
+
+/** These are in the order in which `make` looks for them. */
+export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+const MAX_EXPANDED_CHARS = 5 * 1024 * 1024;
 
 export interface MakeRecipes {
   readonly lines: readonly string[];
   readonly includes: readonly string[];
+  /** Every target that has a rule. */
+  readonly targets: readonly string[];
 }
 
 const ASSIGNMENT = /^(?:export\s+)?([\w.-]+)\s*[:?+]*=\s*(.*)$/;
 const INCLUDE = /^[-s]?include\s+(.*)$/;
-const RULE = /^([^:#\t][^:#]*)::?([^;#]*)(?:;(.*))?/;
+const RULE = /^([^:#\t][^:#]*)::?(?![:=])([^;#]*)(?:;(.*))?/;
 const REFERENCE = /\$\$|\$[({]([\w.-]+)[)}]|\$\(shell\s/g;
 
 /** What `make` runs for these goals, or for the first rule without any. Every branch of a conditional counts. */
@@ -43,7 +49,11 @@ export function recipesFor(makefile: string, goals: readonly string[]): MakeReci
   const reached = new Set(goals.length > 0 ? goals : defaults);
   for (const target of reached) for (const need of rules.get(target)?.needs ?? []) reached.add(need);
   const lines = [...reached].flatMap((target) => rules.get(target)?.lines ?? []);
-  return { lines: lines.map((line) => expand(line).replace(/^[\s@+-]+/, '')), includes };
+  return {
+    lines: lines.map((line) => expand(line).replace(/^[\s@+-]+/, '')),
+    includes,
+    targets: [...rules.keys()],
+  };
 }
 
 /** Expands make's variables. `known` keeps a self-referencing variable from expanding for ever. */
@@ -57,7 +67,8 @@ function expandAll(text: string, variables: ReadonlyMap<string, string>, known: 
     }
     const value = known.get(name) ?? '';
     length += value.length;
-    if (length > MAX_SCRIPT_BYTES) throw followError(`the makefile’s variable ${name} is too long`);
+    if (length > MAX_EXPANDED_CHARS)
+      throw new InputError(`The makefile’s variable ${name} is too long to read.`);
     return value;
   });
 }
