@@ -138,7 +138,8 @@ describe('gated runs on the command line', function () {
     const noCodex = { env: { WHEELHOUSE_CODEX_PATH: '/no/codex' } };
     const exits = (code: number, ...args: string[]) => cli.exits(code, args, noCodex);
     await exits(1, 'gate');
-    await exits(0, 'start', '-Objective', 'By hand');
+    const started = await exits(0, 'start', '-Objective', 'By hand');
+    assert.match(started.stdout, /Next\n {2}wheelhouse verify --task-name .*\n {2}wheelhouse resume /);
     await exits(2, 'start', '-Objective', 'Another');
     const red = await cli.json(1, ['verify'], noCodex);
     assert.deepEqual([red.passed, red.checks[0].status, red.gate.passed], [false, 'fail', false]);
@@ -162,7 +163,7 @@ describe('gated runs on the command line', function () {
     assert.match(planned.stdout, /one: Task one[^]*wheelhouse run --objective Add --tasks /);
 
     const { stdout, stderr } = await cli.exits(3, ['run', '--objective', 'Add', '--plan-only']);
-    assert.match(stderr, /^PLANNING$/m);
+    assert.match(stderr, /^PLANNING\n {2}Codex says: The plan has 2 tasks: Task one; Task two$/m);
     const [, ...next] = /wheelhouse resume .*/.exec(stdout)![0].split(' ');
     const { tasks } = JSON.parse(readFileSync(next.at(-1)!, 'utf8'));
     writeFileSync(next.at(-1)!, JSON.stringify({ tasks: [{ ...tasks[1], title: 'Edited' }] }));

@@ -203,7 +203,9 @@ export function nextSteps(run: Run): string[] {
     if (worktree?.isRemoved) return ['abandon'];
     if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
     if (run.breaches.length > 0) return ['accept', 'reject'];
-    return [gatePasses(run.gate) ? 'close' : 'resume'];
+    if (gatePasses(run.gate)) return ['close'];
+    // Until an agent has replied, the work may be a person's own.
+    return run.outputs.length === 0 ? ['verify', 'resume'] : ['resume'];
   };
   return next(...commands().map((command) => runCommandText(run, command)));
 }

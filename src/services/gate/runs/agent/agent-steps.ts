@@ -6,7 +6,7 @@ import type { RunSession } from '../state/run-session';
 import { RunStoppedError } from '../state/stop-reasons';
 import { asPending, hasNewPrompt, isReworkDue, nextTasks } from '../state/task-order';
 import type { ParallelTasks } from './parallel-tasks';
-import { PLANNING_TURN, readPlan } from './planning';
+import { PLANNING_TURN, readPlan, summarizePlan } from './planning';
 import { planPrompt, reworkPrompt, taskPrompt } from './prompts';
 import { runAgentTurn } from './run-agent-turn';
 import { newRunConversation } from './supervise-turn';
@@ -46,6 +46,7 @@ export class AgentSteps {
       purpose: 'plan',
       conversation: this.conversationFor(session),
       message: { ...planPrompt(session.record, session.baseline.profile), ...PLANNING_TURN },
+      summarize: summarizePlan,
       complete: (record, reply) => ({ ...record, tasks: asPending(readPlan(reply)) }),
     });
   }

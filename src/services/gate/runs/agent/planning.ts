@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
+import { count } from '../../../../shared/format';
 import type { PlannedTask } from '../../../../shared/runs';
 import type { Conversations } from '../../../conversations';
 import { requireFolder } from '../../../platform/files/require-folder';
@@ -46,6 +47,16 @@ export function readPlan(reply: string): PlannedTask[] {
     const cause = asSentence(isFileError(error) ? error.fault : messageOf(error));
     const message = `The agent’s plan is not valid. ${cause} Try again, or give a task template.`;
     throw new RunStoppedError('failed', message);
+  }
+}
+
+export function summarizePlan(reply: string): string {
+  try {
+    const titles = readPlan(reply).map(({ title }) => title);
+    return `The plan has ${count(titles.length, 'task')}: ${titles.join('; ')}`;
+  } catch {
+    // A turn that reports a blocker need not end with a plan.
+    return reply;
   }
 }
 

@@ -20,6 +20,8 @@ export interface TurnSpec {
   readonly conversation: Conversation;
   readonly message: Omit<AutomatedMessage, 'id'>;
   readonly task?: RunTask;
+  /** Puts a reply that is JSON into words. */
+  readonly summarize?: (reply: string) => string;
   /** Applies the completed turn to the record, in the same transaction that stores the turn's end. */
   readonly complete: (record: RunRecord, reply: string) => RunRecord;
 }
@@ -99,9 +101,13 @@ function withTurnStarted(record: RunRecord, turn: OpenTurn): RunRecord {
   );
 }
 
-function withTurnEnded(record: RunRecord, { purpose, task, complete }: TurnSpec, reply: string): RunRecord {
+function withTurnEnded(
+  record: RunRecord,
+  { purpose, task, summarize, complete }: TurnSpec,
+  reply: string,
+): RunRecord {
   const turn = record.progress.turns.find((open) => open.purpose === purpose);
-  const { text, raw } = summarizeReply(purpose === 'plan' ? 'The plan' : reply);
+  const { text, raw } = summarizeReply(summarize?.(reply) ?? reply);
   const output = {
     taskId: task?.id,
     agent: task?.owner ?? MAIN_AGENT,
