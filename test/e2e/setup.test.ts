@@ -74,6 +74,13 @@ describe('setting up Codex', function () {
     await editor.screenshot('setup-sign-in');
   });
 
+  it('offers the sign-in in place of a gated run', async () => {
+    await editor.runCommand('Wheelhouse: Start Gated Run');
+    const refusal = editor.page.locator('.notification-toast', { hasText: 'Codex is not signed in' });
+    await refusal.getByRole('button', { name: 'Use an API Key' }).waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
   it('shows a device code until the sign-in is cancelled', async () => {
     await editor.runCommand('Wheelhouse: Sign In…');
     await editor.page.locator('.quick-input-list').getByText('ChatGPT with a Device Code').click();
