@@ -1,11 +1,19 @@
 // @slow
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT } from '../../scripts/tooling/paths';
 import { writeFiles } from '../support/codex-fixture';
-import { rightAttempt, TEMPLATE_FILE, writeGatedProject } from '../support/gated-project';
+import {
+  rightAttempt,
+  SOURCE_FILE,
+  sumOf,
+  TEMPLATE_FILE,
+  TEST_FILE,
+  writeGatedProject,
+  wrongAttempt,
+} from '../support/gated-project';
 import { commitAll, git } from '../support/git';
 import { exec } from '../support/replies';
 import { describeOnLinux, underRequirements } from '../support/restricted-machine';
@@ -165,15 +173,74 @@ describeOnLinux('the user’s deny rules, for a sandboxed check outside an agent
     assert.equal(await outputOf(reads('~/.codex/auth.json', '~/notes')), 'notes\n');
   });
 
+  describe('for a link', () => {
+    const inHome = (path: string): string => join(cli.userHome, path);
+    const script = reads('~/.ssh/key', '~/notes');
+
+    async function summaryOf(): Promise<string> {
+      writeCheck(script);
+      return ((await cli.json(1, VERIFY)) as VerifyJson).checks[0]!.summary;
+    }
+
+    it('name the path to deny instead, where Codex cannot enforce them', async () => {
+      symlinkSync(inHome('.ssh'), inHome('keys'));
+      configure(denying('~/keys'));
+      const advice = `cannot deny ${inHome('keys')} through a symbolic link. In that deny rule, name ${inHome('.ssh')}`;
+      const summary = await summaryOf();
+      assert.ok(summary.startsWith('not run') && summary.includes(advice), summary);
+      configure(denying('~/.ssh'));
+      assert.equal(await outputOf(reads('~/keys/key', '~/notes')), 'notes\n');
+    });
+
+    it('are explained for a file, a path below a link, a glob and a link in the project @long', async () => {
+      symlinkSync(inHome('notes'), inHome('file'));
+      symlinkSync(inHome('.ssh'), inHome('absolute'));
+      symlinkSync('.ssh', inHome('relative'));
+      symlinkSync(inHome('notes'), join(cli.workspace, 'inner'));
+      for (const rule of ['~/file', '~/absolute/key', '~/relative/**', join(cli.workspace, 'inner')]) {
+        configure(denying(rule));
+        assert.match(await summaryOf(), /^not run.*cannot deny .*symbolic link/, rule);
+      }
+    });
+
+    it('are explained for a run and by doctor @long', async () => {
+      symlinkSync(inHome('.ssh'), inHome('keys'));
+      configure(denying('~/keys'));
+      writeCheck(script);
+      const run = await cli.exits(3, ['run', '--objective', 'Add', '--tasks', TEMPLATE_FILE]);
+      assert.match(run.stdout + run.stderr, /cannot deny \S+keys through a symbolic link/);
+      assert.match((await cli.spawn(['doctor'])).stdout, /cannot deny \S+keys through a symbolic link/);
+    });
+
+    it('hold where the link is relative, and where ours meet one in the Codex home @long', async () => {
+      symlinkSync('.ssh', inHome('keys'));
+      configure(denying('~/keys'));
+      writeFiles(cli.userHome, { 'snapshots/a': 'variables\n' });
+      symlinkSync(inHome('snapshots'), inHome('.codex/shell_snapshots'));
+      assert.equal(await outputOf(`${reads('~/snapshots/a')}; ${script}`), 'notes\n');
+    });
+  });
+
   describe('under an administrator’s requirements @long', () => {
     const CORP = '[permissions.corp]\nextends = ":workspace"\nfilesystem = { "~/.ssh" = "deny" }';
 
-    async function verifyUnder(requirements: string): Promise<VerifyJson> {
-      writeCheck(reads('~/.ssh/key', '~/more', '~/notes'));
+    const listing = (byDefault: string, ...others: string[]): string =>
+      `default_permissions = "${byDefault}"\n[allowed_permission_profiles]\n` +
+      [byDefault, ...others].map((id) => `"${id}" = true\n`).join('');
+    const RUN = ['run', '--objective', 'Add', '--tasks', TEMPLATE_FILE, '--no-review'];
+
+    function spawnUnder(requirements: string, command: readonly string[]) {
       const [bwrap, ...flags] = underRequirements(requirements).settings().wrapper;
-      const args = [...flags, process.execPath, builtScript(), ...VERIFY, '--json'];
-      const options = { cwd: cli.workspace, env: cli.env, extendEnv: false, reject: false };
-      return JSON.parse((await execa(bwrap!, args, options)).stdout) as VerifyJson;
+      const options = { cwd: cli.workspace, env: cli.env, extendEnv: false, reject: false, input: '' };
+      return execa(bwrap!, [...flags, process.execPath, builtScript(), ...command], options);
+    }
+
+    async function verifyUnder(
+      requirements: string,
+      script = reads('~/.ssh/key', '~/more', '~/notes'),
+    ): Promise<VerifyJson> {
+      writeCheck(script);
+      return JSON.parse((await spawnUnder(requirements, [...VERIFY, '--json'])).stdout) as VerifyJson;
     }
 
     it('hold beside the administrator’s', async () => {
@@ -186,6 +253,70 @@ describeOnLinux('the user’s deny rules, for a sandboxed check outside an agent
     it('keep a check from running if Codex does not report them', async () => {
       configure(profile('', 'extends = "corp"'));
       assert.match(JSON.stringify(await verifyUnder(CORP)), /not run.*administrator’s profile “corp”/);
+    });
+
+    it('are those of the listed profile that Codex would use', async () => {
+      assert.equal(logOf(await verifyUnder(listing('corp', ':workspace') + CORP)), 'notes\n');
+      configure(denying('~/notes'));
+      assert.equal(logOf(await verifyUnder(listing(':workspace', 'mine'))), 'key\n');
+    });
+
+    it('never give way to a default of full access', async () => {
+      const script = writes('~/outside', 'inside');
+      const full = ':danger-full-access';
+      assert.equal(logOf(await verifyUnder(listing(full, ':workspace'), script)), 'wrote inside\n');
+      assert.match(
+        (await verifyUnder(listing(full), script)).checks[0]!.summary,
+        /^not run.*Ask them to allow/,
+      );
+
+      const command = ['sh', '-c', `${writes('~/outside')}; true`];
+      writeGatedProject(cli.workspace, { checks: [{ id: 'granted', command, sandbox: { network: true } }] });
+      cli.model.push(...rightAttempt());
+      const run = await spawnUnder(listing(full, ':workspace'), [...RUN, '--access', 'workspace']);
+      assert.equal(run.exitCode, 0, run.stdout + run.stderr);
+      assert.ok(!existsSync(join(cli.userHome, 'outside')));
+    });
+
+    it('let a run be judged under a listed profile, also one that denies the data folder', async () => {
+      writeGatedProject(cli.workspace, { checks: [{ id: 'test', command: ['npm', 'test'] }], git: true });
+      cli.model.push(...wrongAttempt(), ...rightAttempt());
+      const corp = CORP.replace('"~/.ssh"', JSON.stringify(cli.dataFolder));
+      const { exitCode, stdout, stderr } = await spawnUnder(listing('corp') + corp, RUN);
+      assert.equal(exitCode, 0, stdout + stderr);
+      assert.equal(readFileSync(join(cli.workspace, SOURCE_FILE), 'utf8'), sumOf('a + b'));
+    });
+
+    it('keep a check from a copy, where a listed profile would not hide the project’s files', async () => {
+      const leak = join(cli.env.TMPDIR, 'leak');
+      const test = `cat "${join(cli.workspace, 'private/key')}" >>"${leak}"; node --test`;
+      const files = { 'private/key': 'key\n' };
+      writeGatedProject(cli.workspace, { checks: [{ id: 'test', command: ['sh', '-c', test] }], files });
+      cli.model.push(
+        exec(`echo "test('more', () => assert.equal(sum(1, 1), 2));" >>${TEST_FILE}`),
+        ...rightAttempt(),
+      );
+      const corp = CORP.replace('"~/.ssh" = "deny"', '":workspace_roots" = { private = "deny" }');
+      const { stdout } = await spawnUnder(listing('corp') + corp, RUN);
+      assert.match(stdout, /The run is held.*cannot be hidden from its copy/);
+      assert.equal(readFileSync(leak, 'utf8'), '');
+    });
+
+    it('name the list where a check lacks a right, and where init cannot try the checks', async () => {
+      writeFiles(cli.workspace, { Makefile: 'test:\n\ttouch tried\n' });
+      assert.match(
+        (await spawnUnder(listing('corp') + CORP, ['init'])).stdout,
+        /allowed_permission_profiles/,
+      );
+      assert.ok(!existsSync(join(cli.workspace, 'tried')));
+
+      const command = ['touch', join(cli.userHome, '.cache/a')];
+      writeGatedProject(cli.workspace, {
+        checks: [{ id: 'cache', command, sandbox: { write: ['~/.cache'] } }],
+      });
+      writeFiles(cli.userHome, { '.cache/b': '' });
+      const { stdout, stderr } = await spawnUnder(listing('corp') + CORP, RUN);
+      assert.match(stdout + stderr, /cannot write to ~\/\.cache .*Ask them to allow it in “corp”/);
     });
   });
 });

@@ -69,8 +69,9 @@ async function checkSandbox(
   scratch: string,
   { data, stop }: CliRuntime,
 ): Promise<DoctorFinding> {
-  // The question is whether the agent's sandbox starts, and the agent gets the user's profile from Codex.
-  const sandbox = { ...(await standaloneSandbox(launch, data.path, scratch)), userProfile: undefined };
+  const standalone = await standaloneSandbox(launch, data.path, scratch);
+  // The question is whether the agent's sandbox starts. Unlike a check, an agent can build on an administrator's profile.
+  const sandbox = standalone.config.isManaged ? { ...standalone, userProfile: undefined } : standalone;
   const cause = await trySandbox(sandbox, scratch, scratch, stop);
   const detail = cause ? `It cannot start, so the agent’s commands fail: ${cause}` : 'Runs commands';
   return { id: 'sandbox', status: cause ? 'warning' : 'ok', detail };

@@ -11,6 +11,8 @@ export {
   type PermissionProfile,
 } from './permissions/permission-profiles';
 export { withoutCovered } from './permissions/covered-rules';
+export { explainLinkFailure } from './permissions/link-failure';
+export { listedProfile, ONLY_LISTED_PROFILES, type ListedProfile } from './permissions/listed-profile';
 export { PolicyResolver, type PolicyResolverParts } from './permissions/policy-resolver';
 export { escapeGlob, privatePaths, withPrivatePaths, type PrivateFolders } from './permissions/private-paths';
 export { readProbeScript } from './permissions/read-probe';
@@ -21,7 +23,7 @@ export {
   type SandboxStatus,
   type WindowsSandboxMode,
 } from './permissions/sandbox';
-export { inSandbox, type Invocation } from './permissions/sandbox-command';
+export { inListedSandbox, inSandbox, type Invocation } from './permissions/sandbox-command';
 export { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES } from './permissions/shell-profile';
 export { setTrust } from './permissions/trust';
 export { readPromptCatalog, readPromptConfig, type PromptCatalog } from './requests/base-prompts';

@@ -6,7 +6,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import {
   canWriteWorkspace,
   escapeGlob,
+  inListedSandbox,
   inSandbox,
+  ONLY_LISTED_PROFILES,
   privatePaths,
   ReadRules,
   variablesSetBy,
@@ -17,6 +19,7 @@ import {
   type FolderConfig,
   type Invocation,
   type LaunchSpec,
+  type ListedProfile,
   type PermissionProfile,
   type PrivateFolders,
 } from '../../codex/protocol';
@@ -30,6 +33,7 @@ import { homeFolder, localPath } from './check-invocation';
 import { readLimits } from './read-limits';
 import { isReportGlob } from './reports/expect-report';
 
+export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
 export const CACHE_PREFIX = 'checks-';
 
 /** Checks get separate caches, so that the agent's code cannot poison a cache that the user builds from later. */
@@ -55,6 +59,8 @@ export interface CheckSandbox {
   readonly agent?: AgentRights;
   /** The user's default profile, unless the agent's is built on it. A check cannot read what it denies. */
   readonly userProfile?: PermissionProfile;
+  /** Present where an administrator lists the profiles. A check then has that one's rights, and no grant of ours. */
+  readonly listed?: ListedProfile;
 }
 
 export interface AgentRights {
@@ -103,18 +109,49 @@ export function withheldVariables(
 export async function confineCheck(
   plain: Invocation,
   check: Check,
-  { root: project, copyOf, results, readable = [] }: CheckPlace,
+  place: CheckPlace,
   sandbox: CheckSandbox,
 ): Promise<Invocation> {
-  const { launch, folders, hidesFolders, config, agent, userProfile } = sandbox;
+  const { config, agent, listed } = sandbox;
   const withheld = withheldVariables(check, plain.env, sandbox);
   const without = (env: NodeJS.ProcessEnv, isKept?: (name: string) => boolean): NodeJS.ProcessEnv =>
     Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name) || isKept?.(name)));
   if (!isSandboxed(check, agent)) return { ...plain, env: without(plain.env) };
 
-  const root = realPathOrSelf(agent ? project : plain.cwd);
+  const root = realPathOrSelf(agent || listed ? place.root : plain.cwd);
   if (process.platform === 'win32' && !isInside(root, realPathOrSelf(plain.cwd)))
     throw new Error(`its working folder ${plain.cwd} is outside the project`);
+  const inherited = withoutProjects(withoutHostVariables(sandbox.launch.env));
+  const launch = { ...sandbox.launch, env: without(inherited, (name) => PROXY_VARIABLE.test(name)) };
+  const resolved = process.platform === 'win32' && resolveWindowsCommand(plain.command, plain.env, plain.cwd);
+  const variables = {
+    PATH: withoutWorkingFolder(plain.env).PATH ?? '',
+    ...check.env,
+    ...(resolved && resolved.variables),
+  };
+  const command = { ...plain, ...resolved, root, config, withheld, variables };
+  if (listed) {
+    // The profile's rules for the workspace would apply to the copy, and leave the originals readable.
+    if (place.copyOf?.hidden.length)
+      throw new Error(
+        `${ONLY_LISTED_PROFILES}, so the project’s denied files cannot be hidden from its copy`,
+      );
+    return inListedSandbox(launch, command, listed);
+  }
+  const { profile, caches } = await prepareProfile(plain, check, root, place, sandbox);
+  const { network = false, hosts = [] } = check.grants ?? {};
+  const reach = network ? 'everything' : { hosts };
+  return inSandbox(launch, { ...command, variables: { ...caches, ...variables }, profile, reach });
+}
+
+/** The check's own profile for the workspace `root`, and the variables that name the caches that it may write. */
+async function prepareProfile(
+  plain: Invocation,
+  check: Check,
+  root: string,
+  { root: project, copyOf, results, readable = [] }: CheckPlace,
+  { launch, folders, hidesFolders, config, agent, userProfile }: CheckSandbox,
+): Promise<{ profile: PermissionProfile; caches: Record<string, string> }> {
   const place = {
     project: realPathOrSelf(project),
     original: copyOf?.folder,
@@ -148,21 +185,12 @@ export async function confineCheck(
 
   const target = plain.env.CARGO_TARGET_DIR;
   const isTargetOutside = target && isAbsolute(target) && !isInside(root, target);
-  const variables = {
+  const caches = {
     ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
     ...(isTargetOutside && { CARGO_TARGET_DIR: join(cache, 'cargo-target') }),
     ...(!writesRoot && { TMPDIR: join(cache, 'tmp') }),
-    PATH: withoutWorkingFolder(plain.env).PATH ?? '',
-    ...check.env,
   };
-  const { network = false, hosts = [] } = check.grants ?? {};
-  const env = without(withoutProjects(withoutHostVariables(launch.env)), (name) => PROXY_VARIABLE.test(name));
-  const reach = network ? 'everything' : { hosts };
-  const resolved = process.platform === 'win32' && resolveWindowsCommand(plain.command, plain.env, plain.cwd);
-  const start = resolved
-    ? { ...resolved, variables: { ...variables, ...resolved.variables } }
-    : { variables };
-  return inSandbox({ ...launch, env }, { ...plain, ...start, root, profile, reach, config, withheld });
+  return { profile, caches };
 }
 
 /** The user's rules for the workspace now apply to the copy, so repeat what they hide in the original. */

@@ -31,11 +31,8 @@ interface Rule {
   readonly denies: boolean;
 }
 
-/** Where an administrator lists the profiles, Codex puts their default in place of the check's by itself. */
 export function defaultProfileOf(config: FolderConfig): PermissionProfile {
-  return config.onlyListedProfiles
-    ? { extends: WORKSPACE }
-    : flattenProfile(config.defaultProfile, config.profiles);
+  return flattenProfile(config.defaultProfile, config.profiles);
 }
 
 /** Filesystem rules that hide what `profile` hides. They allow no writing, so they can be added to any profile. */

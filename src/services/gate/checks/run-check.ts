@@ -11,7 +11,7 @@ import type { SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profiles/profile-types';
 import { checkInvocation, requireWorkdir } from './check-invocation';
 import { CheckLog, checkLogPath } from './check-log';
-import { confineCheck, type CheckSandbox, type CopySource } from './check-sandbox';
+import { confineCheck, isSandboxed, NO_SANDBOX, type CheckSandbox, type CopySource } from './check-sandbox';
 import type { TestCollector } from './collect/test-collector';
 import { errorExcerpt } from './error-excerpt';
 import { withMountRetry } from './mount-retry';
@@ -19,7 +19,6 @@ import { expectReport, type ParsedReport } from './reports/expect-report';
 import { runProcess, type ProcessResult } from './run-process';
 import { createTemporaryHome, type TemporaryHome } from './temporary-home';
 
-export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
 export const COLLECTOR_PREFIX = 'tests-';
 
 export interface RunChecksOptions {
@@ -106,6 +105,9 @@ export async function skipCheck(check: Check, logFolder: string, summary: string
 async function startCollecting(check: Check, context: CheckContext): Promise<TestCollector | undefined> {
   const { root, env, scratch } = context;
   if (!scratch || check.report) return undefined;
+  const sandbox = check.sandbox || context.hasAgent ? await context.sandbox?.() : undefined;
+  // A listed profile cannot be given the collector's folder, and a runner fails if it cannot write its report.
+  if (sandbox?.listed && isSandboxed(check, sandbox.agent)) return undefined;
   const { TestCollector } = await import('./collect/test-collector');
   await mkdir(scratch, { recursive: true, mode: 0o700 });
   const prefix = join(realPathOrSelf(scratch), COLLECTOR_PREFIX);

@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { readFolderConfig, withTemporaryServer, type LaunchSpec } from '../../codex/protocol';
+import { listedProfile, readFolderConfig, withTemporaryServer, type LaunchSpec } from '../../codex/protocol';
 import type { Log } from '../../platform/log';
 import type { CheckSandbox } from './check-sandbox';
 import { defaultProfileOf } from './read-limits';
@@ -24,5 +24,6 @@ export async function standaloneSandbox(
     hidesFolders: process.platform !== 'win32' || config.windowsSandbox === 'elevated',
     config,
     userProfile: defaultProfileOf(config),
+    listed: listedProfile(config),
   };
 }

@@ -1,5 +1,5 @@
 import type { Check } from '../profiles/profile-types';
-import type { CheckSandbox } from './check-sandbox';
+import { NO_SANDBOX, type CheckSandbox } from './check-sandbox';
 import { runChecks } from './run-checks';
 
 const NO_OP =
@@ -29,5 +29,7 @@ export async function trySandbox(
   };
   const [result] = await runChecks({ ...options, sandbox: () => Promise.resolve(sandbox) });
   signal.throwIfAborted();
-  return result?.status === 'pass' ? undefined : result?.excerpt || result?.summary;
+  if (!result || result.status === 'pass') return undefined;
+  const { summary, excerpt } = result;
+  return summary.startsWith(NO_SANDBOX) ? summary.slice(`${NO_SANDBOX}: `.length) : excerpt || summary;
 }

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import { lstat, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deniedPaths, readProbeScript } from '../../codex/protocol';
 import { pathPrefixes } from '../../platform/files/paths';
@@ -8,7 +10,9 @@ import { COLLECTOR_PREFIX } from '../checks/run-check';
 import { plainCheck } from '../checks/try-sandbox';
 import { outermostPaths } from '../guard/project-paths';
 
-const PROBE = readProbeScript("fs.readFileSync(process.argv[1], 'utf8')");
+/** Checks the list against its digest, since an agent may be able to write to the temporary folder. */
+const PROBE = readProbeScript(`[fs.readFileSync(process.argv[1], 'utf8')].find(
+  (text) => require('crypto').createHash('sha256').update(text).digest('hex') === process.argv[2])`);
 
 /**
  * The paths in a project that a sandboxed check may not read, so that neither a copy nor a diff gives them away. Codex
@@ -28,12 +32,15 @@ export async function findHiddenPaths(
     return [path, String(stats?.ino)];
   });
   await mkdir(scratch, { recursive: true, mode: 0o700 });
-  const folder = await mkdtemp(join(scratch, COLLECTOR_PREFIX));
+  // A listed profile takes no grant, and may deny the data folder.
+  const folder = await mkdtemp(join(sandbox.listed ? tmpdir() : scratch, COLLECTOR_PREFIX));
   try {
     const list = join(folder, 'paths.json');
-    await writeFile(list, JSON.stringify(await Promise.all(entries)));
+    const text = JSON.stringify(await Promise.all(entries));
+    await writeFile(list, text, { flag: 'wx' });
+    const digest = createHash('sha256').update(text).digest('hex');
     const check = {
-      ...plainCheck('hidden-paths', [process.execPath, '-e', PROBE, list]),
+      ...plainCheck('hidden-paths', [process.execPath, '-e', PROBE, list, digest]),
       env: { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
       // Where the user denies the data folder, only a write rule lets a command read in it.
       grants: { write: [folder], hosts: [], variables: [], network: false },

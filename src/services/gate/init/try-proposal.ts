@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isKeptTrial, type CheckTrial, type TriedProfile } from '../../../shared/check-trials';
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
-import type { LaunchSpec } from '../../codex/protocol';
+import { ONLY_LISTED_PROFILES, type LaunchSpec } from '../../codex/protocol';
 import { removePath } from '../../platform/files/file-locks';
 import { standaloneSandbox, trySandbox, type CheckSandbox } from '../checks';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
@@ -82,6 +82,8 @@ async function openSandbox(
 ): Promise<CheckSandbox | string> {
   try {
     const sandbox = await standaloneSandbox(await host.launch(), host.dataFolder, folder);
+    if (sandbox.listed)
+      return `${ONLY_LISTED_PROFILES}, so a trial cannot be kept from writing to the project. Run "wheelhouse verify" to try the checks.`;
     return (await trySandbox(sandbox, temp, temp, signal)) ?? sandbox;
   } catch (error) {
     signal.throwIfAborted();

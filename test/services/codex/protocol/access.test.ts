@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
@@ -301,6 +301,24 @@ describe('access', () => {
     const view = fixture.openWindow().start();
     await outputOf(view, 'true');
     assert.match(view.texts('notice').join(), /can neither change files nor ask to/);
+  });
+
+  describeOnLinux('under a deny rule for a link, with which Codex starts no thread', () => {
+    it('names the path to deny instead', async () => {
+      const target = tempDir();
+      symlinkSync(target, join(fixture.home, '.ssh'));
+      fixture.configure({
+        top: 'default_permissions = "mine"',
+        tables: '[permissions.mine]\nextends = ":workspace"\nfilesystem = { "~/.ssh" = "deny" }',
+      });
+      const view = fixture.openWindow().start();
+      await view.send('Go');
+      const error = await view.until(() => view.state.pending[0]?.error);
+      assert.ok(
+        error.endsWith(`.ssh through a symbolic link. In that deny rule, name ${target} instead.`),
+        error,
+      );
+    });
   });
 
   describeOnLinux('under an administrator’s requirements', () => {

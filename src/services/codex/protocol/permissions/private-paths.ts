@@ -89,12 +89,13 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: PathN
     });
     return usesGlob ? [...FILE_GLOBS.map((glob) => join(escapeGlob(folder), glob)), ...children] : children;
   };
+  // By their real paths, since the sandbox does not start under a rule for a link.
   const inOtherHomes = realHomes
     .filter((home) => !inside.includes(home))
     .flatMap((home) => [
       ...LOGIN_FILES.map((name) => join(escapeGlob(home), name)),
-      ...[join(home, PRIVATE_FILES_FOLDER)].filter(existsSync).map(folderPattern),
-      ...(shellSnapshots ? [] : [contentsPattern(join(home, SHELL_SNAPSHOTS))]),
+      ...[realPathOrSelf(join(home, PRIVATE_FILES_FOLDER))].filter(existsSync).map(folderPattern),
+      ...(shellSnapshots ? [] : [contentsPattern(realPathOrSelf(join(home, SHELL_SNAPSHOTS)))]),
     ]);
   const denied = [...denyWithin(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
   // Also make the data folder read-only, since it may be inside a folder that the command can write to.

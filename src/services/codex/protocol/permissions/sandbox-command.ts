@@ -1,8 +1,10 @@
+import { relative } from 'node:path';
 import { isTomlTable, patchToml, type TomlTable } from '../../../platform/files/toml-table';
 import type { LaunchSpec } from '../server/launch-spec';
 import { environmentPolicy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
-import { withRules, type PermissionProfile } from './permission-profiles';
+import { ONLY_LISTED_PROFILES, type ListedProfile } from './listed-profile';
+import { withRules, WORKSPACE, type PermissionProfile } from './permission-profiles';
 import { NO_STARTUP_FILES } from './shell-profile';
 
 const PROFILE = 'wheelhouse-check';
@@ -29,31 +31,69 @@ export interface SandboxedCommand {
   readonly cwd: string;
   /** The folder that the profile counts as the workspace. */
   readonly root: string;
-  readonly profile: PermissionProfile;
-  /** Network access in addition to what the profile allows. */
-  readonly reach: { readonly hosts: readonly string[] } | 'everything';
   readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy'>;
   /** Set only inside the sandbox: outside, `NODE_OPTIONS` or `PATH` could make Codex's launcher run project code. */
   readonly variables: Readonly<Record<string, string>>;
   readonly withheld: readonly string[];
 }
 
+interface OwnRights {
+  readonly profile: PermissionProfile;
+  /** Network access in addition to what the profile allows. */
+  readonly reach: { readonly hosts: readonly string[] } | 'everything';
+}
+
+interface ProfileChoice {
+  readonly id: string;
+  readonly definitions: TomlTable;
+  /** Absent to leave the proxy as it is configured. */
+  readonly usesProxy?: boolean;
+}
+
 /** The invocation that runs the command in Codex's sandbox, with a private loopback where the system supports it. */
-export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: SandboxedCommand): Invocation {
-  const { command, cwd, root, config, variables, withheld } = sandboxed;
+export function inSandbox(launch: LaunchSpec, sandboxed: SandboxedCommand & OwnRights): Invocation {
+  const { root, profile, config } = sandboxed;
   const { network, usesProxy } = networkRules(sandboxed);
+  const roots = process.platform === 'win32' ? { workspace_roots: { [root]: true } } : {};
+  return sandboxInvocation(launch, sandboxed, {
+    id: PROFILE,
+    definitions: { [PROFILE]: withRules({ ...profile, network }, roots) },
+    ...(config.networkProxy !== 'forbidden' && { usesProxy }),
+  });
+}
+
+/** As `inSandbox`, but with exactly the rights of a profile that an administrator allows. */
+export function inListedSandbox(
+  launch: LaunchSpec,
+  sandboxed: SandboxedCommand,
+  { id, definitions }: ListedProfile,
+): Invocation {
+  if (id === undefined)
+    throw new Error(`${ONLY_LISTED_PROFILES}, and none suits a check. Ask them to allow “${WORKSPACE}”.`);
+  // There the working folder becomes the workspace, and the rules for the project's own files would miss them.
+  if (process.platform === 'win32' && relative(sandboxed.root, sandboxed.cwd) !== '')
+    throw new Error(
+      `${ONLY_LISTED_PROFILES}, so it must start in the project’s folder. Remove its "workdir".`,
+    );
+  return sandboxInvocation(launch, sandboxed, { id, definitions });
+}
+
+function sandboxInvocation(
+  { binary, home, env }: LaunchSpec,
+  { command, cwd, root, config, variables, withheld }: SandboxedCommand,
+  { id, definitions, usesProxy }: ProfileChoice,
+): Invocation {
   const isWindows = process.platform === 'win32';
-  const roots = isWindows ? { workspace_roots: { [root]: true } } : {};
   const allVariables = { ...NO_STARTUP_FILES, ...variables };
   const overrides = {
-    [`permissions.${PROFILE}`]: withRules({ ...sandboxed.profile, network }, roots),
-    default_permissions: PROFILE,
+    permissions: definitions,
+    default_permissions: id,
     shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, allVariables),
   };
   const flags = [
     ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]),
-    ...(config.networkProxy === 'forbidden' ? [] : [usesProxy ? '--enable' : '--disable', 'network_proxy']),
-    ...['--include-managed-config', '--permission-profile', PROFILE, '--cd', isWindows ? cwd : root],
+    ...(usesProxy === undefined ? [] : [usesProxy ? '--enable' : '--disable', 'network_proxy']),
+    ...['--include-managed-config', '--permission-profile', id, '--cd', isWindows ? cwd : root],
   ];
   const relay = process.platform === 'linux' ? ['/bin/sh', '-c', THROUGH_PIPE, 'sh'] : [];
   const entry = isWindows ? [] : ['/bin/sh', '-c', (usesProxy ? WITH_PROXY : '') + IN_FOLDER, 'sh', cwd];
@@ -64,7 +104,7 @@ export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: Sandboxe
   };
 }
 
-function networkRules(sandboxed: SandboxedCommand): { network: TomlTable; usesProxy: boolean } {
+function networkRules(sandboxed: SandboxedCommand & OwnRights): { network: TomlTable; usesProxy: boolean } {
   const { profile, reach, config } = sandboxed;
   const own = isTomlTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
   if (reach === 'everything' || (own && config.networkProxy !== 'on'))

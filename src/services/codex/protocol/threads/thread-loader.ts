@@ -4,6 +4,7 @@ import { messageOf } from '../../../../shared/errors';
 import { Emitter } from '../../../platform/events';
 import type { TomlTable } from '../../../platform/files/toml-table';
 import type { v2 } from '../generated';
+import { explainLinkFailure } from '../permissions/link-failure';
 import type { PolicyResolver } from '../permissions/policy-resolver';
 import { ThreadPolicy } from '../permissions/thread-policy';
 import { RefusedError, type Connection } from '../rpc/connection';
@@ -78,14 +79,16 @@ export class ThreadLoader {
     const connection = await this.server.connection();
     const policy = await this.prepareLoad(connection, folder, settings);
     const { config, ...access } = policy.startParams(settings.access, folder);
-    const started = await connection.request('thread/start', {
-      cwd: folder,
-      model: settings.model,
-      dynamicTools: tools.map(toWireTool),
-      ...access,
-      baseInstructions: settings.instructions,
-      ...threadOptions(connection, { ...config, ...(await this.routerFor(connection).hookConfig()) }),
-    });
+    const started = await connection
+      .request('thread/start', {
+        cwd: folder,
+        model: settings.model,
+        dynamicTools: tools.map(toWireTool),
+        ...access,
+        baseInstructions: settings.instructions,
+        ...threadOptions(connection, { ...config, ...(await this.routerFor(connection).hookConfig()) }),
+      })
+      .catch(throwExplained);
     const thread = this.open(started.thread.id, connection, folder, policy, settings.access, listener);
     return { thread, model: started.model };
   }
@@ -123,7 +126,7 @@ export class ThreadLoader {
       this.forget(thread);
       // Another program has the thread loaded, so reactivate the goal that we paused.
       if (wasActive && HAS_WRITER.test(messageOf(error))) await goal.set('active');
-      throw toResumeError(error);
+      throwExplained(toResumeError(error));
     }
   }
 
@@ -149,7 +152,7 @@ export class ThreadLoader {
     const policy = await this.prepareLoad(connection, folder, settings);
     const params = await this.loadParams(connection, threadId, folder, policy, settings);
     const forkParams = { ...params, model: settings.model, deferGoalContinuation: true };
-    const { thread } = await connection.request('thread/fork', forkParams);
+    const { thread } = await connection.request('thread/fork', forkParams).catch(throwExplained);
     await new ThreadGoal(thread.id, connection).pause();
     return this.open(thread.id, connection, folder, policy, settings.access, listener);
   }
@@ -164,7 +167,8 @@ export class ThreadLoader {
     const connection = await this.server.connection();
     const policy = await this.prepareLoad(connection, folder, settings);
     const params = await this.loadParams(connection, threadId, folder, policy, settings);
-    return (await connection.request('thread/fork', { ...params, beforeTurnId })).thread.id;
+    const forked = connection.request('thread/fork', { ...params, beforeTurnId });
+    return (await forked.catch(throwExplained)).thread.id;
   }
 
   /** Only a shared server can run a turn that we did not start, or go on with one after we have left. */
@@ -246,6 +250,12 @@ async function resumeWhenFree(
       await delay(WRITER_RETRY_MS);
     }
   }
+}
+
+/** Loading a thread starts the sandbox, to read AGENTS.md. */
+function throwExplained(error: unknown): never {
+  const explained = error instanceof RefusedError && explainLinkFailure(error.message);
+  throw explained ? new RefusedError(explained, { cause: error }) : error;
 }
 
 function toResumeError(error: unknown): unknown {

@@ -2,17 +2,18 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { firstLine } from '../../../../shared/format';
 import { reportedTests, type CheckResult } from '../../../../shared/check-results';
-import { passesVariable, variablesSetBy } from '../../../codex/protocol';
+import { listedProfile, ONLY_LISTED_PROFILES, passesVariable, variablesSetBy } from '../../../codex/protocol';
 import type { Codex } from '../../../codex/setup';
 import type { Conversations } from '../../../conversations';
+import { canonicalPath } from '../../../platform/files/canonical-path';
+import { refuseReplacedFolder } from '../../../platform/files/folder-links';
 import { readEnvFile } from '../../../platform/secret-masker';
 import { worktreeVariables, type Worktrees } from '../../../worktrees';
 import { standaloneSandbox, trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
 import { findStartFailure } from '../../checks/cannot-start';
 import { homeFolder } from '../../checks/check-invocation';
-import { isSandboxed, withheldVariables } from '../../checks/check-sandbox';
+import { isSandboxed, NO_SANDBOX, withheldVariables } from '../../checks/check-sandbox';
 import { defaultProfileOf } from '../../checks/read-limits';
-import { NO_SANDBOX } from '../../checks/run-check';
 import { findSandboxFault } from '../../checks/sandbox-faults';
 import { neededChecks } from '../../profiles/dependencies';
 import { allowedVariables, hasAgent } from '../state/run-record';
@@ -97,7 +98,11 @@ export class RunSandbox {
       const line = JSON.stringify(fault.setting, undefined, 1)
         .replace(/\n */g, ' ')
         .replace(/\[ | \]/g, (edge) => edge.trim());
-      const advice = `To allow that, add this to it: "sandbox": ${line}`;
+      const isOnlyVariables = fault.setting && Object.keys(fault.setting).join() === 'variables';
+      const advice =
+        sandbox.listed && !isOnlyVariables
+          ? `No grant can help, because ${ONLY_LISTED_PROFILES}. Ask them to allow it in “${sandbox.listed.id}”.`
+          : `To allow that, add this to it: "sandbox": ${line}`;
       faults.push(`The check "${checkId}" cannot ${fault.needs} in the sandbox. ${advice}`);
     }
     return faults;
@@ -106,15 +111,19 @@ export class RunSandbox {
   /** The sandbox has the rights that Codex gives this agent's own commands. */
   private async sandboxFor({ record }: RunHandle): Promise<CheckSandbox> {
     const { folder, conversationId = '', progress } = record;
+    const state = this.conversations.get(conversationId)?.state;
+    // Only the conversation follows a move that the user has confirmed.
+    if (state?.folder !== canonicalPath(folder)) refuseReplacedFolder(folder);
     // Prefer the conversation's access mode to the stored one, because the chat's picker can change it.
-    const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;
+    const { access } = state?.settings ?? progress.settings;
     const project = this.worktrees.containing(folder)?.origin ?? folder;
     const variables = allowedVariables(record);
     const { codex } = this;
     const { server, policies } = codex;
     const connection = await server.connection();
     const [launch, policy] = await Promise.all([codex.launch(), policies.get(connection, folder, variables)]);
-    const { profile } = policy.modeFor(access);
+    const mode = policy.modeFor(access);
+    const { profile } = mode;
     return {
       launch,
       folders: policies.privateFolders(connection),
@@ -122,6 +131,7 @@ export class RunSandbox {
       config: policy.config,
       agent: { profile, variables, project },
       userProfile: profile ? undefined : defaultProfileOf(policy.config),
+      listed: listedProfile(policy.config, mode),
     };
   }
 }
