@@ -22,9 +22,9 @@ const WAIT_STOPPED = 'The wait for quota was stopped.';
 
 export const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };
 
-export function failedOutcome(summary: string, detail: string, needsSignIn = false): MessageOutcome {
-  const nextStep = needsSignIn ? 'signIn' : 'retry';
-  return { status: 'failed', reply: '', failure: { summary, detail, nextStep } };
+function refusedOutcome(detail: string): MessageOutcome {
+  const failure = { summary: 'Codex did not take the message.', detail, nextStep: 'retry' } as const;
+  return { status: 'failed', reply: '', failure };
 }
 
 /** The one answer to "what became of my message?", across retries and whichever process runs its turn. */
@@ -55,7 +55,7 @@ export class MessageTracker implements ConversationFeature {
   /** Nothing while it may still be sent, or its turn runs or will be retried. */
   async outcomeOf(messageId: string): Promise<MessageOutcome | undefined> {
     const entry = this.stored.outbox.pendingEntry(messageId);
-    if (entry?.state === 'failed') return failedOutcome('Codex did not take the message.', entry.error ?? '');
+    if (entry?.state === 'failed') return refusedOutcome(entry.error ?? '');
     if (entry) return entry.state === 'paused' ? INTERRUPTED : undefined;
     if (!this.isRecorded(messageId)) return INTERRUPTED;
     // A retry is moving the thread to another account.
