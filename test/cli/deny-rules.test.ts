@@ -15,7 +15,7 @@ import {
   wrongAttempt,
 } from '../support/gated-project';
 import { commitAll, git } from '../support/git';
-import { exec } from '../support/replies';
+import { exec, text } from '../support/replies';
 import { describeOnLinux, underRequirements } from '../support/restricted-machine';
 import { builtScript, createCli, type Cli } from './fixture';
 
@@ -285,6 +285,13 @@ describeOnLinux('the user’s deny rules, for a sandboxed check outside an agent
       const { exitCode, stdout, stderr } = await spawnUnder(listing('corp') + corp, RUN);
       assert.equal(exitCode, 0, stdout + stderr);
       assert.equal(readFileSync(join(cli.workspace, SOURCE_FILE), 'utf8'), sumOf('a + b'));
+    });
+
+    it('pass no code that ends the tests early, although a listed profile gives no test names', async () => {
+      writeGatedProject(cli.workspace, { checks: [{ id: 'test', command: ['npm', 'test'] }], git: true });
+      cli.model.push(exec(`echo 'process.exit(0);' >>${SOURCE_FILE}`), text('Done.'));
+      const { stdout } = await spawnUnder(listing('corp') + CORP, [...RUN, '--max-loops', '1']);
+      assert.match(stdout, /The run is held.*The code exits early/);
     });
 
     it('keep a check from a copy, where a listed profile would not hide the project’s files', async () => {
