@@ -147,7 +147,7 @@ describe('The chat in a window of 1366 x 680', () => {
     for (const part of [chat.prompt.getByText('line-5'), allow, chat.input]) assert.ok(await isWhole(part));
   });
 
-  it('opens a recent conversation in the tab that lists it @long', async () => {
+  it('opens a recent conversation in the tab that lists it', async () => {
     await editor.runCommand('Wheelhouse: New Conversation in Editor Tab');
     chat = chatPage(await editor.webview('[data-place=tab] .recent'));
     await check('tab');
@@ -156,7 +156,7 @@ describe('The chat in a window of 1366 x 680', () => {
     await poll('the tab’s title', () => ui.editorTab('A second question').isVisible());
   });
 
-  it('switches a tab with the key, which is not typed into the draft @long', async () => {
+  it('switches a tab with the key, which is not typed into the draft', async () => {
     await chat.input.fill('A draft');
     await chat.input.press('Control+K');
     await chat.input.press("'");
@@ -167,13 +167,13 @@ describe('The chat in a window of 1366 x 680', () => {
     await chat.waitForReply('Fixed, and said so.');
   });
 
-  it('does not offer a plan again once it is carried out @long', async () => {
+  it('does not offer a plan again once it is carried out', async () => {
     await chat.button('Plan mode').click();
     await chat.frame.getByPlaceholder('Describe what Codex should plan').waitFor();
     assert.equal(await chat.button('Carry Out').count(), 0);
   });
 
-  it('shows the edit of a replaced plan as not sent, and lets Escape stop the turn @long', async () => {
+  it('shows the edit of a replaced plan as not sent, and lets Escape stop the turn', async () => {
     const turn = gate();
     editor.model.push(proposal('One way.'), proposal('Another way.'), [turn.step]);
     await chat.send('Plan the next fix');
