@@ -11,7 +11,9 @@ export function failureText({ summary, detail, advice = '' }: TurnFailure): stri
 
 /** The banner that says why Codex is not ready. */
 export function blockingBanner({ banners }: Setup): Banner | undefined {
-  return banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  // The offer of the user's own home stands above the sign-in, and is no cause.
+  const causes = banners.filter(({ id }) => id !== 'ownHome');
+  return causes.find(({ severity }) => severity === 'error') ?? causes[0];
 }
 
 /** Why no turn can start while Codex is not ready. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '../support/codex-fixture';
 import { rightAttempt, TEMPLATE_FILE, writeGatedProject } from '../support/gated-project';
 import { startAuth } from '../support/scripted-auth';
 import { initRepository } from '../support/git';
@@ -28,6 +29,8 @@ describe('signing in on the command line', function () {
       assert.doesNotMatch(stdout + stderr, /BASELINE/);
     }
     assert.deepEqual([await cli.json(0, ['status']), await cli.json(0, ['worktree', 'list'])], [null, []]);
+    // A user who has used Codex before is also offered that home.
+    writeFiles(cli.userHome, { '.codex/config.toml': '' });
     assert.match((await cli.exits(3, ['plan', '--objective', 'Add'])).stderr, /not signed in/);
 
     const { stdout } = await cli.exits(0, ['login', '--with-api-key'], { input: `\ufeff${KEY}\r\n` });
