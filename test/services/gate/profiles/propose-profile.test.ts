@@ -47,6 +47,15 @@ describe('a proposed profile', () => {
       [{ preunit: 'tsc' }, false],
       [{ pretest: 'tsc && npm audit' }, false],
       [{ posttest: 'node test/audit.js' }, false],
+      [{ posttest: 'nyc report --check-coverage | coveralls' }, false],
+      [{ unit: "tape 'test/**/*.js' -w" }, true],
+      [{ unit: 'npm test --workspaces' }, false],
+      [{ unit: 'npm --prefix api test' }, false],
+      [{ unit: 'cd api && npm test' }, false],
+      [{ unit: 'npm rebuild && tape' }, false],
+      [{ unit: 'run-s unit:*', 'unit:a': 'tape' }, true],
+      [{ unit: 'run-s unit:*', 'unit:a': 'tape', 'preunit:a': 'tsc' }, false],
+      [{ unit: 'concurrently "npm:api"', api: 'tape', preapi: 'tsc' }, false],
     ] as const) {
       const commands = await commandsFor({ 'package.json': manifest({ ...audited, ...more }) });
       assert.deepEqual(
