@@ -67,7 +67,7 @@ describe('wheelhouse init', () => {
   it('gives tests that write to the home folder a temporary one, and not the user’s', async () => {
     needs("Codex's app-server");
     const home = tempDir();
-    const options = { env: { HOME: home, USERPROFILE: home } };
+    const options = { env: { HOME: home, USERPROFILE: home, PYTHONUSERBASE: undefined } };
     write({
       'package.json': manifest({ test: 'node wrap.js', posttest: 'aud --production' }),
       // As nyc does. The last write must fail.
@@ -76,6 +76,8 @@ describe('wheelhouse init', () => {
         const home = require('os').homedir();
         assert(!readdirSync(home).some((name) => name.startsWith('.wrap')));
         mkdirSync(home + '/.wrap-' + Date.now());
+        if (process.platform !== 'win32')
+          assert.equal(process.env.PYTHONUSERBASE, ${JSON.stringify(join(home, '.local'))});
         assert.throws(() => mkdirSync(${JSON.stringify(join(home, 'planted'))}));`,
     });
     const { stdout } = await cli.exits(0, ['init'], options);

@@ -10,6 +10,8 @@ const TOOLCHAINS = {
   CARGO_HOME: '.cargo',
   GOPATH: 'go',
   PYENV_ROOT: '.pyenv',
+  // What `pip install --user` installed. On Windows that is under APPDATA, which stays.
+  ...(process.platform !== 'win32' && { PYTHONUSERBASE: '.local' }),
   RUSTUP_HOME: '.rustup',
   VOLTA_HOME: '.volta',
 };
