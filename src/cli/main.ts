@@ -5,6 +5,10 @@ import { homedir } from 'node:os';
 import { DataFolder } from '../services/platform/files/data-folder';
 import { isSupportedNode } from '../services/platform/node-version';
 
-const cache = isSupportedNode() && DataFolder.compileCacheIn(process.env, homedir());
-if (cache) enableCompileCache(cache);
+try {
+  const cache = isSupportedNode() && DataFolder.compileCacheIn(process.env, homedir());
+  if (cache) enableCompileCache(cache);
+} catch {
+  // There is no data folder yet, or not even a home folder. A command that needs one says so.
+}
 createRequire(__filename)('./host/commands.js');

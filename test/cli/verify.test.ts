@@ -1,6 +1,6 @@
 // @windows
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../support/codex-fixture';
 import { PROFILE_FILE, SOURCE_FILE, sumOf, writeGatedProject } from '../support/gated-project';
@@ -47,6 +47,9 @@ describe('wheelhouse verify', function () {
     const closed = await cli.json(0, ['verify'], { script: bareScript() });
     assert.deepEqual([open.checks[0].id, closed.checks[0].id, closed.gate], ['other', 'other', null]);
     assert.ok(open.gate);
+
+    rmSync(join(cli.workspace, 'other.json'));
+    assert.equal((await cli.json(0, ['verify'])).checks[0].id, 'usual');
   });
 
   it('keeps compiled code only in a data folder that is private, and makes none for it', async () => {

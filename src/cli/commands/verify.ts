@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -44,7 +45,7 @@ async function verify(runtime: CliRuntime, flags: Flags): Promise<void> {
   const services = name === undefined ? undefined : runtime.open();
   const named = services && (await findRun(services, runtime.folder, name));
   if (services && named && isOpenRun(named)) return verifyRun(runtime, services, named, flags);
-  const run = named ?? current;
+  const run = named ?? (current && existsSync(current.profile.path) ? current : undefined);
 
   const path = run?.profile.path ?? (await runtime.gateFile('profile', profile));
   const verified = await verifyProfile(runtime, path, run?.folder ?? runtime.folder);

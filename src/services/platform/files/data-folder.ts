@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { canonicalPath } from './canonical-path';
@@ -50,10 +50,9 @@ export class DataFolder {
     return join(dataFolderPath(env, userHome), IMAGES);
   }
 
-  /** For Node's compile cache, which may be deleted at any time. That is code, so it needs a folder that is private. */
+  /** For Node's compile cache. That is code, so a shared data folder has none. Throws if the data folder is missing. */
   static compileCacheIn(env: NodeJS.ProcessEnv, userHome: string): string | undefined {
     const path = dataFolderPath(env, userHome);
-    if (!existsSync(path)) return undefined;
     const { mode, uid } = statSync(path);
     const isShared = process.getuid && (uid !== process.getuid() || mode & GROUP_AND_OTHERS);
     return isShared ? undefined : join(path, 'compile-cache');
