@@ -24,12 +24,17 @@ export function requireWorkdir(root: string, { workdir }: Check): string {
 export function checkInvocation(check: Check, cwd: string, inherited: NodeJS.ProcessEnv): Invocation {
   const own = new Set(Object.keys(check.env).map(variableKey));
   const variables = Object.entries(withoutHostVariables(inherited));
-  const kept = variables.filter(([name]) => !own.has(variableKey(name)));
+  const kept = variables.filter(([name, value]) => !own.has(variableKey(name)) && !silencesNpm(name, value));
   return {
     command: check.command.map((word) => portableArgument(word, cwd)),
     cwd,
     env: { ...Object.fromEntries(kept), PWD: cwd, ...check.env },
   };
+}
+
+/** `npm run -s` passes this on to what it starts. A check's npm would then not say why it fails. */
+function silencesNpm(name: string, value: string | undefined): boolean {
+  return name.toLowerCase() === 'npm_config_loglevel' && value === 'silent';
 }
 
 function variableKey(name: string): string {

@@ -93,6 +93,17 @@ describe('running checks', () => {
     assert.equal(read((await verifyOne(projectWith(), check, { env })).logPath), 'kept new []\n');
   });
 
+  it('does not inherit the silence of “npm run -s”, but keeps any other level and its own', async () => {
+    const level = async (inherited: string, own = {}) => {
+      const check = js('process.stdout.write(String(process.env.npm_config_loglevel))', { env: own });
+      const env = { ...process.env, npm_config_loglevel: inherited };
+      return read((await verifyOne(projectWith(), check, { env })).logPath);
+    };
+    assert.equal(await level('silent'), 'undefined');
+    assert.equal(await level('verbose'), 'verbose');
+    assert.equal(await level('verbose', { npm_config_loglevel: 'silent' }), 'silent');
+  });
+
   it('fails with the cause where a check cannot start or is killed', async () => {
     const cases: [object, RegExp][] = [
       [{ command: ['no-such-program'] }, /"no-such-program" was not found$/],

@@ -342,6 +342,7 @@ describe('the evidence of a run', () => {
     for (const command of [
       ['nmp', 'test'],
       ['npm', 'run', 'tset'],
+      ['npm', 'run', '-s', 'tset'],
       ['node', 'tset.js'],
     ])
       it(`finds the mistyped command "${command.join(' ')}" before the first turn, and takes the correction`, async () => {
@@ -352,6 +353,18 @@ describe('the evidence of a run', () => {
         suite.model.push(...rightAttempt());
         assertStopped(await suite.runs.drive((await reopen()).id), 'passed', /proved by 1 test/);
       });
+
+    it('takes a script that fails without a word for work to do', async () => {
+      const scripts = { quiet: `node -e "process.exit(require('./src/sum.js').sum(2, 3) === 5 ? 0 : 1)"` };
+      const { run } = await runWith(
+        {
+          checks: [...NODE_TEST, { id: 'quiet', command: ['npm', 'run', '-s', 'quiet'] }],
+          files: { 'package.json': JSON.stringify({ scripts }) },
+        },
+        { [SOURCE_FILE]: sumOf('a + b') },
+      );
+      assertStopped(run, 'passed');
+    });
   });
 
   describe('in a project whose test is a plain script @long', () => {

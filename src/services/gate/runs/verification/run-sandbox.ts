@@ -10,7 +10,7 @@ import { refuseReplacedFolder } from '../../../platform/files/folder-links';
 import { readEnvFile } from '../../../platform/secret-masker';
 import { worktreeVariables, type Worktrees } from '../../../worktrees';
 import { standaloneSandbox, trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
-import { findStartFailure } from '../../checks/cannot-start';
+import { findMissingScript, findStartFailure } from '../../checks/cannot-start';
 import { homeFolder } from '../../checks/check-invocation';
 import { isSandboxed, NO_SANDBOX, withheldVariables } from '../../checks/check-sandbox';
 import { defaultProfileOf } from '../../checks/read-limits';
@@ -78,9 +78,11 @@ export class RunSandbox {
     const faults: string[] = [];
     for (const { checkId, summary, logPath, report, exitCode } of failed) {
       const output = await readFile(logPath, 'utf8');
-      const cause = reportedTests(report).length === 0 && findStartFailure(output, exitCode);
-      if (cause) faults.push(asSentence(`The check "${checkId}" cannot start: ${cause}`));
       const check = profile.checks.find(({ id }) => id === checkId);
+      const cause =
+        reportedTests(report).length === 0 &&
+        (check && output === '' ? await findMissingScript(root, check) : findStartFailure(output, exitCode));
+      if (cause) faults.push(asSentence(`The check "${checkId}" cannot start: ${cause}`));
       if (!check || cause || !isSandboxed(check, sandbox.agent)) continue;
       const { grants } = check;
       const filtered = grants?.variables.filter((name) => !passesVariable(environmentPolicy, name));
