@@ -67,7 +67,7 @@ describe('wheelhouse run --attempts @long', function () {
     );
     assert.match(
       stdout,
-      /^ {2}2 winner +whole +Passed +2 tests +passes 1 of 1 +not reviewed +2 files, \+4 −0 +\d+ s +\d+ tokens$/m,
+      /^ {2}2 winner +whole +Passed +2 tests +passes 1 of 1 +not reviewed +2 files, \+4 −0 +\d+ s +cost unknown, \d+ tokens$/m,
     );
     assert.equal(git(folder, 'worktree', 'list').split('\n').length, 3);
     assert.match((await cli.exits(0, ['attempts', 'diff', '1', '2'])).stdout, /^\+ {2}Math\.max\(low/m);
