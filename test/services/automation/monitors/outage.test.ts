@@ -100,6 +100,9 @@ describe('the work that a monitor’s events start @long', () => {
     await window.close();
     failure = undefined;
     open();
+    // Six conversations run one after another, so each gets a wait of its own.
+    for (const [index, body] of sent.entries())
+      await poll(`the end of event ${body}`, () => /handled|failed|stopped/.test(log()[index]?.status ?? ''));
     await reaches(...sent.map(() => 'handled' as const));
     assert.deepEqual([answered, log()[0]!.conversationId], [sent.map((body) => [body]), conversationId]);
     assert.partialDeepStrictEqual(await window.monitors.list(), [
