@@ -69,6 +69,28 @@ describe('the attribution of a change', () => {
     assert.deepEqual(['b.txt', 'notes/new.txt'].map(fixture.read), ['mine\n', 'mine\n']);
   });
 
+  // The last two leave the same times behind.
+  for (const [mover, first, doubted] of [
+    ['the user', 'true', 'lib/a.txt'],
+    ['the user', 'touch new.txt', 'lib/b.txt'],
+    ['Codex', 'mv src lib && touch new.txt', 'lib/b.txt'],
+  ] as const)
+    it(`is in doubt for ${doubted} if ${mover} moves a folder in which a reviewed command then edits @long`, async () => {
+      fixture.write({ 'src/a.txt': lines(), 'src/b.txt': 'b\n' });
+      await fixture.view.request({ type: 'configure', settings: { access: 'auto-review' } });
+      const review = () => {
+        if (mover === 'the user') renameSync(fixture.at('src'), fixture.at('lib'));
+        const later = Date.now() + 50;
+        return poll('the clock', () => Date.now() > later);
+      };
+      await fixture.turn(
+        escalatedExec(`${first} && sed -i "s/^2$/codex/" lib/a.txt`),
+        after(review, text('{"outcome":"allow"}')),
+      );
+      assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: [doubted] });
+      assert.deepEqual(['lib/a.txt', 'lib/b.txt'].map(fixture.read), [lines({ 2: 'codex' }), 'b\n']);
+    });
+
   it('is in doubt while an approval waits and another command runs', async () => {
     const { command, open } = shellGate();
     const turn = fixture.turn([

@@ -23,8 +23,7 @@ export const DOUBTS = {
   worktree: 'Changed in the worktree, and not only by turns of Codex’s, so perhaps by you',
   restored: 'An undo brought back lines that no turn is known to have written, so perhaps yours',
   data: 'Ignored and binary, so perhaps written by another program',
-  undated:
-    'This disk’s file times do not show whether these changed before Codex began, so perhaps not by it',
+  undated: 'File times do not show whether these changed before or during a command, so perhaps not by Codex',
   movedIn: 'Perhaps moved in from an ignored path or from outside, and then the only copy',
 } as const;
 

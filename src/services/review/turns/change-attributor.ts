@@ -176,7 +176,7 @@ export class ChangeAttributor {
     const used = new Set(observed.map(({ path }) => posix.dirname(path)));
     const isSandboxFolder = (step: TurnChange): boolean =>
       !affectsFile(step) && SANDBOX_FOLDERS.has(step.path) && !used.has(step.path);
-    const marked = (await excludeIdleChanges(interval, observed))
+    const marked = (await excludeIdleChanges(interval, observed, this.contents))
       .filter((step) => !isSandboxFolder(step) || doubt === DOUBTS.cutOff)
       // A deletion is dated by its folder, whose time a patch beside it changes too.
       .map((step) =>
@@ -283,15 +283,22 @@ export class ChangeAttributor {
 async function excludeIdleChanges(
   { folder, from, activity: { idle } }: CheckpointInterval,
   steps: readonly TurnChange[],
+  contents: ContentStore,
 ): Promise<readonly TurnChange[]> {
   if (!idle) return steps;
   const kept: TurnChange[] = [];
+  const deleted: TurnChange[] = [];
   for (const step of steps) {
     await yieldIfDue();
     const place = placeInSpan(folder, step, from.at, idle);
     if (place !== 'inside') kept.push(place === 'unknown' ? { ...step, doubt: DOUBTS.undated } : step);
+    else if (!step.after) deleted.push(step);
   }
-  return kept;
+  if (deleted.length === 0) return kept;
+  // A file that the user moved and the command then edited looks added, and undoing that would delete it.
+  const paired = await markRenames([...deleted, ...kept.filter(({ before }) => !before)], contents);
+  const moved = new Set(pathsOf(paired.filter((step) => step.from)));
+  return kept.map((step) => (moved.has(step.path) ? { ...step, doubt: DOUBTS.undated } : step));
 }
 
 function pathsOf(items: readonly { readonly path: string }[]): string[] {
