@@ -28,6 +28,9 @@ describe('signing in on the command line', function () {
       assert.match(stderr, /not signed in.*wheelhouse login/);
       assert.doesNotMatch(stdout + stderr, /BASELINE/);
     }
+    writeFiles(cli.userHome, { 'bad.json': '{}' });
+    for (const flag of ['--profile', '--tasks'])
+      await cli.exits(2, ['run', '--objective', 'Add', flag, join(cli.userHome, 'bad.json')]);
     assert.deepEqual([await cli.json(0, ['status']), await cli.json(0, ['worktree', 'list'])], [null, []]);
     // A user who has used Codex before is also offered that home.
     writeFiles(cli.userHome, { '.codex/config.toml': '' });

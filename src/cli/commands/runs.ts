@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
-import type { RunRequest } from '../../services/gate';
+import { validateRunRequest, type RunRequest } from '../../services/gate';
+import { loadProfile, loadTemplate } from '../../services/gate/profiles';
 import { InputError } from '../../services/platform/input-error';
 import { isOpenGroup } from '../../shared/attempts';
 import type { Access } from '../../shared/conversation';
@@ -65,9 +66,13 @@ export function addRunCommands(program: Command, runtime: CliRuntime): void {
 
 async function run(runtime: CliRuntime, flags: NewRunFlags): Promise<void> {
   const services = openForRun(runtime, flags);
+  const request = await newRunRequest(runtime, flags);
+  // Bad input is reported first, so that its exit code does not depend on the state of Codex.
+  validateRunRequest(request);
+  await loadProfile(request.profilePath);
+  if (request.templatePath) await loadTemplate(request.templatePath);
   await services.runs.requireAgent();
   await checkAccess(services, runtime.folder, flags.access);
-  const request = await newRunRequest(runtime, flags);
   if (wantsAttempts(flags)) return runAttempts(runtime, services, request, flags);
   await drive(runtime, services, await create(runtime, services, request, flags), flags);
 }

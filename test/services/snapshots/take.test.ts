@@ -150,8 +150,8 @@ describe('taking snapshots', () => {
         fs.rmSync(join(folder, 'x'), { recursive: true, force: true });
         writeTree(round % 3 ? { 'x/a': 'a'.repeat(round), 'x/y/b': '' } : { x: 'file' }, folder);
       } catch (error) {
-        // On Windows and FUSE, a removed file stays in its folder for as long as the scan has it open.
-        assert.match(String(error), /EEXIST|ENOTEMPTY|EPERM|EBUSY/);
+        // On Windows and FUSE, a removed file or folder stays in place for as long as the scan has it open.
+        assert.match(String(error), /EEXIST|ENOENT|ENOTEMPTY|EPERM|EBUSY/);
       }
       await setImmediate();
     }
