@@ -10,6 +10,7 @@ import { standaloneSandbox, trySandbox, type CheckSandbox } from '../checks';
 import type { ProposedCheck } from '../profiles/propose/project-folder';
 import { proposeChecks } from '../profiles/propose/propose-profile';
 import { profileEntry, profileText } from '../profiles/propose/save-profile';
+import { withUncoveredHooks } from '../profiles/propose/script-hooks';
 import { obstacleBeforeRunning } from './obstacles';
 import { TrialRunner, type TrialResult } from './trial-runner';
 
@@ -49,7 +50,8 @@ export async function tryProposal(
     const { timeoutSec = DEFAULT_TIMEOUT_SEC, signal } = options;
     if (typeof sandbox === 'string') noSandbox = firstLine(sandbox, 300);
     else runner = new TrialRunner({ folder, temp, env, sandbox, timeoutSec, signal });
-    for (const check of checks) {
+    for (const proposed of checks) {
+      const check = withUncoveredHooks(proposed, kept);
       const { sandbox: grants, ...result } = await tryCheck(check);
       const { id, command, workdir } = check;
       const granted = { ...check, sandbox: grants };

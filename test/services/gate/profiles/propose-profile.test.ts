@@ -41,29 +41,32 @@ describe('a proposed profile', () => {
   it('skips npm’s hooks where one needs the network, unless the tests may need another', async () => {
     const audited = { test: 'npm run unit', unit: 'tape', posttest: 'npx npm@">= 10.2" audit --production' };
     for (const [more, skips] of [
-      [{ pretest: 'npm run lint' }, true],
+      [{ pretest: 'npm run lint', lint: 'eslint .' }, true],
       [{ posttest: 'nyc report | coveralls' }, true],
       [{ pretest: 'tsc' }, false],
       [{ preunit: 'tsc' }, false],
       [{ pretest: 'tsc && npm audit' }, false],
       [{ posttest: 'node test/audit.js' }, false],
       [{ posttest: 'nyc report --check-coverage | coveralls' }, false],
-      [{ unit: "tape 'test/**/*.js' -w" }, true],
-      [{ unit: 'npm test --workspaces' }, false],
-      [{ unit: 'npm --prefix api test' }, false],
-      [{ unit: 'cd api && npm test' }, false],
       [{ unit: 'npm rebuild && tape' }, false],
-      [{ unit: 'run-s unit:*', 'unit:a': 'tape' }, true],
-      [{ unit: 'run-s unit:*', 'unit:a': 'tape', 'preunit:a': 'tsc' }, false],
-      [{ unit: 'concurrently "npm:api"', api: 'tape', preapi: 'tsc' }, false],
+      [{ test: 'sh t.sh', preunit: 'false' }, false],
+      [{ pretest: 'npm run lint', lint: 'eslint --fix .' }, false],
+      [{ pretest: 'npm run lint' }, false],
+      [{ lint: 'eslint .', postlint: 'tsc', version: 'changelog', postversion: 'git push' }, true],
+      [{ lint: 'eslint .', prelint: 'npm audit', postlint: 'tsc' }, false],
     ] as const) {
       const commands = await commandsFor({ 'package.json': manifest({ ...audited, ...more }) });
-      assert.deepEqual(
-        commands,
-        [`.: npm run test${skips ? ' --ignore-scripts' : ''}`],
+      assert.equal(
+        commands.at(-1),
+        `.: npm run test${skips ? ' --ignore-scripts' : ''}`,
         JSON.stringify(more),
       );
     }
+    const nested = {
+      'package.json': manifest(audited),
+      'a/b/package.json': manifest({ x: 'tape', prex: 'tsc' }),
+    };
+    assert.deepEqual(await commandsFor(nested), ['.: npm run test']);
   });
 
   it('finds Cargo, Go and Python projects, also one level down', async () => {

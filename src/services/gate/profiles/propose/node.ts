@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
+import { walkFiles } from '../../../platform/files/walk-files';
 import { InputError } from '../../../platform/input-error';
-import { inSubfolder, type ProjectFolder, type ProposedCheck } from './project-folder';
-import { shouldSkipHooks } from './script-hooks';
+import { inSubfolder, openProject, type ProjectFolder, type ProposedCheck } from './project-folder';
+import { hasNetworkHook, scriptsCoveringHooks, SKIP_HOOKS, type Scripts } from './script-hooks';
 import { findPackages, pnpmPatterns } from './workspaces';
 
 /** The report goes under `node_modules`, which projects already ignore. */
@@ -24,6 +25,9 @@ const STEPS: readonly Step[] = [
   { id: 'build', title: 'Build', scripts: ['build'] },
   { id: 'test', title: 'Tests', scripts: ['test', 'test:ci', 'test:unit'] },
 ];
+
+/** The tests use nothing that these make, so it is enough that they run as checks of their own. */
+const STATIC_STEPS = STEPS.filter(({ id }) => id === 'typecheck' || id === 'lint');
 
 /** Matches a script that rewrites the sources, never ends, or is the placeholder from `npm init`. */
 const UNUSABLE = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
@@ -47,16 +51,17 @@ export async function proposeForNode(project: ProjectFolder): Promise<ProposedCh
   const declared = manager === 'pnpm' ? pnpmPatterns(await project.read(PNPM_WORKSPACE)) : root.workspaces;
   const folders = await findPackages(project, declared.length > 0 ? declared : ['packages/*']);
   const members = await Promise.all(folders.map(readPackage));
+  const skipping = manager === 'npm' ? await packagesThatMaySkipHooks(project, [root, ...members]) : [];
+  const checkOf = (step: Step, each: NodePackage): ProposedCheck[] =>
+    packageCheck(step, each, manager, skipping.includes(each));
 
   return STEPS.flatMap((step): ProposedCheck[] => {
-    const own = packageCheck(step, root, manager);
+    const own = checkOf(step, root);
     if (own.length > 0) return own;
     const shared = declared.length > 0 ? sharedScript(step, members) : undefined;
     const separate = members
       .filter(({ scripts }) => !shared || !scripts[shared])
-      .flatMap((member) =>
-        packageCheck(step, member, manager).map((check) => inSubfolder(project, member.folder, check)),
-      );
+      .flatMap((member) => checkOf(step, member).map((check) => inSubfolder(project, member.folder, check)));
     if (!shared) return separate;
     const script = members.map(({ scripts }) => scripts[shared] ?? '').join('\n');
     return [{ ...stepCheck(step, inEveryPackage(root, manager, shared)), script }, ...separate];
@@ -68,12 +73,44 @@ function stepCheck({ id, title }: Step, command: readonly string[]): ProposedChe
   return { id, title, command, ...(id === 'test' && { env: { CI: 'true' } }) };
 }
 
-function packageCheck(step: Step, { scripts }: NodePackage, manager: string): ProposedCheck[] {
-  const name = step.scripts.find((each) => scripts[each] && !UNUSABLE.test(scripts[each]));
+function scriptFor(step: Step, scripts: Scripts): string | undefined {
+  return step.scripts.find((each) => scripts[each] && !UNUSABLE.test(scripts[each]));
+}
+
+/** Those with a hook that needs the network, unless another package in the project has a hook to lose. */
+async function packagesThatMaySkipHooks(
+  project: ProjectFolder,
+  packages: readonly NodePackage[],
+): Promise<NodePackage[]> {
+  const wanting = packages.filter(({ scripts }) =>
+    Object.keys(scripts).some((name) => hasNetworkHook(name, scripts)),
+  );
+  if (wanting.length === 0) return [];
+  const files = await walkFiles(project.path, (path) => posix.basename(path) !== 'node_modules');
+  const withHooks: string[] = [];
+  for (const file of files.filter((path) => posix.basename(path) === 'package.json')) {
+    const folder = await openProject(join(project.path, posix.dirname(file)));
+    // npm cannot run the scripts of a broken manifest either.
+    const other = await readPackage(folder).catch(() => undefined);
+    if (other && !scriptsCoveringHooks(other.scripts, [])) withHooks.push(folder.path);
+  }
+  return wanting.filter(({ folder }) => withHooks.every((path) => path === folder.path));
+}
+
+function packageCheck(
+  step: Step,
+  { scripts }: NodePackage,
+  manager: string,
+  maySkipHooks: boolean,
+): ProposedCheck[] {
+  const name = scriptFor(step, scripts);
   if (!name) return [];
   const script = scripts[name] ?? '';
-  const options = manager === 'npm' && shouldSkipHooks(name, scripts) ? ['--ignore-scripts'] : [];
-  const check = { ...stepCheck(step, [manager, 'run', name, ...options]), script };
+  const checked = STATIC_STEPS.flatMap((each) => scriptFor(each, scripts) ?? []);
+  const hooksRunBy =
+    maySkipHooks && hasNetworkHook(name, scripts) ? scriptsCoveringHooks(scripts, checked) : undefined;
+  const options = hooksRunBy ? [SKIP_HOOKS] : [];
+  const check = { ...stepCheck(step, [manager, 'run', name, ...options]), script, hooksRunBy };
   if (step.id !== 'test') return [{ ...check, problem_matcher: matcherFor(script) }];
   // Added arguments reach only the script's last command.
   if (!/\bbun\s+test\b[^&;|]*$/.test(script)) return [check];

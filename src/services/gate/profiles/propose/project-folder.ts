@@ -16,6 +16,8 @@ export interface ProposedCheck {
   readonly sandbox?: Partial<SandboxGrants> | false;
   /** The shell commands that it runs, as far as they are known. Not part of the profile. */
   readonly script?: string;
+  /** The scripts whose own checks run the hooks that this one skips. Not part of the profile. */
+  readonly hooksRunBy?: readonly string[];
 }
 
 export interface ProjectFolder {

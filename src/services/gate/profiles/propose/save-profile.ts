@@ -18,7 +18,7 @@ export function profileText(folder: string, checks: readonly ProposedCheck[]): s
 }
 
 export function profileEntry({ id, title, ...rest }: ProposedCheck): object {
-  return { id, title, required: true, ...rest, script: undefined };
+  return { id, title, required: true, ...rest, script: undefined, hooksRunBy: undefined };
 }
 
 /** Never overwrites a file. */
