@@ -14,6 +14,13 @@ import {
 const MAX_IGNORED = { bytes: 2 * 1024 ** 3, files: 100_000 };
 /** Caches, which may hold the original's paths, and environments that a tool would reinstall the project into. */
 const LEFT_OUT = /^(\.git|\.hg|\.svn|__pycache__|\.(pytest|mypy|ruff)_cache|\.[tn]ox)$/;
+/**
+ * A shared ESLint configuration, also in pnpm's store. One that uses FlatCompat ignores a file if the path to it from its
+ * own real folder has a dot folder, as the path into the data folder does. So it is copied, not linked.
+ */
+const ESLINT_CONFIG = /(^|\+)eslint-config/;
+/** The folders in `node_modules` that hold packages or links to them. */
+const PACKAGE_GROUP = /^(@[^+]*|\.bin|\.pnpm)$/;
 
 export interface CopyPlan {
   /** The outermost folder, which is the repository's root if there is one. */
@@ -85,9 +92,16 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
   function linkPackages(folder: string): Promise<void> {
     return copyEntries(folder, async (path, entry) => {
       if (entry.isFile()) await copyOne(path, true);
-      else if (entry.name.startsWith('@') || entry.name === '.bin') await linkPackages(path);
+      else if (ESLINT_CONFIG.test(entry.name)) await copyEntries(path, copyPackageEntry);
+      else if (PACKAGE_GROUP.test(entry.name)) await linkPackages(path);
       else if (!PACKAGE_CACHE.test(entry.name)) await linkFolder(path);
     });
+  }
+
+  async function copyPackageEntry(path: string, entry: Dirent): Promise<void> {
+    if (entry.isFile()) await copyOne(path, true);
+    else if (entry.name === 'node_modules') await linkPackages(path);
+    else if (entry.isDirectory()) await copyEntries(path, copyPackageEntry);
   }
 
   async function copyPackages(folder: string): Promise<void> {
@@ -117,6 +131,14 @@ export async function copyProjectFolder(plan: CopyPlan): Promise<void> {
   }
 
   await copyEntries(plan.from, copyEntry);
+}
+
+/** Whether a copy has only a link to this folder of an installed package, or lacks it. The path has `/`. */
+export function isLinkedPackage(path: string): boolean {
+  const names = path.split('/');
+  const start = names.lastIndexOf('node_modules');
+  const name = names.slice(start + 1).find((each) => !PACKAGE_GROUP.test(each));
+  return start >= 0 && name !== undefined && !ESLINT_CONFIG.test(name);
 }
 
 /** It is most of Cargo's `target`, and only saves time. */

@@ -9,6 +9,7 @@ import { runChecks, type RunChecksOptions } from '../checks';
 import { COLLECTOR_PREFIX } from '../checks/run-check';
 import { plainCheck } from '../checks/try-sandbox';
 import { outermostPaths } from '../guard/project-paths';
+import { isLinkedPackage } from './copy-folder';
 
 /** Checks the list against its digest, since an agent may be able to write to the temporary folder. */
 const PROBE = readProbeScript(`[fs.readFileSync(process.argv[1], 'utf8')].find(
@@ -26,7 +27,7 @@ export async function findHiddenPaths(
   const profile = sandbox?.userProfile ?? sandbox?.agent?.profile;
   if (!sandbox || !profile || !(sandbox.config.isManaged || deniedPaths(profile).length > 0)) return [];
 
-  const files = await walkFiles(root, (path) => !/(^|\/)(node_modules|site-packages)$/.test(path));
+  const files = await walkFiles(root, (path) => !isLinkedPackage(path) && !/(^|\/)site-packages$/.test(path));
   const entries = [...new Set(files.flatMap(pathPrefixes))].map(async (path) => {
     const stats = await lstat(join(root, path), { bigint: true }).catch(() => undefined);
     return [path, String(stats?.ino)];

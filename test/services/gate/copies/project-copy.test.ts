@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, realpathSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { isLinkedPackage } from '../../../../src/services/gate/copies/copy-folder';
 import { ProjectCopy } from '../../../../src/services/gate/copies/project-copy';
 import { Git } from '../../../../src/services/platform/git/git';
 import { writeFiles } from '../../../support/codex-fixture';
 import { git, initRepository } from '../../../support/git';
 import { tempDir } from '../../../support/temp';
+
+const IN_STORE = '.pnpm/eslint-config-x@1.0.0/node_modules/eslint-config-x';
 
 describe('a copy of a project', () => {
   let root: string;
@@ -18,6 +21,8 @@ describe('a copy of a project', () => {
       '.gitignore': 'node_modules\ntarget\n',
       'tsconfig.json': 'shared',
       'node_modules/dep/index.js': 'installed',
+      'node_modules/@team/eslint-config/flat/index.js': 'rules',
+      [`node_modules/${IN_STORE}/index.js`]: 'rules',
       'lib/index.js': 'sibling',
       'app/index.js': 'present',
       'app/private/key': 'secret',
@@ -25,6 +30,7 @@ describe('a copy of a project', () => {
     });
     symlinkSync(join(root, 'app'), join(root, 'node_modules/app'), 'junction');
     symlinkSync(join(root, 'lib'), join(root, 'app/linked'), 'junction');
+    symlinkSync(join(root, 'node_modules', IN_STORE), join(root, 'node_modules/eslint-config-x'), 'junction');
     utimesSync(join(root, 'app/target/dep.o'), 1000, 1000);
     initRepository(root);
     const isIgnored = async (path: string) => path === 'target';
@@ -48,6 +54,21 @@ describe('a copy of a project', () => {
     assert.equal(statSync(join(copy.folder, 'target/dep.o')).mtimeMs, 1_000_000);
     assert.ok(!existsSync(join(copy.folder, 'private')));
     assert.equal(realpathSync(join(copy.folder, '../tsconfig.json')), join(root, 'tsconfig.json'));
+  });
+
+  it('has its own shared ESLint configurations, which judge a file by the path from their real folder', () => {
+    const packages = join(copy.folder, '../node_modules');
+    const real = (path: string) => realpathSync(join(packages, path));
+    const scoped = '@team/eslint-config/flat';
+    assert.equal(real(`${scoped}/index.js`), join(packages, scoped, 'index.js'));
+    assert.equal(real('eslint-config-x/index.js'), join(packages, IN_STORE, 'index.js'));
+    assert.equal(real('dep'), join(root, 'node_modules/dep'));
+    // What is copied must be searched for denied files.
+    const isLinked = (path: string) => isLinkedPackage(`node_modules/${path}`);
+    assert.deepEqual([scoped, IN_STORE, '@team', 'dep', '.pnpm/@a+b@1'].filter(isLinked), [
+      'dep',
+      '.pnpm/@a+b@1',
+    ]);
   });
 
   it('swaps files and puts them back, and never writes through a link', async () => {
