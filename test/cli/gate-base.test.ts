@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { writeFiles } from '../support/codex-fixture';
 import * as gated from '../support/gated-project';
 import { commitAll, git, initRepository } from '../support/git';
+import { needs } from '../support/needs';
 import { tempDir } from '../support/temp';
 import { createCli, type Cli } from './fixture';
 
@@ -134,6 +135,25 @@ describe('wheelhouse gate --base', () => {
     });
     await red.exits(1);
     assert.equal((await red.json(0, '--allow-existing-failures')).existing_failures.length, 1);
+  });
+
+  it('takes no proof from a linter that fails on the base only because that runs in a copy', async () => {
+    needs('a POSIX shell');
+    const scripts = { lint: 'eslint .' };
+    const checks = [
+      { id: 'lint', command: ['npm', 'run', 'lint'] },
+      { id: 'test', command: ['node', '--test'] },
+    ];
+    const { folder, json } = branch(
+      { [SOURCE_FILE]: sumOf('a + b') },
+      {
+        [PROFILE_FILE]: JSON.stringify({ checks }),
+        'package.json': JSON.stringify({ scripts }),
+        '.gitignore': 'node_modules\n',
+      },
+    );
+    writeFiles(folder, { 'node_modules/.bin/eslint': '#!/bin/sh\n! pwd | grep scratch\n' }, 0o755);
+    assert.equal((await json(0)).evidence.level, 'unproved');
   });
 
   it('names what is wrong with its input', async () => {

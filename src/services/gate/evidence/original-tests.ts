@@ -31,7 +31,7 @@ export interface OriginalsTrial {
   /** The green results on the present files. */
   readonly present: readonly CheckResult[];
   readonly allowsExistingFailures: boolean;
-  /** An earlier round has shown that the checks pass in a copy. */
+  /** An earlier round has shown that the tests pass in a copy. It may have run no other check there. */
   readonly isCopySound: boolean;
 }
 
@@ -53,7 +53,12 @@ export interface OriginalsOutcome {
 export async function runOriginalTests(trial: OriginalsTrial): Promise<OriginalsOutcome> {
   const { work, experiments, files, edits, exemptions } = trial;
   const readsMore = exemptions.length > 0 || changesConfiguration(work, edits);
-  const checks = readsMore ? experiments.checks : experiments.testChecks;
+  // A check that failed at the start in a copy may have failed because of the copy.
+  const needsControl = ({ id }: Check): boolean =>
+    !!work.baseline.ranInCopy && new Map(work.baseline.starts).get(id)?.status === 'fail';
+  const checks = experiments.checks.filter(
+    (check) => readsMore || experiments.testChecks.includes(check) || needsControl(check),
+  );
   const step = 'Running the original tests on the new code';
   const results = new Map<string, CheckResult>();
   const failures = new Map<string, CheckFailure>();
@@ -75,14 +80,10 @@ export async function runOriginalTests(trial: OriginalsTrial): Promise<Originals
   );
 
   const outcome = { results: [...results.values()], failures: [...failures.values()] };
-  if (failures.size === 0 || trial.isCopySound) return outcome;
-  return {
-    ...outcome,
-    copyProblem: await findCopyProblem(
-      trial,
-      checks.filter(({ id }) => failures.has(id)),
-    ),
-  };
+  const isKnownToPass = (check: Check): boolean =>
+    trial.isCopySound && experiments.testChecks.includes(check);
+  const doubtful = checks.filter((check) => failures.has(check.id) && !isKnownToPass(check));
+  return { ...outcome, copyProblem: await findCopyProblem(trial, doubtful) };
 }
 
 /** One sentence that names what fails. */
