@@ -15,7 +15,7 @@ export const FOLDER_ORDER = {
     'worktree-store.ts worktree-backups.ts worktree-states.ts worktree-locks.ts worktree-activity.ts dependencies changes setup apply removal',
   'src/services/gate': 'conditions.ts api.ts profiles syntax checks guard copies init evidence runs',
   'src/services/gate/profiles': 'profile-types.ts makefile.ts',
-  'src/services/gate/checks': 'check-invocation.ts check-log.ts reports collect',
+  'src/services/gate/checks': 'check-invocation.ts check-log.ts go-settings.ts reports collect',
   'src/services/gate/guard': 'baseline.ts manifests.ts path-patterns.ts project-paths.ts calls',
   'src/services/gate/runs': 'state agent verification',
   'src/services/automation':

@@ -57,6 +57,8 @@ export async function findSandboxFault(
   const lines = output
     .split('\n', MAX_LINES)
     .map((line) => stripVTControlCharacters(line.slice(0, MAX_LINE_CHARS)))
+    // GNU's tools quote a path so.
+    .map((line) => line.replace(/‘([^’]*)’/g, "'$1'"))
     .filter((line) => !SUCCESS_LINE.test(line));
   const linesUpTo = (pattern: RegExp): string[][] =>
     lines.flatMap((line, at) =>

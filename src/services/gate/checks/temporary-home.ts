@@ -3,12 +3,12 @@ import { dirname, join } from 'node:path';
 import { removePath } from '../../platform/files/file-locks';
 import type { Check } from '../profiles/profile-types';
 import { homeFolder } from './check-invocation';
+import { goSettingsFile, storedGoSetting } from './go-settings';
 
 /** Toolchains that are installed in the user's home folder, and look for themselves there unless told. */
 const TOOLCHAINS = {
   ASDF_DATA_DIR: '.asdf',
   CARGO_HOME: '.cargo',
-  GOPATH: 'go',
   PYENV_ROOT: '.pyenv',
   // What `pip install --user` installed. On Windows that is under APPDATA, which stays.
   ...(process.platform !== 'win32' && { PYTHONUSERBASE: '.local' }),
@@ -36,7 +36,13 @@ export async function createTemporaryHome(
   const toolchains = Object.entries(TOOLCHAINS).map(
     ([name, path]) => [name, inherited[name] ?? join(homeFolder(inherited), path)] as const,
   );
-  const env = { ...Object.fromEntries(toolchains), ...check.env, HOME: folder, USERPROFILE: folder };
+  const go = {
+    GOENV: goSettingsFile(inherited),
+    // The variable would replace a stored value.
+    GOPATH:
+      inherited.GOPATH || (await storedGoSetting('GOPATH', inherited)) || join(homeFolder(inherited), 'go'),
+  };
+  const env = { ...Object.fromEntries(toolchains), ...go, ...check.env, HOME: folder, USERPROFILE: folder };
   const grants = check.grants && { ...check.grants, write: [...check.grants.write, folder] };
   return { check: { ...check, env, grants }, dispose: () => removePath(folder).catch(() => undefined) };
 }

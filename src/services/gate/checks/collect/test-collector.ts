@@ -5,8 +5,9 @@ import { decodeUtf8 } from '../../../platform/files/text';
 import { withoutWorkingFolder } from '../../../platform/process/search-path';
 import type { SecretMasker } from '../../../platform/secret-masker';
 import type { Check } from '../../profiles/profile-types';
-import { checkInvocation, homeFolder } from '../check-invocation';
+import { checkInvocation } from '../check-invocation';
 import { isCutLog } from '../check-log';
+import { storedGoSetting } from '../go-settings';
 import { MAX_REPORT_BYTES, toParsedReport, type ParsedReport } from '../reports/expect-report';
 import type { ReportEntry } from '../reports/report-entry';
 import type { CheckFolders } from '../reports/test-results';
@@ -52,7 +53,8 @@ export class TestCollector {
       NODE_OPTIONS: append(env.NODE_OPTIONS, `--require ${JSON.stringify(hook)}`),
       PYTEST_ADDOPTS: append(env.PYTEST_ADDOPTS, pytest.options),
       // A plain `-v` would also make `go build` and `go run` print more.
-      GOFLAGS: append(env.GOFLAGS || (await storedGoFlags(env)), '-test.v=true'),
+      // The variable replaces what `go env -w` has stored, so start from that.
+      GOFLAGS: append(env.GOFLAGS || (await storedGoSetting('GOFLAGS', env)), '-test.v=true'),
       ...(await nodeShim(folder, cwd, env)),
     };
     return new TestCollector(
@@ -107,17 +109,6 @@ function withAllBinaries(command: readonly string[]): readonly string[] {
   return isCargoTest && !rest.includes('--no-fail-fast')
     ? [program, verb, '--no-fail-fast', ...rest]
     : command;
-}
-
-/** The variable replaces what `go env -w` has stored, so start from that. */
-async function storedGoFlags(env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  const folders: Partial<Record<NodeJS.Platform, string>> = {
-    win32: env.APPDATA,
-    darwin: join(homeFolder(env), 'Library', 'Application Support'),
-  };
-  const config = folders[process.platform] ?? (env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'));
-  const text = await readFile(env.GOENV || join(config, 'go', 'env'), 'utf8').catch(() => '');
-  return /^GOFLAGS=(.*)/m.exec(text)?.[1];
 }
 
 /** Needed only for a script such as `NODE_OPTIONS=--experimental-vm-modules jest`. */
