@@ -1,7 +1,8 @@
 import { formatDuration } from './format';
 
-/** `slow` did not end within the time limit, so its result is unknown. */
-export type TrialStatus = 'green' | 'red' | 'slow' | 'cannot_run' | 'rewrites_files' | 'not_tried';
+/** `slow` did not end within the time limit, and `failed_in_copy` may pass in the project, so their results are unknown. */
+export type TrialStatus =
+  'green' | 'red' | 'failed_in_copy' | 'slow' | 'cannot_run' | 'rewrites_files' | 'not_tried';
 
 /** What came of trying one proposed check. */
 export interface CheckTrial {
@@ -28,6 +29,7 @@ export interface TriedProfile {
 const LABELS: Readonly<Record<TrialStatus, string>> = {
   green: 'Green',
   red: 'Red',
+  failed_in_copy: 'Unknown, failed in a copy',
   slow: 'Slow',
   cannot_run: 'Cannot run, left out',
   rewrites_files: 'Rewrites files, left out',
@@ -69,6 +71,11 @@ const HOW_TO_ALLOW = {
   editor: `begin the run with “${START_ALLOWING_FAILURES}”.`,
 } as const;
 
+const HOW_TO_VERIFY = {
+  cli: 'run: wheelhouse verify',
+  editor: 'run the profile with “Tasks: Run Task”.',
+} as const;
+
 const HOW_TO_REPEAT = {
   cli: 'run: wheelhouse init --force',
   editor: 'create the profile again.',
@@ -94,6 +101,8 @@ export function trialAdvice(
         : `remove the cause above, and ${HOW_TO_REPEAT[place]}`;
       return `${lack}To include “${commandText(trial)}”, ${remedy}`;
     }),
+    trials.some(({ status }) => status === 'failed_in_copy') &&
+      `A check that failed in a copy of the project may pass in the project itself, so it stays in the profile. To find out, ${HOW_TO_VERIFY[place]}`,
     trials.some(({ status }) => status === 'red') &&
       `Red checks stay in the profile, and a run must make them pass. To let what fails now stay red, ${HOW_TO_ALLOW[place]}`,
   ].filter((sentence) => sentence !== false);

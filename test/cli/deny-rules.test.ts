@@ -86,7 +86,7 @@ describeOnLinux('the user’s deny rules, for a sandboxed check outside an agent
     const test = `${reads('~/.ssh/key', 'private/key', '~/notes')}; touch built && echo in a copy; false`;
     writeFiles(cli.workspace, { Makefile: `test:\n\t@${test}\n`, 'private/key': 'key\n' });
     const { stdout } = await cli.exits(0, ['init']);
-    assert.match(stdout, /Red: make test.*\n.*notes\n.*in a copy/);
+    assert.match(stdout, /failed in a copy: make test.*\n.*notes\n.*in a copy/);
   });
 
   it('hold under gate --base, also in the copy of the base @long', async () => {

@@ -96,6 +96,38 @@ describe('wheelhouse init', () => {
     assert.ok(!readdirSync(join(cli.dataFolder, 'scratch')).some((name) => name.startsWith('tests-')));
   });
 
+  it('keeps what `go env -w` has stored under a temporary home folder', async () => {
+    needs('a POSIX shell');
+    const home = tempDir();
+    const unset = { XDG_CONFIG_HOME: undefined, GOENV: undefined, GOFLAGS: undefined, GOPATH: undefined };
+    const env = { ...unset, HOME: home, LC_ALL: 'C.UTF-8' };
+    await execa('go', ['env', '-w', 'GOFLAGS=-tags=extra', 'GOPATH=/opt/packages'], { env });
+    write({
+      Makefile: `test:\n\tmkdir ~/.wrap-12345\n\tgo env GOFLAGS | grep tags=extra\n\tgo env GOPATH | grep /opt/packages\n`,
+    });
+    assert.match((await cli.exits(0, ['init'], { env })).stdout, /Green: make test.*temporary home/);
+  });
+
+  it('does not call a check red that may fail only because it runs in a copy', async () => {
+    needs('a POSIX shell');
+    const inProject = `test "$$(pwd -P)" = "$$(cat place)"`;
+    write({
+      place: cli.workspace,
+      Makefile: `check:\n\ttouch built 2>/dev/null\n\t${inProject}\ntest:\n\ttouch built\n\t${inProject}\n`,
+    });
+    const { stdout } = await cli.exits(0, ['init']);
+    assert.match(stdout, /failed in a copy: make check[^]*failed in a copy: make test[^]*wheelhouse verify/);
+    assert.doesNotMatch(stdout, /Red/);
+    await cli.exits(0, ['verify']);
+  });
+
+  it('does not skip a hook whose own check is left out', async () => {
+    needs('a POSIX shell');
+    const hooks = { pretest: 'npm run lint', posttest: 'echo audit' };
+    write({ 'package.json': manifest({ ...hooks, lint: 'no-such-linter', test: 'true' }) });
+    assert.deepEqual(statuses(await cli.json(1, ['init'])), ['lint cannot_run', 'test cannot_run']);
+  });
+
   it('exits with 1 when it leaves out the tests, and gives a check that works', async () => {
     needs('a POSIX shell');
     const stamp = join(tempDir(), 'stamp');

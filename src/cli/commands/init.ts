@@ -89,7 +89,9 @@ function tryChecks(runtime: CliRuntime, timeoutSec?: number): Promise<TriedProfi
 function resultLines(tried: TriedProfile): string[] {
   const lines = tried.trials.flatMap((trial) => [
     `  ${oneLine(trialLine(trial))}`,
-    ...(trial.status === 'red' ? quoteLines(trial.excerpt ?? '').slice(-EXCERPT_LINES) : []),
+    ...(['red', 'failed_in_copy'].includes(trial.status)
+      ? quoteLines(trial.excerpt ?? '').slice(-EXCERPT_LINES)
+      : []),
   ]);
   return [...lines, ...trialAdvice(tried).map(oneLine)];
 }

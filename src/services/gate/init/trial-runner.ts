@@ -80,7 +80,10 @@ export class TrialRunner {
       const reason = `It writes to the project, which could not be copied: ${messageOf(error)}.`;
       return needsWriting ? { status: 'not_tried', reason } : inPlace;
     }
-    const { result: inCopy, lacksDependency: copyLacksDependency } = await this.attempt(check, copy);
+    const { result, lacksDependency: copyLacksDependency } = await this.attempt(check, copy);
+    // The copy may be the cause, as for a tool that depends on the project's path.
+    const isUnconfirmed = result.status === 'red' && failureText(result) !== failureText(inPlace);
+    const inCopy: TrialResult = isUnconfirmed ? { ...result, status: 'failed_in_copy' } : result;
     const known = new Set(this.rewritten);
     this.rewritten = await findRewrittenFiles(copy);
     const rewritten = truncateList(
@@ -182,6 +185,11 @@ export class TrialRunner {
     const reason = exitCode === undefined ? `It failed: ${summary}.` : undefined;
     return { result: { status: 'red', reason, durationMs, excerpt } };
   }
+}
+
+/** Without the numbers, since times and process ids differ from run to run. */
+function failureText({ excerpt }: TrialResult): string | undefined {
+  return excerpt?.replace(/\d[\d.]*/g, '');
 }
 
 function faultText({ needs, setting }: SandboxFault): string {
