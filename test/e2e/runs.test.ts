@@ -90,7 +90,8 @@ describe('Gated runs', () => {
     await messages.first().waitFor();
     const texts = await messages.allInnerTexts();
     await editor.runCommand('Notifications: Clear All Notifications');
-    return texts;
+    // The editor's own language server lists its progress there too.
+    return texts.filter((each) => !/^(Analyzing|Initializing) /.test(each));
   }
 
   /** Finds and clicks in one step, since a refresh may give the row's element to another row. */

@@ -59,7 +59,9 @@ function chooseFromNextMenu(label: string) {
     const item = enabled[labels.indexOf(label)];
     if (!item) return resolve(`The menu has: ${labels.join(', ')}.`);
     // A menu ignores clicks for its first moments, but not the keyboard.
-    item.dispatchEvent(new MouseEvent('mousemove', { bubbles: true, movementX: 1 }));
+    // The oldest editor follows the pointer by the first of these events, and newer ones by the second.
+    for (const type of ['mouseover', 'mousemove'])
+      item.dispatchEvent(new MouseEvent(type, { bubbles: true, movementX: 1 }));
     if (!item.matches(':focus')) return resolve('The entry did not take the focus.');
     item.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, cancelable: true, keyCode: 13 }));
     resolve(undefined);
